@@ -1,0 +1,1 @@
+"""bbi writes the index of a book."""

@@ -1,0 +1,74 @@
+"""The arguments and options that every command on a book shares."""
+
+import functools
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+from bbi_filter.config import load_settings
+from bbi_filter.settings import Method, Settings
+
+_SETTING_FLAGS = ("size", "language", "method", "knowledge")
+_PARAMETERS = (
+    click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)),
+    click.option("--size", type=click.IntRange(1), help="Main headings, see entries included."),
+    click.option("--language", metavar="CODE", help="The book's language, such as en or de."),
+    click.option("--method", type=click.Choice(get_args(Method)), help="How terms are ranked."),
+    click.option("--knowledge", metavar="WIKI", help="`wikipedia` or a wiki's URL, for wu."),
+    click.option(
+        "--config",
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        help="Read this file instead of the book's bbi.toml.",
+    ),
+    click.option("--set", "pairs", multiple=True, metavar="KEY=VALUE", help="Any other setting."),
+    click.option("-q", "--quiet", is_flag=True, help="Print only errors."),
+    click.option("-v", "--verbose", is_flag=True, help="Print each step."),
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the command line says about the book."""
+
+    files: Sequence[Path]
+    config: Path | None
+    flags: Mapping[str, Any]
+
+    def settings(self, metadata: Mapping[str, Any] | None = None) -> Settings:
+        first = self.files[0]
+        folder = first if first.is_dir() else first.parent
+        return load_settings(folder, self.config, metadata, self.flags)
+
+
+def book_options(function: Callable[..., None]) -> Callable[..., None]:
+    """Add the shared options to a command, and pass them to it as one `Request`."""
+
+    @functools.wraps(function)
+    def command(
+        files: Sequence[Path],
+        config: Path | None,
+        pairs: Sequence[str],
+        quiet: bool,
+        verbose: bool,
+        **own: Any,
+    ) -> None:
+        level = logging.ERROR if quiet else logging.DEBUG if verbose else logging.INFO
+        logging.getLogger("bbi_filter").setLevel(level)
+        flags: dict[str, Any] = dict(map(_split, pairs))
+        flags |= {name: value for name in _SETTING_FLAGS if (value := own.pop(name)) is not None}
+        function(Request(files, config, flags), **own)
+
+    for parameter in reversed(_PARAMETERS):
+        parameter(command)
+    return command
+
+
+def _split(pair: str) -> tuple[str, str]:
+    key, equals, value = pair.partition("=")
+    if not equals:
+        raise click.BadParameter(f"write {pair!r} as KEY=VALUE", param_hint="--set")
+    return key, value

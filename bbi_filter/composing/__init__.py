@@ -1,0 +1,1 @@
+"""Scored terms in, an `Index` out."""

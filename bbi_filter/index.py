@@ -1,0 +1,152 @@
+"""The index: headings, the places that they point to, and the marks that spell them out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+SUBJECTS = ""
+"""The name of the main index, as opposed to a named one such as `names`."""
+
+
+class Place(NamedTuple):
+    """A point in a manuscript: a passage's number and a character offset in its text."""
+
+    passage: int
+    offset: int
+
+
+class Style(StrEnum):
+    PLAIN = "plain"
+    ITALIC = "italic"
+    CODE = "code"
+    MATH = "math"  # the piece's text is TeX, without dollar signs
+
+
+class Piece(NamedTuple):
+    text: str
+    style: Style = Style.PLAIN
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """The words of one level of an entry. Headings that print alike are equal."""
+
+    pieces: tuple[Piece, ...]
+    sort: str = field(default="", compare=False)
+    """What it files under, where that is not its text."""
+    written: str = field(default="", compare=False)
+    """The author's own makeindex spelling, `sort@text`, which a new mark must repeat exactly."""
+
+    @classmethod
+    def of(cls, text: str, style: Style = Style.PLAIN) -> Heading:
+        return cls((Piece(text, style),))
+
+    @property
+    def text(self) -> str:
+        return "".join(piece.text for piece in self.pieces)
+
+
+Levels = tuple[Heading, ...]
+"""A main heading, then its subheadings."""
+
+
+class Kind(StrEnum):
+    POINT = "point"
+    OPEN = "open"
+    CLOSE = "close"
+    SEE = "see"
+    SEE_ALSO = "see-also"
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """What one `\\index{}` says, whatever syntax it is written in."""
+
+    levels: Levels
+    place: Place
+    kind: Kind = Kind.POINT
+    principal: bool = False
+    target: Levels = ()
+    """Where a cross-reference leads."""
+    index: str = SUBJECTS
+    length: int = 0
+    """How many characters before `place` spell the term; 0 if none do."""
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Locator:
+    place: Place
+    length: int = 0
+    """How many characters before `place` spell the term; 0 if none do."""
+    until: Place | None = field(default=None, compare=False)
+    """The end of a range."""
+    principal: bool = False
+    by_author: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """A cross-reference. Its mark needs a place too, though no page is printed for it."""
+
+    target: Levels
+    place: Place
+    by_author: bool = False
+
+
+@dataclass(slots=True)
+class Entry:
+    heading: Heading
+    locators: list[Locator] = field(default_factory=list)
+    subentries: list[Entry] = field(default_factory=list)
+    see: list[Reference] = field(default_factory=list)
+    see_also: list[Reference] = field(default_factory=list)
+    letter: str = ""
+    """The letter group of a main entry; empty for symbols and numbers."""
+
+    def walk(self, above: Levels = ()) -> Iterator[tuple[Levels, Entry]]:
+        """This entry and all below it, each with its full heading."""
+        levels = (*above, self.heading)
+        yield levels, self
+        for subentry in self.subentries:
+            yield from subentry.walk(levels)
+
+
+@dataclass(slots=True)
+class Index:
+    """Sorted entries by the name of their index: the author's own and bbi's together."""
+
+    entries: dict[str, list[Entry]]
+    language: str = "en"
+
+    @property
+    def subjects(self) -> list[Entry]:
+        return self.entries.get(SUBJECTS, [])
+
+    def walk(self) -> Iterator[tuple[str, Levels, Entry]]:
+        """Every entry at every level, with its index's name and its full heading."""
+        for name, entries in self.entries.items():
+            for main in entries:
+                for levels, entry in main.walk():
+                    yield name, levels, entry
+
+    def new_marks(self) -> list[Mark]:
+        """The marks that the manuscript lacks, in reading order."""
+        marks = [mark for row in self.walk() for mark in _new_marks(*row)]
+        return sorted(marks, key=lambda mark: mark.place)
+
+
+def _new_marks(name: str, levels: Levels, entry: Entry) -> Iterator[Mark]:
+    for locator in entry.locators:
+        if locator.by_author:
+            continue
+        kind = Kind.OPEN if locator.until else Kind.POINT
+        yield Mark(levels, locator.place, kind, locator.principal, (), name, locator.length)
+        if locator.until:
+            yield Mark(levels, locator.until, Kind.CLOSE, locator.principal, (), name)
+    for kind, references in ((Kind.SEE, entry.see), (Kind.SEE_ALSO, entry.see_also)):
+        for reference in references:
+            if not reference.by_author:
+                yield Mark(levels, reference.place, kind, target=reference.target, index=name)

@@ -1,0 +1,119 @@
+"""A book as bbi reads it: sections, and passages of prose that keep their roles."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from enum import IntFlag, auto
+from typing import Any, NamedTuple
+
+from bbi_filter.index import Mark, Place
+
+OPAQUE = "\ufffc"
+"""Stands in a passage's text for what is not prose: a citation, a reference, an image."""
+
+_WORD = re.compile(r"\w+(?:['’-]\w+)*")
+
+
+class Role(IntFlag):
+    PLAIN = 0
+    # Mostly of runs:
+    EMPHASIS = auto()
+    STRONG = auto()
+    DEFINED = auto()  # markup says that this is the term being defined
+    CODE = auto()  # inline code; the text is the code
+    MATH = auto()  # inline maths; the text is its TeX
+    LINK = auto()
+    # Mostly of passages:
+    TITLE = auto()  # a section's title, or a theorem's or box's
+    CAPTION = auto()
+    NOTE = auto()
+    QUOTATION = auto()
+    LIST = auto()
+    TABLE = auto()
+    DEFINITION = auto()  # inside a definition block
+    THEOREM = auto()  # inside a theorem, lemma or the like
+    EXERCISE = auto()  # inside an exercise, example, proof or solution
+    EXCLUDED = auto()  # markup says not to index it: `.no-index`, a bibliography, an old index
+
+
+VERBATIM = Role.CODE | Role.MATH
+
+
+class Run(NamedTuple):
+    """A stretch of a passage's text with one role, from one spot in the source."""
+
+    start: int
+    end: int
+    role: Role
+    markable: bool
+    """Whether a mark may stand after any word of it; in code and maths, at its end only."""
+    origin: Any = None
+    """Whatever the reader's own writer needs to find the spot again."""
+
+
+@dataclass(slots=True)
+class Passage:
+    """A paragraph, title, list item, table cell or note. A note follows its paragraph."""
+
+    text: str
+    """As it prints, on one line: accents composed, no markup, no index marks."""
+    runs: list[Run]
+    """In order and without overlap. Text that no run covers is plain and takes no mark."""
+    section: int
+    role: Role = Role.PLAIN
+    file: str = ""
+    line: int = 0
+    unread_words: int = 0
+    """Words of listings and display maths between the start of this passage and the next."""
+
+
+@dataclass(slots=True)
+class Section:
+    title: str
+    level: int
+    """1 for the highest level that the book uses, parts aside; 0 for parts and the root."""
+    parent: int | None = None
+    identifier: str = ""
+    number: str = ""
+    """As the book would print it, such as `3.2`; empty if unnumbered."""
+
+
+@dataclass(slots=True)
+class Manuscript:
+    sections: list[Section]
+    """In reading order. The first is the root: it holds what precedes the first title."""
+    passages: list[Passage]
+    marks: list[Mark] = field(default_factory=list)
+    """The author's own index marks, in reading order."""
+    title: str = ""
+    authors: list[str] = field(default_factory=list)
+    language: str = ""
+    """The BCP 47 tag that the document declares, if any."""
+
+    def ancestry(self, section: int) -> list[int]:
+        """A section and those that hold it, innermost first, without the root."""
+        chain = []
+        while (parent := self.sections[section].parent) is not None:
+            chain.append(section)
+            section = parent
+        return chain
+
+    def markable_place(self, place: Place) -> Place | None:
+        """`place`, or else the first word's end after it in its section that can take a mark."""
+        section = self.passages[place.passage].section
+        for number in range(place.passage, len(self.passages)):
+            passage = self.passages[number]
+            if passage.section != section and section not in self.ancestry(passage.section):
+                break
+            offset = place.offset if number == place.passage else 0
+            for run in passage.runs:
+                if not run.markable or run.end < offset:
+                    continue
+                if run.role & VERBATIM:
+                    return Place(number, run.end)
+                if run.start < offset:
+                    return Place(number, offset)
+                if word := _WORD.search(passage.text, run.start, run.end):
+                    return Place(number, word.end())
+        return None

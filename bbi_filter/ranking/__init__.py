@@ -1,0 +1,1 @@
+"""The methods. Each scores candidate terms and their mentions."""

@@ -1,0 +1,1 @@
+"""Sources and pandoc documents in, a `Manuscript` out."""

@@ -1,0 +1,1 @@
+"""A `Manuscript` in; its words and candidate terms out."""

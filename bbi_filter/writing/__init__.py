@@ -1,0 +1,1 @@
+"""An `Index` in; marks and the printed index out."""
