@@ -1,0 +1,108 @@
+"""The author's own marks, in each convention that reaches pandoc's AST."""
+
+import html
+import itertools
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from bbi_filter.index import SUBJECTS, Heading, Kind, Levels, Mark, Piece, Place
+from bbi_filter.makeindex import find_commands, parse_mark
+from bbi_filter.reading.nodes import Node, pieces
+from bbi_filter.spans import parse_span
+
+_ORG_MARK = re.compile(r"#\+index:\s*(.+)", re.IGNORECASE)
+_WORD_LEVEL = re.compile(r"(?:\\.|[^:])+")
+_WORD_REFERENCE = re.compile(r"(?:see\b\s*(also\b)?)?\s*(.*)", re.IGNORECASE | re.DOTALL)
+_ASCIIDOC_REFERENCE = re.compile(r"\s+(>>|&>)\s+|,\s*(see|see-also)=")
+_ASCIIDOC_LEVEL = re.compile(r'\s*"([^"]*)"|([^,]+)')
+
+
+class MarkReader:
+    """Reads one document's nodes in order: the end of a DocBook range names only its start."""
+
+    def __init__(self) -> None:
+        self._ranges: dict[str, Mark] = {}
+
+    def read(self, node: Node, place: Place, length: int) -> tuple[Mark, ...]:
+        """The marks in a Span, which prints `length` characters before `place`, or in raw text."""
+        marks = self._span(node, place, length) if node["t"] == "Span" else _raw(node, place)
+        return tuple(mark for mark in marks if mark.levels)
+
+    def _span(self, node: Node, place: Place, length: int) -> list[Mark]:
+        (identifier, classes, attributes), inlines = node["c"]
+        pairs = dict(attributes)
+        if "indexref" in classes:
+            return [_word(pairs, place)]
+        if "indexterm" in classes:
+            return self._docbook(identifier, pairs, place)
+        if "index" not in classes:
+            return []
+        if "term" in pairs:
+            return _asciidoc(pairs["term"], place, length)
+        return parse_span(pairs, _heading(inlines), place, length)
+
+    def _docbook(self, identifier: str, pairs: Mapping[str, str], place: Place) -> list[Mark]:
+        if start := self._ranges.pop(pairs.get("startref", ""), None):
+            return [replace(start, place=place, kind=Kind.CLOSE)]
+        levels = _levels(pairs.get(key, "") for key in ("primary", "secondary", "tertiary"))
+        index = pairs.get("type", SUBJECTS)
+        references = [
+            Mark(levels, place, kind, target=target, index=index)
+            for key, kind in (("see", Kind.SEE), ("seealso", Kind.SEE_ALSO))
+            if (target := _levels([pairs.get(key, "")]))
+        ]
+        mark = Mark(levels, place, principal=pairs.get("significance") == "preferred", index=index)
+        if pairs.get("class") == "startofrange":
+            mark = self._ranges[identifier] = replace(mark, kind=Kind.OPEN)
+        return references or [mark]
+
+
+def _raw(node: Node, place: Place) -> list[Mark]:
+    language, source = node["c"]
+    if language in ("tex", "latex"):
+        commands = [] if _defines_macro(source) else find_commands(source)
+        return [parse_mark(command.entry, place, command.index) for command in commands]
+    if language == "org" and (keyword := _ORG_MARK.match(source)):
+        return [Mark(_levels(keyword[1].split("!")), place)]
+    return []
+
+
+def _defines_macro(tex: str) -> bool:
+    return bool(re.search(r"\\(?:(?:re)?new(?:command|environment)|providecommand|def\b)", tex))
+
+
+def _word(pairs: Mapping[str, str], place: Place) -> Mark:
+    """An `XE` field: colons part the levels, and a semicolon starts a sort key."""
+    levels = tuple(map(_word_heading, _WORD_LEVEL.findall(pairs.get("entry", ""))))
+    reference = _WORD_REFERENCE.match(pairs.get("crossref", "").strip())
+    if reference and reference[2]:
+        kind = Kind.SEE_ALSO if reference[1] else Kind.SEE
+        return Mark(levels, place, kind, target=_levels([reference[2]]))
+    return Mark(levels, place, principal="bold" in pairs)
+
+
+def _word_heading(level: str) -> Heading:
+    text, *sort = (re.sub(r"\\(\W)", r"\1", part) for part in re.split(r"(?<!\\);", level))
+    return Heading((Piece(text.strip()),), "".join(sort).strip())
+
+
+def _asciidoc(term: str, place: Place, length: int) -> list[Mark]:
+    """`a,b,c`, then any number of `>> see` and `&> see also`."""
+    entry, *rest = _ASCIIDOC_REFERENCE.split(html.unescape(term))
+    levels = _levels(quoted or bare for quoted, bare in _ASCIIDOC_LEVEL.findall(entry))
+    references = [
+        Mark(levels, place, Kind.SEE if sign == ">>" or key == "see" else Kind.SEE_ALSO, target=to)
+        for sign, key, target in zip(rest[::3], rest[1::3], rest[2::3], strict=True)
+        if (to := _levels([target.strip('"')]))
+    ]
+    return references or [Mark(levels, place, length=length)]
+
+
+def _levels(texts: Iterable[str]) -> Levels:
+    return tuple(Heading.of(" ".join(text.split())) for text in texts if text.strip())
+
+
+def _heading(inlines: list[Node]) -> Heading:
+    groups = itertools.groupby(pieces(inlines), key=lambda piece: piece.style)
+    return Heading(tuple(Piece("".join(p.text for p in group), style) for style, group in groups))
