@@ -1,7 +1,61 @@
-"""What the author has decided about the index."""
+"""What the author has decided about the index. Decisions name headings and quote the book."""
 
-from msgspec import Struct
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec import Struct, field, structs
+
+LEVEL_SEPARATOR = " > "
+
+
+class Decision(NamedTuple):
+    """One line's worth of `[decisions]`: `rename.key = value`, or an item of `remove`."""
+
+    kind: str
+    key: str
+    value: str = ""
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        return ("decisions", *filter(None, self))
+
+    def __str__(self) -> str:
+        return f"{self.kind} “{self.key}”" + (f" = “{self.value}”" if self.value else "")
 
 
 class Decisions(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
-    pass
+    """Every key of a table is a heading; a subheading is written `heading > subheading`."""
+
+    add: tuple[str, ...] = ()
+    remove: tuple[str, ...] = ()
+    leave_out: tuple[str, ...] = ()
+    """Sections, by title or `#identifier`."""
+
+    phrases: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    sections: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+    rename: dict[str, str] = field(default_factory=dict)
+    merge: dict[str, str] = field(default_factory=dict)
+    under: dict[str, str] = field(default_factory=dict)
+    see: dict[str, str] = field(default_factory=dict)
+    see_also: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    drop_see_also: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    sort: dict[str, str] = field(default_factory=dict)
+
+    # A locator is named by a few words quoted from the book.
+    add_locator: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    drop_locator: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    bold_locator: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    plain_locator: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def of(self, *kinds: str) -> Iterator[Decision]:
+        """The decisions of these kinds, spelled as in `bbi.toml`, in the order written."""
+        for kind in kinds:
+            table = getattr(self, kind.replace("-", "_"))
+            for key in table:
+                values = table[key] if isinstance(table, dict) else ""
+                for value in [values] if isinstance(values, str) else values:
+                    yield Decision(kind, key, value)
+
+    def all(self) -> list[Decision]:
+        return list(self.of(*(kind.encode_name for kind in structs.fields(self))))
