@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -47,6 +48,14 @@ class Heading:
     @property
     def text(self) -> str:
         return "".join(piece.text for piece in self.pieces)
+
+    @property
+    def unqualified(self) -> Heading:
+        """Without a closing gloss in brackets. A cross-reference may name a heading so."""
+        if not self.pieces or self.pieces[-1].style is not Style.PLAIN:
+            return self
+        rest = re.sub(r" \([^()]+\)$", "", self.pieces[-1].text)
+        return Heading((*self.pieces[:-1], *[Piece(rest)] * bool(rest)))
 
 
 Levels = tuple[Heading, ...]
@@ -105,6 +114,8 @@ class Entry:
     see_also: list[Reference] = field(default_factory=list)
     letter: str = ""
     """The letter group of a main entry; empty for symbols and numbers."""
+    terms: tuple[int, ...] = field(default=(), compare=False)
+    """The terms of the ranking that a main entry stands for."""
 
     def walk(self, above: Levels = ()) -> Iterator[tuple[Levels, Entry]]:
         """This entry and all below it, each with its full heading."""

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from enum import IntFlag, auto
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from bbi_filter.index import Mark, Place
@@ -13,6 +15,7 @@ OPAQUE = "\ufffc"
 """Stands in a passage's text for what is not prose: a citation, a reference, an image."""
 
 _WORD = re.compile(r"\w+(?:['’-]\w+)*")
+_end = attrgetter("end")
 
 
 class Role(IntFlag):
@@ -67,6 +70,11 @@ class Passage:
     unread_words: int = 0
     """Words of listings and display maths between the start of this passage and the next."""
 
+    def runs_between(self, start: int, end: int) -> list[Run]:
+        """The runs that hold any of the text from `start` to `end`."""
+        first = bisect_right(self.runs, start, key=_end)
+        return self.runs[first : bisect_left(self.runs, end, key=lambda run: run.start)]
+
 
 @dataclass(slots=True)
 class Section:
@@ -99,6 +107,14 @@ class Manuscript:
             section = parent
         return chain
 
+    def chapters(self) -> list[int]:
+        """For each section, the chapter that holds it, or itself if none does."""
+        chapters: list[int] = []
+        for number, section in enumerate(self.sections):
+            held = section.parent is not None and self.sections[section.parent].level > 0
+            chapters.append(chapters[section.parent or 0] if held else number)
+        return chapters
+
     def markable_place(self, place: Place) -> Place | None:
         """`place`, or else the first word's end after it in its section that can take a mark."""
         section = self.passages[place.passage].section
@@ -107,8 +123,8 @@ class Manuscript:
             if passage.section != section and section not in self.ancestry(passage.section):
                 break
             offset = place.offset if number == place.passage else 0
-            for run in passage.runs:
-                if not run.markable or run.end < offset:
+            for at in range(bisect_left(passage.runs, offset, key=_end), len(passage.runs)):
+                if not (run := passage.runs[at]).markable:
                     continue
                 if run.role & VERBATIM:
                     return Place(number, run.end)

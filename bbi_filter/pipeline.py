@@ -1,10 +1,38 @@
 """The whole job between reading and writing."""
 
-from bbi_filter.index import SUBJECTS, Index
+from bbi_filter.composing import compose
+from bbi_filter.errors import InputError
+from bbi_filter.index import Index
 from bbi_filter.manuscript import Manuscript
+from bbi_filter.ranking import rank
+from bbi_filter.ranking.result import Ranking
 from bbi_filter.settings import Settings
+from bbi_filter.terms.languages import book_language, pipeline_for, rules_for
+from bbi_filter.terms.scope import indexable
+from bbi_filter.terms.words import Words, analyse
+
+FEWEST_WORDS = 100
+MOST_WORDS = 5_000_000
 
 
 def build_index(manuscript: Manuscript, settings: Settings) -> Index:
     """The author's entries and bbi's, sorted. Every new mark's place can take a mark."""
-    return Index({SUBJECTS: []}, settings.language or manuscript.language or "en")
+    return compose(manuscript, rank_terms(manuscript, settings), settings)
+
+
+def rank_terms(manuscript: Manuscript, settings: Settings) -> Ranking | None:
+    """The slow part. `None` where there is nothing to choose, or nothing to choose from."""
+    length = sum(len(passage.text.split()) for passage in manuscript.passages)
+    if not settings.choose or length < FEWEST_WORDS:
+        return None
+    if length > MOST_WORDS:
+        raise InputError(f"bbi: {length:,} words are over the limit of {MOST_WORDS:,}; split the book.")
+    words = read_words(manuscript, settings)
+    return rank(words, settings) if words.is_word.any() else None
+
+
+def read_words(manuscript: Manuscript, settings: Settings) -> Words:
+    language = book_language(manuscript, settings)
+    rules = rules_for(language)
+    pipeline = pipeline_for(language, settings)
+    return analyse(manuscript, indexable(manuscript, rules), rules, pipeline)

@@ -50,6 +50,8 @@ class Settings(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     elide: bool = False
     templates: str = ""
     syntax: Syntax | None = None
+    markdown: Literal["markdown", "gfm", "quarto", "bookdown"] | None = None
+    index_page: str = ""
     subject_index: str | None = None
     latex: LatexSettings = field(default_factory=LatexSettings)
 

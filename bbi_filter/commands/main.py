@@ -1,5 +1,6 @@
 """The `bbi` executable: a pandoc filter when pandoc calls it, else a group of commands."""
 
+import gc
 import logging
 import sys
 import traceback
@@ -52,6 +53,8 @@ def cli() -> None:
 
 
 def main() -> None:
+    # A book is millions of small objects without cycles, which the collector would only rescan.
+    gc.set_threshold(1_000_000)
     handler = logging.StreamHandler()
     log = logging.getLogger("bbi_filter")
     log.addHandler(handler)

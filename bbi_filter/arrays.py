@@ -1,0 +1,44 @@
+"""Array types, and the few operations on groups of rows that NumPy lacks."""
+
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.floating]
+Flags = NDArray[np.bool_]
+Keys = NDArray[np.uint64]
+Scalar = TypeVar("Scalar", bound=np.generic)
+
+
+def look_up(keys: Keys, wanted: Keys) -> Ints:
+    """The position of each wanted key among the sorted `keys`, or -1."""
+    if not len(keys):
+        return np.full(len(wanted), -1)
+    found = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    return np.where(keys[found] == wanted, found, -1)
+
+
+def spread(starts: Ints, lengths: Ints) -> Ints:
+    """The ranges `start, start + 1, ...` of the given lengths, end to end."""
+    before = np.cumsum(lengths) - lengths
+    return np.repeat(starts - before, lengths) + np.arange(lengths.sum())
+
+
+def shifted(values: NDArray[Scalar], by: int) -> NDArray[Scalar]:
+    """At each position, the value `by` places further on; zero past either end."""
+    moved = np.zeros_like(values)
+    kept = max(len(values) - abs(by), 0)
+    if by >= 0:
+        moved[:kept] = values[by:]
+    else:
+        moved[-by:] = values[:kept]
+    return moved
+
+
+def changes(*columns: NDArray[np.generic]) -> Flags:
+    """Whether each row differs from the one before it; true of the first."""
+    changed = np.ones(len(columns[0]), dtype=bool)
+    changed[1:] = np.any([column[1:] != column[:-1] for column in columns], axis=0)
+    return changed

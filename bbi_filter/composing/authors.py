@@ -1,0 +1,91 @@
+"""The author's own marks as entries, which bbi's then join."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from bbi_filter.index import SUBJECTS, Entry, Heading, Kind, Levels, Locator, Mark, Reference
+from bbi_filter.terms.keys import stems
+from bbi_filter.terms.languages.rules import Rules
+
+
+class AuthorsIndex:
+    def __init__(self, marks: Iterable[Mark], rules: Rules) -> None:
+        self.entries: dict[str, list[Entry]] = {SUBJECTS: []}
+        self._rules = rules
+        self._by_levels: dict[tuple[str, Levels], Entry] = {}
+        self._compile(marks)
+        self.main_headings = [entry.heading for entry in self.entries[SUBJECTS]]
+        self._by_name: dict[str, Entry] = {}
+        for entries in self.entries.values():
+            for entry in entries:
+                self._by_name.setdefault(self._name(entry.heading.text), entry)
+        for entry in list(self._by_name.values()):
+            for name in self._other_names(entry.heading):
+                self._by_name.setdefault(name, entry)
+
+    def spelling(self, heading: Heading) -> Heading | None:
+        """The author's main heading for the same thing."""
+        entry = self._find(heading)
+        return entry.heading if entry else None
+
+    def redirects(self, heading: Heading) -> bool:
+        """Whether the author sends readers from this heading to another."""
+        entry = self._find(heading)
+        return bool(entry and entry.see and not entry.locators and not entry.subentries)
+
+    def entry(self, heading: Heading) -> Entry | None:
+        """The author's main entry with just this heading, in whichever index."""
+        found = (self._by_levels.get((name, (heading,))) for name in self.entries)
+        return next(filter(None, found), None)
+
+    def _find(self, heading: Heading) -> Entry | None:
+        if not self._by_name:
+            return None
+        names = [self._name(heading.text), self._name(heading.unqualified.text)]
+        if entry := next(filter(None, map(self._by_name.get, names)), None):
+            return entry
+        surname, _, forenames = heading.text.partition(", ")
+        for name in (f"{surname} {forenames[:1]}", f"{forenames} {surname}") if forenames else ():
+            if entry := self._by_name.get(self._name(name)):
+                return entry
+        entry = self._by_name.get(self._name(surname))
+        return entry if entry and "," not in entry.heading.text else None
+
+    def _name(self, text: str) -> str:
+        return " ".join(stems(text.replace(",", " ").replace(".", " "), self._rules))
+
+    def _other_names(self, heading: Heading) -> list[str]:
+        """ "Induction, mathematical" is "mathematical induction"; "Darwin, C." is "Darwin"."""
+        bare = heading.unqualified.text
+        head, _, rest = bare.partition(", ")
+        names = [bare, f"{rest} {head}"]
+        if rest[:1].isupper():
+            names += [head, f"{head} {rest[0]}"]
+        return [self._name(name) for name in names]
+
+    def _compile(self, marks: Iterable[Mark]) -> None:
+        opened: dict[tuple[str, Levels], int] = {}
+        for mark in marks:
+            entry, key = self._entry(mark.index, mark.levels), (mark.index, mark.levels)
+            if mark.kind in (Kind.SEE, Kind.SEE_ALSO):
+                references = entry.see if mark.kind is Kind.SEE else entry.see_also
+                if all(reference.target != mark.target for reference in references):
+                    references.append(Reference(mark.target, mark.place, by_author=True))
+            elif mark.kind is Kind.CLOSE and key in opened:
+                at = opened.pop(key)
+                entry.locators[at] = replace(entry.locators[at], until=mark.place)
+            else:
+                if mark.kind is Kind.OPEN:
+                    opened.setdefault(key, len(entry.locators))
+                entry.locators.append(
+                    Locator(mark.place, mark.length, principal=mark.principal, by_author=True)
+                )
+
+    def _entry(self, index: str, levels: Levels) -> Entry:
+        if (entry := self._by_levels.get((index, levels))) is None:
+            entry = self._by_levels[index, levels] = Entry(levels[-1])
+            if len(levels) > 1:
+                self._entry(index, levels[:-1]).subentries.append(entry)
+            else:
+                self.entries.setdefault(index, []).append(entry)
+        return entry

@@ -1,0 +1,105 @@
+"""Put a term into the form of a heading: its case, its number and its type."""
+
+from collections import Counter
+from itertools import groupby
+
+import numpy as np
+
+from bbi_filter.arrays import Flags, Ints
+from bbi_filter.index import Heading, Piece, Style
+from bbi_filter.manuscript import VERBATIM, Role
+from bbi_filter.terms.aliases import is_acronym
+from bbi_filter.terms.candidates import Candidates
+from bbi_filter.terms.tags import NAMES, Tag
+from bbi_filter.terms.words import Words
+
+_SAMPLE = 40
+_PLURAL_SHARE = 0.15
+_LOWER_CASE_SHARE = 0.25
+_ITALIC_SHARE = 0.7
+
+
+class Speller:
+    """Spells terms as the book does where its capitals mean something."""
+
+    def __init__(self, candidates: Candidates, plurals: bool) -> None:
+        self._candidates = candidates
+        self._words = words = candidates.words
+        self._plurals = plurals and words.rules.plural_headings
+        self._italic = words.having(Role.EMPHASIS)
+        self._needless_capital = _needless_capitals(words)
+
+    def heading(self, rows: Ints) -> Heading:
+        """The heading for these mentions of one term."""
+        rows = rows[:: len(rows) // _SAMPLE + 1]
+        first, last = self._candidates.first[rows], self._candidates.last[rows]
+        words = self._words
+        chosen = np.ones(len(rows), dtype=bool)
+        plural, lower = words.tag[last] == Tag.PLURAL, ~words.capital[first] & ~words.capital[last]
+        preferences = [(words.telling_case[first] | lower | (words.tag[first] == Tag.CODE), 0.0)]
+        if not words.rules.capital_nouns:
+            preferences.append((lower, _LOWER_CASE_SHARE))
+        preferences.append((plural, _PLURAL_SHARE) if self._plurals else (~plural, 0.0))
+        for preferred, share in preferences:
+            if (chosen & preferred).sum() > share * chosen.sum():
+                chosen &= preferred
+        spans = list(zip(first[chosen].tolist(), last[chosen].tolist(), strict=True))
+        texts = [words.text(*span) for span in spans]
+        span = spans[texts.index(Counter(texts).most_common(1)[0][0])]
+        titled = (self._italic[first] & self._italic[last]).mean() >= _ITALIC_SHARE
+        titled &= words.proper[span[0]] and (len(rows) > 1 or words.capital[span[1]])
+        return self.span(*span, Style.ITALIC if titled else Style.PLAIN)
+
+    def span(self, first: int, last: int, style: Style = Style.PLAIN) -> Heading:
+        """Any words of one passage as a heading."""
+        words = self._words
+        pieces = []
+        for at in range(first, last + 1):
+            if at > first and words.start[at] > words.end[at - 1]:
+                pieces.append(Piece(" ", style))
+            form = words.forms[words.form[at]]
+            if self._needless_capital[at] and style is Style.PLAIN:
+                pieces.append(Piece(form.lower(), style))
+            elif form.isupper() and words.proper[at] and not words.telling_case[at]:
+                pieces.append(Piece(self._usual_form(at), style))
+            else:
+                pieces += self._verbatim(at, style)
+        return joined(pieces)
+
+    def _verbatim(self, at: int, style: Style) -> list[Piece]:
+        """A word in pieces by its runs, for the likes of "$n$-gram"."""
+        words = self._words
+        passage = words.manuscript.passages[words.passage[at]]
+        start, end = int(words.start[at]), int(words.end[at])
+        pieces = []
+        for run in passage.runs_between(start, end):
+            if run.role & VERBATIM:
+                own = Style.CODE if run.role & Role.CODE else Style.MATH
+                pieces += [Piece(passage.text[start : run.start], style)]
+                pieces += [Piece(passage.text[run.start : run.end], own)]
+                start = run.end
+        return [*pieces, Piece(passage.text[start:end], style)]
+
+    def _usual_form(self, at: int) -> str:
+        words = self._words
+        uses = np.flatnonzero((words.lower == words.lower[at]) & words.telling_case)
+        form = words.forms[words.form[uses[0] if len(uses) else at]]
+        return form if len(uses) or len(form) < 5 else form.title()
+
+
+def joined(pieces: list[Piece]) -> Heading:
+    """A heading with neighbouring pieces of one style as one."""
+    groups = groupby((piece for piece in pieces if piece.text), lambda piece: piece.style)
+    return Heading(tuple(Piece("".join(p.text for p in group), style) for style, group in groups))
+
+
+def _needless_capitals(words: Words) -> Flags:
+    """Capitals that a word owes only to a title or to the start of a sentence."""
+    ordinary = words.capital & ~words.proper & ~words.telling_case
+    ordinary &= ~words.where(lambda form: is_acronym(form) and not form.isupper())
+    ordinary &= ~words.where(lambda form: form.isupper() and len(form) < 5) | (
+        words.count_by_word(~words.capital) > 0
+    )
+    if words.rules.capital_nouns:
+        ordinary &= ~words.tagged(Tag.NOUN, Tag.PLURAL, *NAMES)
+    return ordinary

@@ -1,0 +1,146 @@
+"""Choose the mentions worth pointing to, and join a sustained discussion into a range."""
+
+from bisect import bisect_left, insort
+from dataclasses import dataclass
+
+import numpy as np
+
+from bbi_filter.arrays import Floats, Ints, shifted
+from bbi_filter.index import Locator, Place
+from bbi_filter.manuscript import Role
+from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
+from bbi_filter.settings import Settings
+from bbi_filter.terms.phrases import MARKED
+
+# All in words. A page holds about 400.
+_NEAREST = 250
+_NEAREST_TO_BOLD = 600
+_LONGEST_SILENCE = 250
+_SHORTEST_RANGE = 700
+_FEWEST_MENTIONS_IN_RANGE = 6
+# The least share of the book's density of locators that any chapter gets.
+_LEAST_DEPTH = 0.4
+
+
+@dataclass
+class Discussion:
+    """A passage about a topic: the mention to point to, and the last one if it is sustained."""
+
+    row: int
+    score: float
+    until: int | None = None
+    principal: bool = False
+
+
+class Locators:
+    def __init__(self, ranking: Ranking, settings: Settings, chosen: Ints) -> None:
+        """`chosen` are the mentions of all the chosen topics."""
+        self._candidates = candidates = ranking.candidates
+        self._words = words = candidates.words
+        self._settings = settings
+        self.position = words.position[candidates.last]
+        manuscript = words.manuscript
+        self._chapter = np.array(manuscript.chapters())[words.section[candidates.last]]
+        self.scores = self._evened(ranking.mention_scores, chosen)
+        self._in_note = words.having(Role.NOTE)[candidates.last]
+        marked, named = words.having(MARKED), words.among(words.rules.naming)
+        first, last = candidates.first, candidates.last
+        defining = marked[first] & marked[last] & ~shifted(marked, -1)[first]
+        defining &= ~shifted(marked, 1)[last] & ~words.capital[last]
+        defining |= shifted(named, -1)[first] | shifted(named, -2)[first]
+        self.defining = defining & ~self._in_note
+        self._in_title = words.having(Role.TITLE)[last]
+
+    def discussions(self, rows: Ints, avoid: list[tuple[int, int]]) -> list[Discussion]:
+        """Those among a topic's mentions, in order. `avoid` holds positions already pointed to."""
+        rows = rows[np.argsort(self.position[rows], kind="stable")]
+        for start, end in avoid:
+            position = self.position[rows]
+            rows = rows[(position < start - _NEAREST) | (position > end + _NEAREST)]
+        found: list[Discussion] = []
+        taken: list[int] = []
+        for row in rows[np.argsort(-self.scores[rows], kind="stable")].tolist():
+            if self.scores[row] < WORTH_A_LOCATOR and (found or avoid):
+                break
+            here = int(self.position[row])
+            at = bisect_left(taken, here - _NEAREST)
+            if (at == len(taken) or taken[at] > here + _NEAREST) and self.place(row):
+                insort(taken, here)
+                found.append(Discussion(row, float(self.scores[row])))
+        found.sort(key=lambda discussion: self.position[discussion.row])
+        return self._ranged(found, rows) if self._settings.ranges and not avoid else found
+
+    def embolden(self, found: list[Discussion]) -> None:
+        """Where there is a choice, mark the defining passage, or else the section on it."""
+        if not self._settings.bold or len(found) < 2:
+            return
+        for cue in (self.defining, self._in_title):
+            if main := max((d for d in found if cue[d.row]), key=lambda d: d.score, default=None):
+                main.principal = True
+                # makeindex would print "3, 3" for a plain and a bold mark on one page.
+                found[:] = [d for d in found if d is main or not self._close(d, main)]
+                return
+
+    def locator(self, discussion: Discussion) -> Locator:
+        row = discussion.row
+        place = self.place(row)
+        assert place is not None
+        words, first = self._words, self._candidates.first[row]
+        length = int(place.offset - words.start[first]) if place == self._end(row) else 0
+        until = None if discussion.until is None else self.place(discussion.until)
+        return Locator(
+            place, length, until if until and until > place else None, discussion.principal
+        )
+
+    def place(self, row: int) -> Place | None:
+        """Where the mark for a mention goes."""
+        return self._words.manuscript.markable_place(self._end(row))
+
+    def _end(self, row: int) -> Place:
+        last = self._candidates.last[row]
+        return Place(int(self._words.passage[last]), int(self._words.end[last]))
+
+    def _close(self, one: Discussion, other: Discussion) -> bool:
+        early, late = sorted((one, other), key=lambda discussion: self.position[discussion.row])
+        end = early.row if early.until is None else early.until
+        return bool(self.position[late.row] - self.position[end] < _NEAREST_TO_BOLD)
+
+    def _ranged(self, found: list[Discussion], rows: Ints) -> list[Discussion]:
+        """A run of close mentions within a chapter is one discussion, from its first locator."""
+        rows = rows[~self._in_note[rows]]
+        if len(rows) < _FEWEST_MENTIONS_IN_RANGE:
+            return found
+        position = self.position[rows]
+        breaks = (np.diff(position) > _LONGEST_SILENCE) | (np.diff(self._chapter[rows]) != 0)
+        ends = np.append(np.flatnonzero(breaks), len(rows) - 1)
+        ranged: list[Discussion] = []
+        covered = -1
+        for discussion in found:
+            here = self.position[discussion.row]
+            if here <= covered:
+                ranged[-1].score = max(ranged[-1].score, discussion.score)
+                continue
+            ranged.append(discussion)
+            if not self._in_note[discussion.row]:
+                start = np.searchsorted(position, here)
+                end = ends[np.searchsorted(ends, start)]
+                if (
+                    position[end] - here >= _SHORTEST_RANGE
+                    and end - start + 1 >= _FEWEST_MENTIONS_IN_RANGE
+                ):
+                    discussion.until, covered = int(rows[end]), position[end] + _NEAREST
+        return ranged
+
+    def _evened(self, scores: Floats, chosen: Ints) -> Floats:
+        """Raise the best mentions of a chapter that would otherwise be thinly indexed."""
+        words = self._words
+        sizes = np.bincount(np.array(words.manuscript.chapters())[words.section])
+        density = (scores[chosen] >= WORTH_A_LOCATOR).sum() / len(words)
+        order = chosen[np.lexsort((-scores[chosen], self._chapter[chosen]))]
+        chapter = self._chapter[order]
+        rank = np.arange(len(order)) - np.searchsorted(chapter, chapter)
+        raised = order[rank < np.floor(_LEAST_DEPTH * density * sizes[chapter])]
+        scores = scores.copy()
+        # The sliver of the old score keeps their order.
+        scores[raised] = np.maximum(scores[raised], WORTH_A_LOCATOR + scores[raised] / 1000)
+        return scores

@@ -1,0 +1,141 @@
+"""Decide which terms become entries, and under which name."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from bbi_filter.arrays import Ints
+from bbi_filter.composing.authors import AuthorsIndex
+from bbi_filter.composing.headings import Speller, joined
+from bbi_filter.composing.people import is_surname, people
+from bbi_filter.index import Heading, Piece
+from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
+from bbi_filter.settings import Settings
+from bbi_filter.terms.aliases import Aliases, find_aliases
+from bbi_filter.terms.keys import phrase_key
+
+
+@dataclass
+class Topic:
+    """A term on its way to being an entry."""
+
+    heading: Heading
+    terms: list[int]
+    """The term that names it, then its other names."""
+    rows: Ints
+    """Its mentions."""
+    person: bool = False
+    aliases: list[Heading] = field(default_factory=list)
+    """Other names, from which the reader is sent here."""
+    acronym: Heading | None = None
+
+    @property
+    def headings(self) -> list[Heading]:
+        """The main headings that it takes up."""
+        return [self.heading, *self.aliases, *filter(None, [self.acronym])]
+
+
+class Topics:
+    """The topics that a ranking offers."""
+
+    def __init__(self, ranking: Ranking, settings: Settings) -> None:
+        self._ranking, self._settings = ranking, settings
+        self._candidates = ranking.candidates
+        self.speller = Speller(ranking.candidates, settings.plurals)
+        aliases = find_aliases(ranking.candidates)
+        aliases = Aliases(
+            aliases.acronyms if settings.acronyms else {}, aliases.synonyms if settings.see else []
+        )
+        self._long_form = aliases.acronyms
+        self._acronym = {long_form: short for short, long_form in aliases.acronyms.items()}
+        self._synonyms: dict[int, list[int]] = {}
+        for one, other in aliases.synonyms:
+            self._synonyms.setdefault(one, []).append(other)
+            self._synonyms.setdefault(other, []).append(one)
+
+    def best_first(self) -> Iterator[Topic]:
+        """Every topic, each term in one at most, without the book's own subject."""
+        scores, words = self._ranking.scores, self._candidates.words
+        subject = phrase_key(words.manuscript.title, words.rules)
+        used: set[int] = set()
+        for term in np.argsort(-scores, kind="stable")[: np.isfinite(scores).sum()].tolist():
+            if term not in used and self._candidates.keys[term] != subject:
+                for topic in self.of(term, frozenset(used) if term in self._synonyms else None):
+                    used.update(topic.terms)
+                    yield topic
+
+    def of(self, term: int, used: frozenset[int] | None = None) -> list[Topic]:
+        """A term's topic; several if people share it as their surname."""
+        term = self._long_form.get(term, term)
+        rows = self._rows(term)
+        topic = Topic(self.speller.heading(rows), [term], rows)
+        if is_surname(self._candidates, term):
+            return self._people(topic)
+        if (short := self._acronym.get(term)) is not None:
+            acronym = self._absorb(topic, short)
+            topic.heading = joined([*topic.heading.pieces, Piece(f" ({acronym.text})")])
+            topic.acronym = acronym if self._settings.see else None
+        for other in self._synonyms.get(term, []):
+            if other not in (used or ()) and self._can_be_alias(other, topic):
+                topic.aliases.append(self._absorb(topic, other))
+        return [topic]
+
+    def _can_be_alias(self, other: int, topic: Topic) -> bool:
+        if (
+            other in self._long_form
+            or other in self._acronym
+            or is_surname(self._candidates, other)
+        ):
+            return False
+        # "Balance spring, or simply spring": the short word has other uses.
+        counts = self._candidates.counts
+        return bool(counts[other] <= 2 * counts[topic.terms[0]])
+
+    def _absorb(self, topic: Topic, term: int) -> Heading:
+        rows = self._rows(term)
+        topic.terms.append(term)
+        topic.rows = np.concatenate([topic.rows, rows])
+        return self.speller.heading(rows)
+
+    def _people(self, topic: Topic) -> list[Topic]:
+        """The most discussed bearer of the surname, and any other who earns a locator."""
+        scores = self._ranking.mention_scores
+        found = people(
+            self._candidates, topic.rows, topic.heading.text, self._settings.invert_names
+        )
+        found.sort(key=lambda person: -scores[person[1]].sum())
+        return [
+            Topic(heading, topic.terms, rows, person=True)
+            for rank, (heading, rows) in enumerate(found)
+            if rank == 0 or scores[rows].max() >= WORTH_A_LOCATOR
+        ]
+
+    def _rows(self, term: int) -> Ints:
+        return np.array(self._candidates.rows(term))
+
+
+def choose_topics(offered: Iterator[Topic], authors: AuthorsIndex, size: int) -> list[Topic]:
+    """Fill the room that the author's headings leave, and follow their spelling."""
+    room = size - len(authors.main_headings)
+    chosen: list[Topic] = []
+    taken: set[str] = set()
+    for topic in offered:
+        if room <= 0:
+            break
+        if topic.heading.text.casefold() in taken or authors.redirects(topic.heading):
+            continue
+        topic.aliases = [alias for alias in topic.aliases if not authors.spelling(alias)]
+        if topic.acronym and (own := authors.spelling(topic.acronym)):
+            topic.acronym = None
+            if not authors.redirects(own) and not authors.spelling(topic.heading):
+                topic.heading = own
+        if own := authors.spelling(topic.heading):
+            topic.heading = own
+            room += 1
+        if len(topic.headings) > room:
+            topic.aliases, topic.acronym = [], None
+        room -= len(topic.headings)
+        taken.update(heading.text.casefold() for heading in topic.headings)
+        chosen.append(topic)
+    return chosen

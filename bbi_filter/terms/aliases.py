@@ -1,0 +1,114 @@
+"""Pairs of terms that the text itself declares to be one thing."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from bbi_filter.arrays import shifted
+from bbi_filter.manuscript import VERBATIM
+from bbi_filter.terms.candidates import Candidates
+from bbi_filter.terms.phrases import MARKED
+from bbi_filter.terms.words import Words
+
+_LONGEST_TERM = 7
+_LONGEST_LINK = 8
+
+
+@dataclass
+class Aliases:
+    acronyms: dict[int, int]
+    """From an acronym's term to its long form's."""
+    synonyms: list[tuple[int, int]]
+
+
+def is_acronym(word: str) -> bool:
+    capitals = sum(map(str.isupper, word))
+    return capitals >= 2 and len(word) <= min(10, 2 * capitals + 1)
+
+
+def find_aliases(candidates: Candidates) -> Aliases:
+    spans = _Spans(candidates)
+    return Aliases(_acronyms(candidates.words, spans), _synonyms(candidates.words, spans))
+
+
+class _Spans:
+    """Finds the term that stands at given words."""
+
+    def __init__(self, candidates: Candidates) -> None:
+        self._count = len(candidates.words)
+        places = candidates.first * self._count + candidates.last
+        order = np.argsort(places)
+        self._places, self._terms = places[order], candidates.term[order]
+
+    def term(self, first: int, last: int) -> int | None:
+        place = first * self._count + last
+        at = int(np.searchsorted(self._places, place))
+        found = at < len(self._places) and self._places[at] == place
+        return int(self._terms[at]) if found else None
+
+
+def _acronyms(words: Words, spans: _Spans) -> dict[int, int]:
+    """ "Hidden Markov model (HMM)", and "HMM (hidden Markov model)"."""
+    short = words.where(is_acronym) & ~words.having(VERBATIM)
+    opening, closing = words.among({"("}), words.among({")", ",", ";"})
+    found: list[tuple[int, int, int]] = []
+    for at in np.flatnonzero(short & shifted(opening, -1) & shifted(closing, 1)).tolist():
+        found += [(at, first, at - 2) for first in range(at - 2, at - 2 - _LONGEST_TERM, -1)]
+    for at in np.flatnonzero(short & shifted(opening, 1)).tolist():
+        for length in np.flatnonzero(closing[at + 3 : at + 3 + _LONGEST_TERM])[:1].tolist():
+            found.append((at, at + 2, at + 2 + length))
+    votes: Counter[tuple[int, int]] = Counter()
+    for at, first, last in found:
+        acronym, long_form = spans.term(at, at), spans.term(first, last)
+        if acronym is None or long_form is None or acronym == long_form:
+            continue
+        if fit := _fit(words.text(at, at), words.text(first, last)):
+            votes[acronym, long_form] += fit
+    return {acronym: long_form for (acronym, long_form), _ in reversed(votes.most_common())}
+
+
+def _fit(acronym: str, phrase: str) -> int:
+    """2 if the acronym is the phrase's initials, 1 if it takes further letters too, else 0."""
+    letters = re.sub(r"\W", "", acronym.removesuffix("s")).lower()
+    parts = re.findall(r"\w+", phrase.lower())
+    if letters in ("".join(part[0] for part in parts if len(part) > least) for least in (0, 2, 3)):
+        return 2
+    in_order = re.match(".*?".join(map(re.escape, letters)), phrase.lower())
+    covered = all(part[0] in letters or len(part) < 4 for part in parts)
+    return int(bool(in_order) and covered and len(phrase) > 2 * len(letters))
+
+
+def _synonyms(words: Words, spans: _Spans) -> list[tuple[int, int]]:
+    """ "X, also called Y", and "X (or Y)" or "X or Y" where both are set in emphasis."""
+    link = re.compile(words.rules.synonym_link)
+    marked = words.having(MARKED)
+    pairs = []
+    cue = words.among(words.rules.synonym_cues)
+    for start in np.flatnonzero(cue & ~shifted(cue, -1) & ~words.opens_sentence).tolist():
+        for left in range(start - 1, max(start - 5, -1), -1):
+            if (one := _longest(spans, left, -1)) is not None:
+                break
+        else:
+            continue
+        for right in range(start + 1, min(start + _LONGEST_LINK, len(words))):
+            if words.sentence[right] != words.sentence[left]:
+                break
+            text = words.manuscript.passages[words.passage[left]].text
+            between = re.sub(r'["“”‘’]', "", text[words.end[left] : words.start[right]]).strip()
+            plain_or = between in words.rules.alternatives and marked[left] and marked[right]
+            if (plain_or or link.fullmatch(between)) and (
+                other := _longest(spans, right, 1)
+            ) is not None:
+                pairs.append((one, other))
+                break
+    return [(one, other) for one, other in dict.fromkeys(pairs) if one != other]
+
+
+def _longest(spans: _Spans, at: int, direction: int) -> int | None:
+    """The longest term that ends (-1) or starts (1) at a word."""
+    for length in range(3, -1, -1):
+        if (term := spans.term(*sorted((at, at + direction * length)))) is not None:
+            return term
+    return None

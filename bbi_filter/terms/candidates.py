@@ -1,0 +1,78 @@
+"""Candidate terms: spans of words, grouped so that a term's variants are one term."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bbi_filter.arrays import Ints, Keys, changes
+from bbi_filter.terms.keys import phrase_key, text_key
+from bbi_filter.terms.names import Names, find_names
+from bbi_filter.terms.words import Words
+
+
+@dataclass
+class Candidates:
+    """One row for each mention, sorted by term and then by place."""
+
+    words: Words
+    names: Names
+    term: Ints
+    first: Ints
+    last: Ints
+    """The mention's first and last word, both included."""
+
+    @classmethod
+    def of_spans(
+        cls, words: Words, first: Ints, last: Ints, names: Names | None = None
+    ) -> Candidates:
+        """Group any spans of words into terms. A span given twice counts once."""
+        names = names or find_names(words)
+        identity = words.keys(first, last)
+        # Mr. Wood is not wood, and Adams is not the plural of Adam.
+        surname = np.flatnonzero(names.surname_length[last] == last - first + 1)
+        spellings = list(words.lowers)
+        used, which = np.unique(words.lower[last[surname]], return_inverse=True)
+        salts = np.array([text_key(spellings[word] + "!") for word in used], dtype=np.uint64)
+        identity[surname] += salts[which]
+        # Of "mice" and "mice'", which are one term, the shorter stays.
+        order = np.lexsort((last, first, identity))
+        order = order[changes(identity[order], first[order])]
+        return cls(words, names, np.cumsum(changes(identity[order])) - 1, first[order], last[order])
+
+    def __len__(self) -> int:
+        """The number of terms."""
+        return len(self.starts)
+
+    @cached_property
+    def starts(self) -> Ints:
+        """The row of each term's first mention."""
+        return np.flatnonzero(changes(self.term))
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.diff(self.starts, append=len(self.term))
+
+    @cached_property
+    def keys(self) -> Keys:
+        """Each term's `phrase_key`. A person and a thing can share one."""
+        return self.words.keys(self.first[self.starts], self.last[self.starts])
+
+    def rows(self, term: int) -> range:
+        return range(self.starts[term], self.starts[term] + self.counts[term])
+
+    def text(self, row: int) -> str:
+        """A mention as the book has it."""
+        return self.words.text(self.first[row], self.last[row])
+
+    def find(self, phrase: str) -> list[int]:
+        """The terms of which `phrase` is a variant."""
+        key = np.uint64(phrase_key(phrase, self.words.rules))
+        return list(map(int, np.flatnonzero(self.keys == key)))
+
+    def subset(self, rows: Ints) -> Candidates:
+        """Only these mentions, given in rising order, with their terms numbered afresh."""
+        term = np.cumsum(changes(self.term[rows])) - 1
+        return Candidates(self.words, self.names, term, self.first[rows], self.last[rows])

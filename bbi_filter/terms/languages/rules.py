@@ -1,0 +1,63 @@
+"""What bbi needs to know of a language, beyond what its tagger says."""
+
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def unaccented(word: str) -> str:
+    if word.isascii():
+        return word
+    return "".join(c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c))
+
+
+def _without_final_s(word: str) -> str:
+    return word.removesuffix("s") if len(word) > 3 else word
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Word lists are in lower case, without full stops. Patterns are regular expressions."""
+
+    code: str
+    stem: Callable[[str], str] = _without_final_s
+    """From a lower-case word to a form that its inflections share."""
+    capital_nouns: bool = False
+    plural_headings: bool = False
+    articles: frozenset[str] = frozenset()
+    links: frozenset[str] = word_set("de of")
+    """What may join two noun phrases into one term."""
+    conjunction: str = ""
+    connectives: frozenset[str] = frozenset()
+    """Words at the start of a subheading that its filing ignores."""
+    vague: frozenset[str] = frozenset()
+    """Modifiers that never start a term."""
+    filler: frozenset[str] = frozenset()
+    """Nouns that say nothing as a heading or subheading."""
+    honorifics: frozenset[str] = word_set("dr prof")
+    regal: frozenset[str] = frozenset()
+    """Titles of people who go by their forename."""
+    generic_names: frozenset[str] = frozenset()
+    """Words that make a name a place's, a body's or a thing's."""
+    naming: frozenset[str] = frozenset()
+    """Words that announce a term, as "called" does."""
+    copulas: frozenset[str] = frozenset()
+    synonym_link: str = "(?!)"
+    """What stands between two names for one thing."""
+    synonym_cues: frozenset[str] = frozenset()
+    """Every link, and every one of the `alternatives`, holds one of these words."""
+    alternatives: frozenset[str] = frozenset()
+    """Links that declare a synonym only between two emphasised terms."""
+    unindexed_titles: str = "(?!)"
+    reference_titles: str = "(?!)"
+    """Titles of a bibliography, which a chapter on another subject may have too."""
+    list_titles: str = "(?!)"
+    """Titles of the contents, an old index and the like."""
+    numbered_title: str = "(?!)"
+    """The word for a chapter or the like that stands before a title's number."""
+    definition: str = ""
+    """The subheading for a defining passage."""

@@ -1,0 +1,103 @@
+"""Split passages into tokens and give each its class, with a spaCy pipeline."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from importlib import metadata
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bbi_filter.arrays import Ints
+from bbi_filter.errors import InputError
+from bbi_filter.manuscript import OPAQUE, VERBATIM, Passage
+from bbi_filter.progress import progress
+from bbi_filter.terms.cache import cached
+from bbi_filter.terms.tags import Tag, tag_of
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+MODELS = Path(__file__).parent.parent / "models"
+# Pieces of bounded size keep memory flat on a huge paragraph, and offsets within 16 bits.
+_PIECE = re.compile(r".{1,4000}$|.{1,4000} |.{1,4000}", re.DOTALL)
+_ODD_SPACE = re.compile(r"[^\S ]")
+
+
+def shipped_pipeline(language: str) -> Path:
+    return MODELS / language / "pipeline"
+
+
+def masked(passage: Passage) -> str:
+    """The passage's text, offsets kept, with each stretch of code or maths as one word."""
+    parts, at = [], 0
+    for run in passage.runs:
+        if VERBATIM & run.role:
+            parts += [passage.text[at : run.start], "x" * (run.end - run.start)]
+            at = run.end
+    text = "".join(parts) + passage.text[at:]
+    return _ODD_SPACE.sub(" ", text).replace(OPAQUE, "…")
+
+
+def tag_passages(passages: Sequence[Passage], pipeline: str) -> tuple[Ints, Ints, Ints, Ints]:
+    """For each token: its position in `passages`, its start, its end and its `Tag`."""
+    pieces = [
+        (number, found)
+        for number, passage in enumerate(passages)
+        for found in _PIECE.finditer(masked(passage))
+    ]
+    texts = [found.group() for _, found in pieces]
+    answers = cached(texts, _fingerprint(pipeline), lambda new: _tag(new, pipeline))
+    start, length, tag = np.frombuffer(b"".join(answers), "<u2").reshape(-1, 3).T.astype(np.int64)
+    counts = [len(answer) // 6 for answer in answers]
+    owners = np.array([(number, found.start()) for number, found in pieces], dtype=np.int64)
+    passage, offset = np.repeat(owners.reshape(-1, 2), counts, axis=0).T
+    return passage, offset + start, offset + start + length, tag
+
+
+@functools.cache
+def load_pipeline(pipeline: str) -> Language:
+    """A pipeline by its package's name or its folder."""
+    import spacy
+
+    try:
+        return spacy.load(pipeline)
+    except (OSError, ValueError) as error:
+        raise InputError(f"the spaCy pipeline {pipeline} cannot be loaded: {error}") from error
+
+
+def _fingerprint(pipeline: str) -> bytes:
+    """Changes whenever the pipeline's answers could. Needs no import of spaCy."""
+    digest = hashlib.blake2b(f"{pipeline} {metadata.version('spacy')} {list(Tag)}".encode())
+    if not Path(pipeline).is_dir():
+        digest.update(metadata.version(pipeline).encode())
+    for path in sorted(Path(pipeline).rglob("*")):
+        digest.update(f"{path.name} {path.stat().st_size} {path.stat().st_mtime_ns}".encode())
+    return digest.digest()
+
+
+def _tag(texts: Sequence[str], pipeline: str) -> Iterator[bytes]:
+    nlp = load_pipeline(pipeline)
+    unused = [name for name in ("parser", "lemmatizer") if name in nlp.pipe_names]
+    docs = nlp.pipe(texts, batch_size=64, disable=unused)
+    for doc in progress(docs, "Reading", len(texts)):
+        rows = doc.to_array(["IDX", "LENGTH", "TAG", "IS_SPACE"])
+        rows[:, 2] = _tags(doc, rows[:, 2].tolist(), nlp)
+        yield rows[rows[:, 3] == 0, :3].astype("<u2").tobytes()
+
+
+def _tags(doc: Doc, labels: list[int], nlp: Language) -> list[int]:
+    if not nlp.meta.get("bbi_tags"):
+        return [tag_of(token) for token in doc]
+    return list(map(_tag_by_label(nlp).__getitem__, labels))
+
+
+@functools.cache
+def _tag_by_label(nlp: Language) -> dict[int, int]:
+    """bbi's own pipelines use the names of `Tag` as their labels."""
+    return {nlp.vocab.strings[tag.name]: tag.value for tag in Tag}
