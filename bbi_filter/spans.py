@@ -58,12 +58,12 @@ def span_attributes(mark: Mark) -> dict[str, str]:
 
 def format_span(mark: Mark) -> str:
     """An empty span, which leaves the author's words as they are."""
-    pairs = (f'{key}="{_escaped(value)}"' for key, value in span_attributes(mark).items())
+    pairs = (f"{key}={quoted(value)}" for key, value in span_attributes(mark).items())
     return f"[]{{.index {' '.join(pairs)}}}"
 
 
-def _escaped(value: str) -> str:
-    return _SYNTAX.sub(lambda found: f"&#{ord(found[0])};", value)
+def quoted(value: str) -> str:
+    return '"' + _SYNTAX.sub(lambda found: f"&#{ord(found[0])};", value) + '"'
 
 
 def _split(value: str) -> list[str]:

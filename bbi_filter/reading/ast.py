@@ -13,9 +13,7 @@ from bbi_filter.reading.inlines import Found, Prose
 from bbi_filter.reading.nodes import Node, meta_value, names
 from bbi_filter.reading.outline import Outline
 
-FILE_KEY = "bbi-file"
-"""A Div with this attribute holds the blocks of the file that it names."""
-
+_FILE_KEY = "bbi-file"
 _UNMARKABLE = Role.TITLE | Role.CAPTION | Role.EXCLUDED
 _APPENDIX = re.compile(r"^\\appendix\b", re.MULTILINE)
 
@@ -44,6 +42,11 @@ class _Context(NamedTuple):
 
     def within(self, role: Role, markable: bool = True) -> "_Context":
         return _Context(self.role | role, self.markable and markable, True, self.file)
+
+
+def file_div(file: object, blocks: list[Node]) -> Node:
+    """A Div that tells `read_ast` which file these blocks come from."""
+    return {"t": "Div", "c": [["", [], [[_FILE_KEY, str(file)]]], blocks]}
 
 
 def read_ast(document: Node) -> AstManuscript:
@@ -138,7 +141,7 @@ class _Reader:
                 self.blocks(definition, context)
 
     def _div(self, attributes: Attributes, blocks: list[Node], context: _Context) -> None:
-        file = dict(attributes[2]).get(FILE_KEY, context.file)
+        file = dict(attributes[2]).get(_FILE_KEY, context.file)
         role = context.role | block_role(attributes)
         boxed = context.boxed or is_box(attributes)
         self.blocks(blocks, _Context(role, context.markable, boxed, file))

@@ -15,7 +15,8 @@ _CLOSED_WRAPPERS = frozenset({"Underline", "Strikeout", "Superscript", "Subscrip
 _HTML_ROLES = {"dfn": Role.DEFINED, "em": Role.EMPHASIS, "i": Role.EMPHASIS}
 _HTML_ROLES |= {"strong": Role.STRONG, "b": Role.STRONG}
 _HTML_TAG = re.compile(r"<(/?)(\w+)")
-_BOOKDOWN_REFERENCE = re.compile(r"@ref\([^)]*\)|\(#\w+:[^)]*\)|\(ref:[^)]*\)")
+# bookdown's references and labels, and what the Markdown reader has already blotted out.
+_NOT_WORDS = re.compile(rf"(?:@ref\(|\(#\w+:|\(ref:)[^() ]*\)|{OPAQUE}+")
 _TEX_REFERENCE = re.compile(r"\\\w*(?:cite|ref)")
 _URL = re.compile(r"\w+://|www\.|\S+@\S+\.\w+$")
 _WHITE = re.compile(r"[^\S\xa0]")
@@ -47,8 +48,8 @@ class Found(NamedTuple):
 
 
 def _printed(word: str) -> str:
-    if "(" in word:
-        word = _BOOKDOWN_REFERENCE.sub(OPAQUE, word)
+    if "(" in word or OPAQUE in word:
+        word = _NOT_WORDS.sub(OPAQUE, word)
     if not word.isprintable():
         word = _WHITE.sub(" ", word.replace("\xad", ""))
     return word if word.isascii() else unicodedata.normalize("NFC", word)

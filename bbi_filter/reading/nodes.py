@@ -9,7 +9,7 @@ from bbi_filter.index import Piece, Style
 Node = dict[str, Any]
 
 SPACES = frozenset({"Space", "SoftBreak", "LineBreak"})
-QUOTES = {"SingleQuote": "‘’", "DoubleQuote": "“”"}
+QUOTES = {"SingleQuote": ("‘", "’"), "DoubleQuote": ("“", "”")}
 
 
 def pieces(content: Any, style: Style = Style.PLAIN) -> Iterator[Piece]:

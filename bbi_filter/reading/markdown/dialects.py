@@ -1,0 +1,128 @@
+"""A source as pandoc should see it: with what knitr, Quarto or mdBook do first accounted for."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bbi_filter.makeindex import find_commands
+from bbi_filter.manuscript import OPAQUE
+from bbi_filter.reading.markdown.projects import Flavour
+from bbi_filter.spans import quoted
+
+INCLUDE = "\ue000"
+"""A paragraph of this character and a number stands where that include of the file stood."""
+
+_COMMONMARK = "gfm+smart+attributes+bracketed_spans-emoji"
+READERS = {
+    Flavour.PANDOC: "markdown",
+    Flavour.BOOKDOWN: "markdown+autolink_bare_uris+tex_math_single_backslash",
+    Flavour.QUARTO: "markdown",
+    Flavour.GFM: _COMMONMARK,
+    Flavour.MDBOOK: _COMMONMARK,
+}
+
+# Unlike a plain fence's, a chunk's first line may hold backticks.
+_FENCE = re.compile(
+    r"(?m)^\ufeff?((?:[ \t>]|[-*+] |\d+[.)] )*+)(`{3,}+(?=[^`\n]*$| *\{.*\}\s*$)|~{3,})(.*)"
+)
+_CHUNK = re.compile(r"\s*\{+\s*[a-zA-Z]")
+_CHILD_OPTION = re.compile(r"""\bchild\s*=\s*(c\([^)]*\)|"[^"]*"|'[^']*')""")
+_CHILD_COMMENT = re.compile(r"(?m)^[ \t]*#\|\s*child\s*[:=](.*(?:\n[ \t]*#\|\s*- .*)*)")
+_CHILD_NAME = re.compile(r"""["']([^"']+)["']|([^\s"',\[\]()]+\.\w+)""")
+_DIRECTIVE = re.compile(
+    r"""(?m)^([ \t]*)\{\{(?:<[ \t]*include[ \t]+["']?([^\n>]+?)["']?[ \t]*>"""
+    r"""|[ \t]*\#include[ \t]+([^\s:}]+\.(?i:md|markdown))[ \t]*)\}\}[ \t]*\r?$"""
+)
+CODE_SPAN = r"(?<![`\\])(?P<ticks>`+)(?!`)(?:[^`\n]|\n(?![ \t\r]*\n)|(?!(?P=ticks)(?!`))`++){1,2000}?(?P=ticks)(?!`)"
+SHORTCODE = r"\{\{(?:<[^\n>]{0,500}>|\#[^\n}]{0,500})\}\}"
+_INLINE = re.compile(rf"{CODE_SPAN}|(?P<shortcode>{SHORTCODE})|(?P<mark>\\index[\[{{])|\\.")
+INLINE_CHUNK = re.compile(r"`(?:r[ #]|\{(?:r|python|julia|ojs)\} )")
+
+
+class Fence(NamedTuple):
+    """A fenced code block, from the start of its first line to the end of its last."""
+
+    start: int
+    end: int
+    prefix: str
+    ticks: str
+    info: str
+
+
+class Include(NamedTuple):
+    name: str
+    offset: int
+
+
+def fences(text: str) -> Iterator[Fence]:
+    opening = None
+    for line in _FENCE.finditer(text):
+        if opening is None:
+            opening = line
+        elif line[2].startswith(opening[2]) and not line[3].strip():
+            # A fence that is indented further is a line of the code.
+            if len(line[1].expandtabs(4)) < len(opening[1].expandtabs(4)) + 4:
+                yield Fence(opening.start(), line.end(), opening[1], opening[2], opening[3])
+                opening = None
+
+
+def prepare(text: str, flavour: Flavour) -> tuple[str, list[Include]]:
+    """The text with chunks as plain code, other computed parts opaque and includes numbered."""
+    parts: list[str] = []
+    includes: list[Include] = []
+
+    def stand_in(indent: str, name: str, offset: int) -> str:
+        includes.append(Include(name, offset))
+        return f"\n{indent}{INCLUDE}{len(includes) - 1}\n"
+
+    def add_prose(start: int, end: int) -> None:
+        for found in _DIRECTIVE.finditer(text, start, end):
+            parts.append(_inline(text[start : found.start()], flavour))
+            parts.append(stand_in(found[1], found[2] or found[3], found.start()))
+            start = found.end()
+        parts.append(_inline(text[start:end], flavour))
+
+    at = 0
+    for fence in fences(text):
+        add_prose(at, fence.start)
+        at, block = fence.end, text[fence.start : fence.end]
+        if _CHUNK.match(fence.info):
+            # As knitr does: set the chunk off, and indent all of it like its first line.
+            body, indent = block.split("\n")[1:-1], re.sub(r"[^>\s]", " ", fence.prefix)
+            lines = [fence.ticks, *(line.lstrip("> \t") for line in body), fence.ticks, ""]
+            parts.append(f"{indent}\n" if indent == fence.prefix else "")
+            parts.append(fence.prefix + f"\n{indent}".join(lines))
+            for name in _children(fence.info, "\n".join(body)):
+                parts.append(stand_in(indent, name, fence.start))
+        else:
+            parts.append(block)
+    add_prose(at, len(text))
+    return "".join(parts), includes
+
+
+def _children(header: str, body: str) -> list[str]:
+    if option := _CHILD_OPTION.search(header) or _CHILD_COMMENT.search(body):
+        return [quoted_name or bare for quoted_name, bare in _CHILD_NAME.findall(option[1])]
+    return []
+
+
+def _inline(prose: str, flavour: Flavour) -> str:
+    parts, at, search_from = [], 0, 0
+    runs_code = flavour in (Flavour.BOOKDOWN, Flavour.QUARTO)
+    while found := _INLINE.search(prose, search_from):
+        start, search_from = found.span()
+        if found["shortcode"] or (runs_code and INLINE_CHUNK.match(found[0])):
+            # The same width keeps the columns of a table.
+            stand_in = re.sub(r"[^\n]", OPAQUE, found[0])
+        elif found["mark"] and flavour.is_commonmark:
+            # CommonMark has no raw TeX, but a span can carry the same entry.
+            command = next(find_commands(prose[start : start + 2000]), None)
+            if not command or command.start:
+                continue
+            stand_in = f"[]{{.index tex={quoted(command.entry)} index={quoted(command.index)}}}"
+            search_from = start + command.end
+        else:
+            continue
+        parts += [prose[at:start], stand_in]
+        at = search_from
+    return "".join(parts) + prose[at:]

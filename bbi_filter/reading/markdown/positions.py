@@ -1,0 +1,182 @@
+"""Where a passage's words stand in its Markdown source, which pandoc does not tell.
+
+Markup is nearly all punctuation, so the letters of a run appear in the same order among the
+letters of the source. The match is a guess: the marker has pandoc confirm each place that it uses.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, islice
+
+from bbi_filter.makeindex import find_commands
+from bbi_filter.manuscript import OPAQUE, VERBATIM, Passage, Role, Run
+from bbi_filter.reading.markdown.dialects import CODE_SPAN, INLINE_CHUNK, SHORTCODE, fences
+
+_NOT_LETTERS = re.compile(r"[\W_]+")
+_LETTER = re.compile(r"[^\W_]")
+_NOT_PROSE = re.compile(
+    rf"(?P<code>{CODE_SPAN})"
+    r"|\A\ufeff?---[ \t\r]*\n(?s:.*?)\n(?:---|\.\.\.)"
+    r"|(?s:<!--.*?(?:-->|\Z))"
+    rf"|{SHORTCODE}"
+    r"|(?m:^[ \t>]*:::.*|^ {0,3}\[[^\]^\n]{1,200}\]:.*)"
+    r"|</?[a-zA-Z][\w-]*(?:\s+[\w:-]+(?:=(?:\"[^\"]{0,2000}\"|'[^']{0,2000}'|[^\s<>]+))?)*\s*/?>"
+    r"|(?<=\])(?:\((?:[^()\n]|\([^()\n]*\)){0,2000}\)|\{(?:[.#]|\w+=)[^{}\n]{0,2000}\})"
+    r"|\{[.#][a-zA-Z][^{}\n]{0,2000}\}|\[\^[^\]\s]{1,200}\]|&#?\w+;|\\@ref\([^()\n]{0,200}\)"
+    r"|(?P<mark>\\index[\[{])"
+)
+_CHUNK = 256
+_ANCHOR = 24
+"""So many letters seldom stand twice by chance."""
+_CITATION = 40
+_NEAR = 3000
+_MOST_FAR_SEARCHES = 2000
+
+
+def _blanked(text: str) -> str:
+    """The text at its own length, with spaces for most of what is surely not prose."""
+    parts, at = [], 0
+    for start, end in _not_prose(text):
+        parts += [text[at:start], " " * (end - start)]
+        at = end
+    return "".join(parts) + text[at:]
+
+
+def _not_prose(text: str) -> Iterator[tuple[int, int]]:
+    at = 0
+    for code_start, code_end in [*(fence[:2] for fence in fences(text)), (len(text), len(text))]:
+        while found := _NOT_PROSE.search(text, at, code_start):
+            start, at = found.span()
+            if found["mark"]:
+                command = next(find_commands(text[start : min(start + 2000, code_start)]), None)
+                at = start + command.end if command and not command.start else at
+            if not found["code"] or INLINE_CHUNK.match(found[0]):
+                yield start, at
+        yield code_start, code_end
+        at = code_end
+
+
+class _Letters:
+    """A text's letters and digits, and the ways between their numbers and its offsets."""
+
+    def __init__(self, text: str) -> None:
+        chunks = [_letters(text[at : at + _CHUNK]) for at in range(0, len(text), _CHUNK)]
+        self.letters = "".join(chunks)
+        self._text = text
+        self._counts = [0, *accumulate(map(len, chunks))]
+
+    def count_before(self, offset: int) -> int:
+        chunk = offset // _CHUNK
+        return self._counts[chunk] + len(_letters(self._text[chunk * _CHUNK : offset]))
+
+    def offset_of(self, letter: int) -> int:
+        chunk = bisect_right(self._counts, letter) - 1
+        letters = _LETTER.finditer(self._text, chunk * _CHUNK)
+        return next(islice(letters, letter - self._counts[chunk], None)).start()
+
+
+class Positions:
+    """The passages of one file, by their numbers in the manuscript, set against its text."""
+
+    def __init__(self, text: str, passages: Sequence[tuple[int, Passage]]) -> None:
+        self.prose = _blanked(text)
+        self._source = _Letters(self.prose)
+        self._letters = self._source.letters
+        self._passages: dict[int, _Letters] = {}
+        self._line_ends = [found.start() for found in re.finditer("\n", text)]
+        self._far_searches = 0
+        self._starts: dict[tuple[int, int], int] = {}
+        """For a passage's and a run's number, the number of the run's first letter."""
+        self._align([row for row in passages if not row[1].role & Role.NOTE])
+        self._align_notes(passages)
+
+    def line(self, number: int, passage: Passage) -> int:
+        """The line of a passage's first letter that was found, or 0."""
+        first = self._first_letter(number, passage)
+        return 0 if first is None else self.line_at(self._source.offset_of(first))
+
+    def line_at(self, offset: int) -> int:
+        return bisect_left(self._line_ends, offset) + 1
+
+    def after_letter(self, number: int, passage: Passage, run: int, offset: int) -> int | None:
+        """The source offset that follows a run's last letter before `offset`."""
+        start = self._starts.get((number, run))
+        if number not in self._passages:
+            self._passages[number] = _Letters(passage.text)
+        before = self._passages[number].count_before
+        count = before(offset) - before(passage.runs[run].start)
+        if start is None or not count:
+            return None
+        return self._source.offset_of(start + count - 1) + 1
+
+    def _first_letter(self, number: int, passage: Passage) -> int | None:
+        starts = (self._starts.get((number, run)) for run in range(len(passage.runs)))
+        return next((start for start in starts if start is not None), None)
+
+    def _align(self, passages: Sequence[tuple[int, Passage]], start: int = 0) -> int:
+        """Find the surest runs first, and each less sure one between its found neighbours."""
+        runs = [
+            ((number, position), letters, _doubt(passage, run, letters))
+            for number, passage in passages
+            for position, run in enumerate(passage.runs)
+            if (letters := _letters(passage.text[run.start : run.end]))
+        ]
+        anchors = [(key, letters) for key, letters, doubt in runs if not doubt]
+        at = start
+        for position, (key, letters) in enumerate(anchors):
+            following = [letters for _, letters in anchors[position + 1 : position + 3]]
+            if (found := self._find(letters, at, following)) >= 0:
+                self._starts[key], at = found, found + len(letters)
+        for turn in sorted({doubt for _, _, doubt in runs} - {0}):
+            limits, limit, at = [], len(self._letters), start
+            for key, _, _ in reversed(runs):
+                limits.append(limit := self._starts.get(key, limit))
+            for (key, letters, doubt), limit in zip(runs, reversed(limits), strict=True):
+                if doubt == turn:
+                    found = self._letters.find(letters, at, min(limit, at + len(letters) + _NEAR))
+                    if found >= 0:
+                        self._starts[key] = found
+                if key in self._starts:
+                    at = self._starts[key] + len(letters)
+        return at
+
+    def _find(self, letters: str, at: int, following: Sequence[str] = ()) -> int:
+        found = self._letters.find(letters, at, at + len(letters) + _NEAR)
+        if found < 0 and self._far_searches < _MOST_FAR_SEARCHES:
+            self._far_searches += 1
+            found = self._letters.find(letters, at)
+        if found > at and any(self._letters.find(later, at, found) >= 0 for later in following):
+            # Past the runs that should follow, a match is a repeat, unless they follow it too.
+            end = found + len(letters) + len(following[0]) + _NEAR
+            return found if self._letters.find(following[0], found, end) >= 0 else -1
+        return found
+
+    def _align_notes(self, passages: Sequence[tuple[int, Passage]]) -> None:
+        """A note stands after the one before, or in or after its paragraph, or anywhere."""
+        paragraph = last_note = 0
+        for number, passage in passages:
+            if not passage.role & Role.NOTE:
+                paragraph = self._first_letter(number, passage) or paragraph
+            elif passage.runs:
+                longest = max(passage.runs, key=lambda run: run.end - run.start)
+                letters = _letters(passage.text[longest.start : longest.end])
+                before = passage.text[: longest.start]
+                lead = len(_letters(before)) + _CITATION * before.count(OPAQUE)
+                for at in dict.fromkeys((max(last_note, paragraph), paragraph, 0)):
+                    if (found := self._find(letters, at)) >= 0:
+                        last_note = self._align([(number, passage)], max(found - lead, 0))
+                        break
+
+
+def _doubt(passage: Passage, run: Run, letters: str) -> int:
+    """In which turn a run is looked for. Cells and captions may be out of order in the source."""
+    if passage.role & (Role.TABLE | Role.CAPTION):
+        return 4 if passage.role & Role.CAPTION else 3
+    if len(letters) >= _ANCHOR and not run.role & VERBATIM:
+        return 0
+    return 1 if len(letters) >= _ANCHOR // 3 else 2
+
+
+def _letters(text: str) -> str:
+    return _NOT_LETTERS.sub("", text)

@@ -1,0 +1,196 @@
+"""The chapters of a book, in order, from a project's own list or from the command line."""
+
+import logging
+import re
+import tomllib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+import yaml
+
+from bbi_filter.errors import InputError, located
+from bbi_filter.settings import Settings
+
+log = logging.getLogger(__name__)
+
+Load = Callable[[Path], str]
+"""Gives a file's text."""
+
+_SUMMARY_LINK = re.compile(r"(?m)^([ \t]*)([-*+] +)?\[.*\]\(<?([^>\n]+?)>?\)")
+
+
+class Flavour(StrEnum):
+    PANDOC = "markdown"
+    BOOKDOWN = "bookdown"
+    QUARTO = "quarto"
+    GFM = "gfm"
+    MDBOOK = "mdbook"
+
+    @property
+    def is_commonmark(self) -> bool:
+        return self in (Flavour.GFM, Flavour.MDBOOK)
+
+
+class Chapter(NamedTuple):
+    path: Path
+    starts_appendices: bool = False
+    is_part: bool = False
+    numbered: bool = True
+    depth: int = 0
+    """How far the chapter is nested in the contents, which lowers its headings."""
+
+
+@dataclass
+class Project:
+    flavour: Flavour
+    folder: Path
+    """What the paths of the chapters and of the index page start from."""
+    chapters: list[Chapter]
+    about: dict[str, Any] = field(default_factory=dict)
+    """`title`, `author`, `lang` and `bbi`, where the project's own file gives them."""
+
+
+def find_project(files: Sequence[Path], settings: Settings, load: Load) -> Project:
+    """`files` is a project's folder or its list of chapters, or else the chapters themselves."""
+    first = files[0]
+    if len(files) == 1:
+        for name, read in _PROJECT_FILES.items():
+            path = first / name if first.is_dir() else first
+            if path.name == Path(name).name and path.is_file():
+                project = read(path, load)
+                project.chapters = list(_existing(project.chapters, path))
+                return project
+    if folder := next((path for path in files if path.is_dir()), None):
+        raise InputError(
+            "name the chapters in order, or one folder that holds "
+            "_quarto.yml, _bookdown.yml, book.toml or SUMMARY.md",
+            folder,
+        )
+    return Project(_flavour(files, settings), first.parent, [Chapter(path) for path in files])
+
+
+def _flavour(files: Sequence[Path], settings: Settings) -> Flavour:
+    suffixes = {path.suffix.lower() for path in files}
+    if settings.markdown:
+        return Flavour(settings.markdown)
+    if ".qmd" in suffixes:
+        return Flavour.QUARTO
+    if ".rmd" in suffixes:
+        return Flavour.BOOKDOWN
+    return Flavour.GFM if settings.syntax == "anchor" else Flavour.PANDOC
+
+
+def _existing(chapters: list[Chapter], listing: Path) -> Iterator[Chapter]:
+    for chapter in chapters:
+        if chapter.path.is_file():
+            yield chapter
+        else:
+            log.warning(located(f"{chapter.path} is missing, so it is not indexed", listing))
+
+
+def _yaml(path: Path, load: Load) -> dict[str, Any]:
+    # The base loader leaves all as text, so that R's `!expr` tags and `lang: no` do no harm.
+    try:
+        return _table(yaml.load(load(path), yaml.BaseLoader))
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        problem = getattr(error, "problem", None) or error
+        raise InputError(f"not valid YAML: {problem}", path, mark.line + 1 if mark else 0) from None
+
+
+def _table(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def _quarto(path: Path, load: Load) -> Project:
+    config = _yaml(path, load)
+    book = _table(config.get("book"))
+    chapters = list(_quarto_chapters(book.get("chapters"), path.parent))
+    if not chapters:
+        raise InputError("lists no chapters under `book:`; name the files to index instead", path)
+    if references := book.get("references"):
+        chapters += _quarto_chapters(references, path.parent)
+    for position, appendix in enumerate(_quarto_chapters(book.get("appendices"), path.parent)):
+        chapters.append(appendix._replace(starts_appendices=not position))
+    return Project(Flavour.QUARTO, path.parent, chapters, config | book)
+
+
+def _quarto_chapters(items: Any, folder: Path) -> Iterator[Chapter]:
+    for item in _listed(items):
+        record = item if isinstance(item, dict) else {"file": item}
+        name = str(record.get("part") or record.get("href") or record.get("file"))
+        if Path(name).suffix.lower() in (".qmd", ".md", ".rmd"):
+            yield Chapter(folder / name, is_part="part" in record)
+        elif name.endswith(".ipynb"):
+            log.warning(located("a notebook is not indexed; convert it to .qmd", folder / name))
+        yield from _quarto_chapters(record.get("chapters"), folder)
+
+
+def _bookdown(path: Path, load: Load) -> Project:
+    config, folder = _yaml(path, load), path.parent
+    listed = config.get("rmd_files")
+    if isinstance(listed, dict):
+        listed = listed.get("html") or listed.get("latex")
+    paths = [folder / str(name) for name in _listed(listed)] or _bookdown_files(config, folder)
+    paths.sort(key=lambda path: path.parent != folder or path.stem != "index")
+    return Project(Flavour.BOOKDOWN, folder, [Chapter(path) for path in paths], config)
+
+
+def _bookdown_files(config: dict[str, Any], folder: Path) -> list[Path]:
+    """bookdown's own choice: the .Rmd files by name, but for those that start with `_`."""
+    names = [str(name) for name in _listed(config.get("rmd_subdir"))]
+    below = ["." if name.lower() in ("true", "yes") else name for name in names]
+    found = [
+        *sorted(folder.iterdir()),
+        *(p for n in below for p in sorted((folder / n).rglob("*"))),
+    ]
+    merged = folder / f"{Path(str(config.get('book_filename', '_main'))).stem}.Rmd"
+    return [
+        path
+        for path in dict.fromkeys(found)
+        if path.suffix.lower() == ".rmd" and not path.name.startswith("_") and path != merged
+    ]
+
+
+def _mdbook(path: Path, load: Load) -> Project:
+    try:
+        book = _table(tomllib.loads(load(path)).get("book"))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"not valid TOML: {error}", path) from None
+    project = _summary(path.parent / str(book.get("src", "src")) / "SUMMARY.md", load)
+    project.about = mdbook_about(book)
+    return project
+
+
+def mdbook_about(book: dict[str, Any]) -> dict[str, Any]:
+    return {"title": book.get("title"), "author": book.get("authors"), "lang": book.get("language")}
+
+
+def _summary(path: Path, load: Load) -> Project:
+    text = re.sub(r"(?s)<!--.*?(-->|\Z)", "", load(path))
+    chapters, indents = [], [0]
+    for indent, bullet, target in _SUMMARY_LINK.findall(text):
+        width = len(indent.expandtabs(4))
+        indents = [*(above for above in indents if above < width), width]
+        if "://" not in target:
+            file = path.parent / unquote(target.partition("#")[0])
+            chapters.append(Chapter(file, numbered=bool(bullet), depth=len(indents) - 1))
+    return Project(Flavour.MDBOOK, path.parent, chapters)
+
+
+_PROJECT_FILES = {
+    "_quarto.yml": _quarto,
+    "_quarto.yaml": _quarto,
+    "_bookdown.yml": _bookdown,
+    "book.toml": _mdbook,
+    "SUMMARY.md": _summary,
+    "src/SUMMARY.md": _summary,
+}

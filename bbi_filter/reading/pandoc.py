@@ -1,0 +1,87 @@
+"""Running pandoc's readers, within limits of time and memory."""
+
+import os
+import subprocess
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from bbi_filter.errors import InputError
+from bbi_filter.reading.nodes import Node
+
+# pandoc reads about 500,000 characters a second, but some nestings take it exponential time.
+BASE_SECONDS = 10
+CHARACTERS_PER_SECOND = 20_000
+_HEAP = ("+RTS", "-M8g", "-RTS")
+_CHARACTERS_PER_PROCESS = 100_000
+_SCRIPT = Path(__file__).with_name("read_texts.lua")
+
+
+class Text(NamedTuple):
+    file: str
+    format: str
+    text: str
+
+
+def read_file(path: Path, input_format: str) -> Node:
+    """A file's AST. In the sandbox, nothing that the file names is fetched."""
+    arguments = ["--sandbox", f"--from={input_format}", "--to=json", str(path.absolute())]
+    # A zipped book holds about ten characters for each of its bytes.
+    return _run(arguments, b"", [str(path)], 10 * path.stat().st_size)[0]
+
+
+def read_texts(texts: Sequence[Text]) -> list[Node]:
+    """The AST of each text, read by itself."""
+    size = sum(len(text.text) for text in texts)
+    count = min(len(texts), os.cpu_count() or 1, 4, size // _CHARACTERS_PER_PROCESS + 1)
+    with ThreadPoolExecutor(count or 1) as pool:
+        shares = list(pool.map(_read_share, [texts[first::count] for first in range(count)]))
+    return [shares[position % count][position // count] for position in range(len(texts))]
+
+
+def _read_share(texts: Sequence[Text]) -> list[Node]:
+    # Unlike pandoc's command line, `pandoc.read` leaves line ends and tabs to its caller.
+    sources = [(text.format, _normal(text.text)) for text in texts]
+    size = sum(len(text.text) for text in texts)
+    files = [text.file for text in texts]
+    return _run(["lua", str(_SCRIPT)], msgspec.json.encode(sources), files, size)
+
+
+def _normal(text: str) -> str:
+    return text.removeprefix("\ufeff").replace("\r", "").expandtabs(4)
+
+
+def _run(arguments: list[str], given: bytes, files: list[str], size: int) -> list[Node]:
+    """pandoc prints a line for each file, so the lines tell at which file it stopped."""
+    import pypandoc
+
+    command = [pypandoc.get_pandoc_path(), *arguments, *_HEAP]
+    seconds = BASE_SECONDS + size // CHARACTERS_PER_SECOND
+    try:
+        done = subprocess.run(command, input=given, capture_output=True, timeout=seconds)
+    except subprocess.TimeoutExpired as late:
+        raise InputError(
+            f"pandoc did not finish reading this in {seconds} s; "
+            "look for brackets, Divs or HTML tags that are never closed",
+            files[min(len(_lines(late.stdout or b"")), len(files) - 1)],
+        ) from None
+    lines = _lines(done.stdout)
+    if done.returncode:
+        reason = done.stderr.decode("utf-8", "replace").split("stack traceback")[0]
+        file = files[min(len(lines), len(files) - 1)]
+        raise InputError(f"pandoc cannot read this: {' '.join(reason.split())}", file)
+    return [_decoded(line, file) for line, file in zip(lines, files, strict=True)]
+
+
+def _lines(output: bytes) -> list[bytes]:
+    return [line for line in output.splitlines() if line]
+
+
+def _decoded(line: bytes, file: str) -> Node:
+    try:
+        return msgspec.json.decode(line, type=dict)
+    except RecursionError:
+        raise InputError("lists, quotations or Divs are nested too deeply", file) from None
