@@ -43,10 +43,13 @@ STYLES = {
     **dict.fromkeys(("texttt", "tt", "ttfamily", "code", "lstinline", "passthrough"), Style.CODE),
 }
 _SWITCHES = {"em", "it", "itshape", "sl", "slshape", "tt", "ttfamily"}
-_INVISIBLE = re.compile(r"text[a-z]{2}|[a-z]{2}(shape|series|family)|bf|sc|sf|rm|up|normalfont")
+_INVISIBLE = re.compile(
+    r"text[a-z]{2}|\w*(shape|series|family|font|size|indent|skip)|bf|sc|sf|rm|huge|large|small",
+    re.IGNORECASE,
+)
 
 # Inside another macro's argument TeX writes a mark to the .idx file with one space after each
-# control word, and two after a robust one. Spelled so from the start, an entry is the same anywhere.
+# control word, and two after a robust one. Spelled so already, an entry is the same anywhere.
 _COMMANDS = {Style.ITALIC: "\\textit  ", Style.CODE: "\\texttt  "}
 _ESCAPES = {
     **{character: f"\\{character}" for character in "%&#$_"},

@@ -1,0 +1,212 @@
+"""Sections, environments and list items."""
+
+import re
+
+from bbi_filter.manuscript import OPAQUE, Role
+from bbi_filter.reading.latex import vocabulary
+from bbi_filter.reading.latex.apparatus import Spot
+from bbi_filter.reading.latex.cursor import Cursor, UnbalancedError
+from bbi_filter.reading.latex.inline import show_display
+from bbi_filter.reading.latex.marks import without_marks
+from bbi_filter.reading.latex.outline import DEPTHS, Outline
+from bbi_filter.reading.latex.reader import DocumentEnded, Handler, Reader
+from bbi_filter.reading.latex.vocabulary import ENVIRONMENTS, Environment
+
+_CODE_SIGNS = re.compile(r"[=;_<>#]|\w\(")
+_SPECIAL_COLUMN = re.compile(r"[<>]\s*\{[^}]*(\$|\\\(|case|collect)|(?<![a-zA-Z\\])S")
+
+
+def begin_section(reader: Reader, title: Cursor, depth: int, numbered: bool) -> None:
+    if not reader.printing:
+        return
+    prose = reader.prose
+    prose.end_passage()
+    prose.section = number = reader.outline.add(depth, numbered)
+    first = len(prose.done)
+    block = Role.TITLE | reader.state.block & Role.EXCLUDED
+    reader.read_inside(title, role=Role.PLAIN, block=block, safe=False, in_argument=True)
+    prose.end_passage()
+    texts = ("".join(draft.parts) for draft in prose.done[first:] if draft.role & Role.TITLE)
+    reader.outline.sections[number].title = " ".join(" ".join(texts).replace(OPAQUE, "").split())
+
+
+def _section(reader: Reader, cursor: Cursor, name: str) -> None:
+    starred = cursor.star() or name not in DEPTHS
+    cursor.optional(), cursor.optional()
+    depth = DEPTHS[{"addpart": "part", "addchap": "chapter", "addsec": "section"}.get(name, name)]
+    begin_section(reader, cursor.argument(), depth, not starred)
+
+
+def _label(reader: Reader, cursor: Cursor, name: str) -> None:
+    cursor.optional()
+    key, prose = cursor.word(), reader.prose
+    section = reader.outline.sections[prose.section]
+    in_title = reader.state.block & Role.TITLE
+    after_title = not prose.draft.length and prose.done and prose.done[-1].role & Role.TITLE
+    if not section.identifier and (in_title or after_title):
+        section.identifier = key
+    prose.draft.solid = False
+
+
+def _matter(reader: Reader, cursor: Cursor, name: str) -> None:
+    reader.prose.end_passage()
+    if name == "appendix":
+        reader.outline.begin_appendix()
+    else:
+        reader.outline.main_matter = name == "mainmatter"
+
+
+def _set_counter(reader: Reader, cursor: Cursor, name: str) -> None:
+    counter, value = cursor.word(), cursor.word()
+    if re.fullmatch(r"-?[0-9]{1,4}", value):
+        if counter == "secnumdepth":
+            reader.outline.numbered_depth = int(value)
+        elif counter in DEPTHS:
+            reader.outline.counters[DEPTHS[counter]] = int(value)
+
+
+def _item(reader: Reader, cursor: Cursor, name: str) -> None:
+    reader.prose.end_passage()
+    if label := cursor.optional():
+        defines = any(group.name.endswith("description") for group in reader.groups[-1:])
+        reader.read_argument(label, Role.DEFINED if defines else Role.PLAIN)
+        reader.prose.unsettle()
+        reader.prose.space()
+
+
+def environment_named(reader: Reader, name: str) -> Environment | None:
+    for known in (reader.environments, ENVIRONMENTS):
+        if found := known.get(name) or known.get(name.removesuffix("*")):
+            return found
+    if (role := vocabulary.statement_role(name)) is not None:
+        return Environment("prose", role, "h")
+    return Environment("listing") if vocabulary.UNREADABLE.search(name) else None
+
+
+def _begin(reader: Reader, cursor: Cursor, command: str) -> None:
+    start = cursor.text.rfind("\\begin", 0, cursor.at)
+    name = cursor.word()
+    environment = environment_named(reader, name)
+    if name == "document":
+        _begin_document(reader, Spot(cursor.source, start) if cursor.source else None)
+    elif environment and environment.kind not in ("prose", "text"):
+        _pass_over(reader, cursor, name, environment.kind)
+    elif reader.printing and environment:
+        _enter(reader, cursor, name, environment)
+    elif reader.printing:
+        _enter_unknown(reader, cursor, name)
+
+
+def _begin_document(reader: Reader, spot: Spot | None) -> None:
+    apparatus, prose = reader.apparatus, reader.prose
+    if apparatus.begin is None:
+        apparatus.begin = spot
+        prose.end_passage()
+        marks = [(0, mark) for draft in (*prose.done, prose.draft) for _, mark in draft.marks]
+        prose.done, prose.draft.marks, prose.section = [], marks, 0
+        outline, reader.outline = reader.outline, Outline()
+        reader.outline.numbered_depth = outline.numbered_depth
+        reader.groups.clear()
+        reader.state = type(reader.state)()
+        prose.shorthands = (apparatus.language or apparatus.class_language) == "de"
+    reader.printing = True
+
+
+def _enter(reader: Reader, cursor: Cursor, name: str, environment: Environment) -> None:
+    reader.prose.end_passage()
+    reader.open(name, cursor)
+    state = reader.state
+    reader.state = state._replace(
+        block=state.block | environment.role,
+        safe=state.safe and environment.kind == "prose",
+        in_argument=state.in_argument or environment.in_argument,
+    )
+    if name == "appendices":
+        reader.outline.begin_appendix()
+    for letter in environment.signature:
+        argument = cursor.optional() if letter in "oh" else cursor.argument()
+        if argument and letter in "ht" and not re.search(r"[=:_]\S", without_marks(argument.tex())):
+            reader.read_passage(argument, Role.TITLE)
+        elif argument and letter == "c" and _SPECIAL_COLUMN.search(argument.tex()):
+            reader.state = reader.state._replace(safe=False)
+
+
+def _enter_unknown(reader: Reader, cursor: Cursor, name: str) -> None:
+    """It may be a listing, so it takes no mark, and its braces need not pair."""
+    content = cursor.until(_closer(reader, name, comments=False))
+    if content is None:
+        _enter(reader, cursor, name, Environment("text"))
+        return
+    reader.prose.end_passage()
+    tex = without_marks(content.tex())
+    reader.files.unknown_words[name] += len(tex.split())
+    if len(_CODE_SIGNS.findall(re.sub(r"\$[^$]*\$", "", tex))) * 5 > len(tex.split()):
+        show_display(reader, cursor, content)
+    else:
+        try:
+            while content.optional() or (
+                content.text.startswith("{", content.at) and content.argument()
+            ):
+                pass
+            reader.read_inside(content, safe=False)
+        except UnbalancedError:
+            pass
+    reader.prose.end_passage()
+
+
+def _pass_over(reader: Reader, cursor: Cursor, name: str, kind: str) -> None:
+    start = cursor.at
+    content = cursor.until(_closer(reader, name, comments=kind in ("maths", "picture")))
+    if content is None:
+        if cursor.source and reader.printing:
+            opening = "\\[" if name == "[" else f"\\begin{{{name}}}"
+            raise cursor.unbalanced(f"{opening} is never closed; add its end", start)
+    elif kind in ("maths", "picture"):
+        show_display(reader, cursor, content)
+    elif kind == "listing":
+        reader.prose.end_passage()
+        reader.prose.unread(without_marks(content.tex()))
+
+
+def _closer(reader: Reader, name: str, comments: bool) -> re.Pattern[str]:
+    """An environment's end, or one of the book's macros that stands for it."""
+    end = "\\]" if name == "[" else f"\\end{{{name}}}"
+    ends = [re.escape(end).replace(r"\{", r"\s*\{")]
+    ends += [re.escape(f"\\{macro}") + "(?![a-zA-Z])" for macro in reader.closers.get(end, ())]
+    return re.compile("|".join(ends) + r"|(?P<skip>\\[\\%]|%[^\r\n]*)" * comments)
+
+
+def _display(reader: Reader, cursor: Cursor, name: str) -> None:
+    if reader.printing:
+        _pass_over(reader, cursor, "[", "maths")
+
+
+def _end(reader: Reader, cursor: Cursor, command: str) -> None:
+    start = cursor.text.rfind("\\end", 0, cursor.at)
+    name = cursor.word()
+    reader.prose.end_passage()
+    if name != "document":
+        reader.close(name)
+    elif reader.printing:
+        raise DocumentEnded(Spot(cursor.source, start) if cursor.source else None)
+
+
+def _group(reader: Reader, cursor: Cursor, name: str) -> None:
+    if name in ("begingroup", "bgroup"):
+        if cursor.source and reader.printing:
+            reader.open("group", cursor)
+    elif reader.groups and reader.groups[-1].name == "group":
+        reader.close("group")
+
+
+HANDLERS: dict[str, Handler] = {
+    **dict.fromkeys((*DEPTHS, "addpart", "addchap", "addsec"), _section),
+    **dict.fromkeys(("frontmatter", "mainmatter", "backmatter", "appendix"), _matter),
+    **dict.fromkeys(("begingroup", "endgroup", "bgroup", "egroup"), _group),
+    "label": _label,
+    "setcounter": _set_counter,
+    "item": _item,
+    "begin": _begin,
+    "end": _end,
+    "[": _display,
+}

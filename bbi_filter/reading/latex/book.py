@@ -1,0 +1,107 @@
+"""A LaTeX book once read: its manuscript, and the way back from a place to the source."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import NamedTuple
+
+from bbi_filter.errors import InputError
+from bbi_filter.index import SUBJECTS, Mark, Place
+from bbi_filter.manuscript import Manuscript, Passage, Run
+from bbi_filter.reading.latex.apparatus import Apparatus
+from bbi_filter.reading.latex.cursor import UNCLOSED
+from bbi_filter.reading.latex.prose import GAP, Draft, Stretch
+from bbi_filter.reading.latex.reader import Reader
+from bbi_filter.reading.source import Source, Sources
+
+UNNAMED = "general"
+"""What bbi calls a book's unnamed index where the subjects are in a named one."""
+
+_REACH = 120
+"""How many characters after a word that can take no mark its mark may stand."""
+
+
+class Slot(NamedTuple):
+    """A spot in a source file that can take a mark."""
+
+    source: Source
+    at: int
+    in_argument: bool
+
+
+@dataclass
+class LatexBook:
+    manuscript: Manuscript
+    sources: Sources
+    apparatus: Apparatus
+    subject_index: str
+    """The book's own name for the index that bbi fills."""
+    stretches: list[list[Stretch]]
+    """For each passage."""
+    unclosed: InputError | None
+    """A group that is never closed. TeX lets it pass, but its end is anyone's guess."""
+
+    def slot(self, place: Place) -> Slot | None:
+        """The first spot from `place` on in its passage that can take a mark, or else the last."""
+        stretches = self.stretches[place.passage]
+        if not stretches:
+            return None
+        number = bisect_left(stretches, place.offset, key=lambda stretch: stretch.until)
+        stretch = stretches[min(number, len(stretches) - 1)]
+        at = stretch.start
+        if stretch.end > stretch.start:
+            text = self.manuscript.passages[place.passage].text
+            passed = text.count(" ", stretch.offset, min(place.offset, stretch.until))
+            gaps = GAP.finditer(stretch.source.text, stretch.start, stretch.end)
+            at = next(islice(gaps, passed, None)).start()
+        return Slot(stretch.source, at, stretch.in_argument)
+
+
+def assemble(reader: Reader, subject_index: str) -> LatexBook:
+    apparatus, files, drafts = reader.apparatus, reader.files, reader.prose.done
+    closed = {s for s in files.seen if not s.writable or s.path.resolve() in files.frozen}
+    for draft in drafts if closed else ():
+        draft.stretches = [stretch for stretch in draft.stretches if stretch.source not in closed]
+    if drafts:
+        drafts[-1].marks += [(drafts[-1].length, mark) for _, mark in reader.prose.draft.marks]
+    passages = list(map(_passage, drafts))
+    names = {subject_index: SUBJECTS}
+    if subject_index and subject_index in apparatus.marked:
+        names[""] = UNNAMED
+    marks = [
+        _placed(mark, Place(number, offset), passages[number].text, names)
+        for number, draft in enumerate(drafts)
+        for offset, mark in draft.marks
+    ]
+    language = apparatus.language or apparatus.class_language
+    sections = reader.outline.finished()
+    manuscript = Manuscript(sections, passages, marks, apparatus.title, apparatus.authors, language)
+    stretches = [draft.stretches for draft in drafts]
+    braces = (group for group in reader.groups if group.name == "{" and group.cursor.source)
+    unclosed = next((group.cursor.unbalanced(UNCLOSED, group.at) for group in braces), None)
+    return LatexBook(manuscript, files.sources, apparatus, subject_index, stretches, unclosed)
+
+
+def _passage(draft: Draft) -> Passage:
+    file, line = draft.spot
+    text, runs = "".join(draft.parts), list(_runs(draft))
+    return Passage(text, runs, draft.section, draft.role, str(file), line, draft.unread_words)
+
+
+def _runs(draft: Draft) -> Iterator[Run]:
+    """A run that can hold no mark is markable all the same if one can stand soon after it."""
+    stretches, number = draft.stretches, 0
+    for run in draft.runs:
+        while number < len(stretches) and stretches[number].until < run.end:
+            number += 1
+        near = number < len(stretches) and stretches[number].offset - run.start < _REACH
+        markable = near or (run.markable and bool(stretches))
+        yield run if markable == run.markable else Run(run.start, run.end, run.role, markable)
+
+
+def _placed(mark: Mark, place: Place, text: str, names: dict[str, str]) -> Mark:
+    term = mark.levels[-1].text
+    spelled = text[max(0, place.offset - len(term)) : place.offset].lower() == term.lower()
+    index = names.get(mark.index, mark.index)
+    return replace(mark, place=place, index=index, length=len(term) * spelled)

@@ -1,0 +1,52 @@
+"""Acronyms and glossary terms, which the text names by key."""
+
+import re
+
+from bbi_filter.manuscript import OPAQUE
+from bbi_filter.reading.latex.cursor import Cursor
+from bbi_filter.reading.latex.reader import Handler, Reader
+from bbi_filter.tex import printed
+
+_VALUE = re.compile(r"\b(name|short|long)\s*=\s*(\{(?:[^{}]|\{[^{}]*\})*\}|[^,]*)")
+
+
+def _declare(reader: Reader, cursor: Cursor, command: str) -> None:
+    cursor.optional()
+    key = cursor.word()
+    if command in ("newglossaryentry", "DeclareAcronym"):
+        values = dict(_VALUE.findall(cursor.word()))
+        short = values.get("name") or values.get("short", key)
+        long = values.get("long", short)
+    else:
+        short = (cursor.options() or key) if "acro" in command[:4] else cursor.word()
+        long = cursor.word()
+    reader.glossary[key] = _text(short), _text(long)
+
+
+def _text(tex: str) -> str:
+    return "".join(piece.text for piece in printed(tex))
+
+
+def _use(reader: Reader, cursor: Cursor, command: str) -> None:
+    cursor.star(), cursor.optional()
+    key = cursor.word()
+    short, long = reader.glossary.get(key, (key, key) if key.isupper() else (OPAQUE, OPAQUE))
+    name = command.lower()
+    plural = "s" if name.endswith(("p", "pl")) and short != OPAQUE else ""
+    # A package spells an acronym out where it is first used.
+    first = name in ("ac", "acp", "gls", "glspl") and key not in reader.spelled_out
+    reader.spelled_out.add(key)
+    if long != short and (first or name.startswith(("acf", "acrfull"))):
+        text = f"{long}{plural} ({short}{plural})"
+    else:
+        text = (long if name.startswith(("acl", "acrlong")) else short) + plural
+    reader.show(cursor, text[:1].upper() + text[1:] if command[0].isupper() else text)
+    reader.prose.unsettle()
+
+
+_USES = "ac acp acs acsp acl aclp acf acfp gls glspl acrshort acrlong acrfull"
+HANDLERS: dict[str, Handler] = {
+    **dict.fromkeys(("acro", "acrodef", "newacronym", "newabbreviation"), _declare),
+    **dict.fromkeys(("newglossaryentry", "DeclareAcronym"), _declare),
+    **dict.fromkeys(f"{_USES} {_USES.title()}".split(), _use),
+}

@@ -1,0 +1,226 @@
+"""Learn the book's own macros, and expand them."""
+
+import re
+
+from bbi_filter.errors import InputError
+from bbi_filter.manuscript import Role
+from bbi_filter.reading.latex import vocabulary
+from bbi_filter.reading.latex.blocks import begin_section
+from bbi_filter.reading.latex.cursor import COMMAND, Call, Cursor, Macro, uncommented
+from bbi_filter.reading.latex.inline import inline_code, unknown, verbatim_argument
+from bbi_filter.reading.latex.outline import DEPTHS
+from bbi_filter.reading.latex.reader import Handler, Reader
+
+MOST_EXPANSION = 20
+"""How many times its own size a book's macros may expand to, beyond the first megabytes."""
+
+_FREE_EXPANSION = 3_000_000
+_CALL_COST = 20
+_MOST_INTRICATE = 4
+"""Deeper than this in macros that bbi only half follows, there is programming but no prose."""
+_PARAMETER_TEXT = re.compile(r"[^{}]{0,200}(?=\{)")
+_SPECIFIER = re.compile(r"([a-zA-Z])((?:\{(?:[^{}]|\{[^{}]*\})*\})*)")
+_LET = re.compile(r"=?\s*(\\[a-zA-Z@]+|\\?.)", re.DOTALL)
+_CATCODES = re.compile(
+    r"\\(catcode|dospecials|@sanitize|@makeother|[vV]erb\b|lstinline|mintinline)"
+)
+_MATHS = re.compile(r"\$[^$]*\$|\\ensuremath\s*\{.*\}", re.DOTALL)
+_ENDS = re.compile(r"\\end\{[^}]*\}|\\\]")
+_SECTIONING = re.compile(r"(?:my)?(part|chapter|(?:sub)*section)", re.IGNORECASE)
+
+
+def define(reader: Reader, name: str, macro: Macro) -> None:
+    # What bbi knows of a command says more than a package's internals do.
+    known = name in reader.handlers and name not in reader.macros
+    internal = reader.files.in_package or "@" in macro.body or "\\begin{exe}" in macro.body
+    if name in reader.fixed or not name or (known and internal):
+        return
+    reader.macros[name] = macro
+    reader.handlers[name] = _expand
+    for end in _ENDS.findall(macro.body):
+        if end.replace("\\end", "\\begin").replace("]", "[") not in macro.body:
+            reader.closers.setdefault(end, {})[name] = None
+
+
+def latex_signature(cursor: Cursor) -> tuple[str, ...]:
+    """Take the `[2][default]` of `\\newcommand`."""
+    count = cursor.options()
+    default = cursor.optional()
+    signature = ["m"] * (int(count) if re.fullmatch("[0-9]", count) else 0)
+    return ("o" + default.tex(), *signature[1:]) if default else tuple(signature)
+
+
+def document_signature(specification: str) -> tuple[str, ...] | None:
+    """Read the `s O{default} m` of `\\NewDocumentCommand`; None for the rarer kinds."""
+    found = _SPECIFIER.findall(re.sub(r">\s*\{[^}]*\}", "", specification))
+    if any(letter not in "smoOvb" for letter, _ in found):
+        return None
+    return tuple(letter.lower() + default[1:-1] for letter, default in found)
+
+
+def _name(cursor: Cursor) -> str:
+    found = COMMAND.fullmatch(cursor.word())
+    return found[1] if found else ""
+
+
+def _body(cursor: Cursor) -> str:
+    return uncommented(cursor.argument().tex())
+
+
+def _new_command(reader: Reader, cursor: Cursor, command: str) -> None:
+    cursor.star()
+    name = _name(cursor)
+    signature = (
+        document_signature(cursor.word()) if "Document" in command else latex_signature(cursor)
+    )
+    body = _body(cursor)
+    if command.lower().startswith("provide") and name in reader.handlers:
+        return
+    if signature is not None:
+        define(reader, name, Macro(body, signature))
+
+
+def _def(reader: Reader, cursor: Cursor, command: str) -> None:
+    name = _name(cursor)
+    parameters = cursor.take(_PARAMETER_TEXT)
+    if not parameters:
+        return
+    body = _body(cursor)
+    lead, *endings = re.split(r"#+[1-9]", uncommented(parameters[0]))
+    if not lead.strip() and name != "csname":
+        signature = tuple(f"u{end.strip() or ' '}" if end else "m" for end in endings)
+        define(reader, name, Macro(body, signature))
+
+
+def _let(reader: Reader, cursor: Cursor, command: str) -> None:
+    name = _name(cursor)
+    if name == "csname":
+        cursor.until(re.compile(r"\\endcsname"))
+    found = _LET.match(cursor.word()) if command != "let" else cursor.take(_LET)
+    other = found[1].removeprefix("\\") if found else ""
+    if name in reader.fixed or name in ("csname", "expandafter", ""):
+        return
+    if reader.files.in_package and name in reader.handlers and name not in reader.macros:
+        return
+    if name.startswith("if") and other.startswith("if") and other[2:] in reader.flags:
+        reader.flags[name[2:]] = reader.flags[other[2:]]
+    if other in reader.macros:
+        define(reader, name, reader.macros[other])
+    elif handler := reader.handlers.get(other):
+        reader.macros.pop(name, None)
+        reader.handlers[name] = lambda reader, cursor, _: handler(reader, cursor, other)
+    else:
+        reader.macros.pop(name, None)
+        reader.handlers.pop(name, None)
+
+
+def _new_code_command(reader: Reader, cursor: Cursor, command: str) -> None:
+    """`\\newmintinline[name]{language}{options}` and fancyvrb's `\\CustomVerbatimCommand`."""
+    option, first = cursor.options(), cursor.word()
+    reader.handlers[option or (first[1:] if first[:1] == "\\" else first + "inline")] = inline_code
+    cursor.argument()
+
+
+def _short_verbatim(reader: Reader, cursor: Cursor, command: str) -> None:
+    cursor.star(), cursor.optional()
+    fence = cursor.word()[-1:]
+    if fence and not fence.isalnum() and fence not in "\\{}":
+        removes = "Delete" in command or "Undefine" in command
+        reader.set_fences("" if removes else fence, fence)
+
+
+def _arguments(cursor: Cursor, signature: tuple[str, ...]) -> list[Cursor | None]:
+    arguments: list[Cursor | None] = []
+    for specifier in signature:
+        letter, rest = specifier[0], specifier[1:]
+        if letter == "s":
+            arguments.append(Cursor.over("\\BooleanTrue" if cursor.star() else "\\BooleanFalse"))
+        elif letter == "o":
+            arguments.append(cursor.optional() or (Cursor.over(rest) if rest else None))
+        elif letter == "v":
+            arguments.append(verbatim_argument(cursor))
+        elif letter == "u":
+            arguments.append(_delimited(cursor, rest))
+        else:
+            arguments.append(cursor.argument())
+    return arguments
+
+
+def _delimited(cursor: Cursor, ending: str) -> Cursor | None:
+    holder, start = cursor.ahead()
+    ending = {" ": r"\s", "\\par": r"\\par\b|\n\s*\n"}.get(ending, re.escape(ending))
+    depth = 0
+    tokens = re.compile(rf"({ending})|\\.|[{{}}]", re.DOTALL)
+    for found in tokens.finditer(holder.text, start, min(holder.end, start + 20_000)):
+        if found[1] and not depth:
+            holder.at = found.end()
+            return holder.part(start, found.start())
+        depth += (found[0] == "{") - (found[0] == "}")
+        if depth < 0:
+            break
+    return None
+
+
+def _is_plain(reader: Reader, macro: Macro) -> bool:
+    names = COMMAND.findall(_MATHS.sub("", macro.body))
+    return all(specifier[0] in "smo" for specifier in macro.signature) and all(
+        name in reader.handlers and not name.startswith("if") and name not in HANDLERS
+        for name in names
+    )
+
+
+def _expand(reader: Reader, cursor: Cursor, name: str) -> None:
+    macro = reader.macros[name]
+    intricate = sum(not active.plain for active in reader.expanding)
+    if intricate >= _MOST_INTRICATE or any(macro is active for active in reader.expanding):
+        unknown(reader, cursor, name)
+        return
+    reader.expanded += len(macro.body) + _CALL_COST
+    if reader.expanded > _FREE_EXPANSION + MOST_EXPANSION * reader.files.size:
+        message = (
+            f"\\{name} expands the book over {MOST_EXPANSION} times; list it in latex.verbatim"
+        )
+        raise InputError(message, *reader.spot(cursor))
+    if _CATCODES.search(macro.body) and not macro.signature and cursor.source and reader.printing:
+        inline_code(reader, cursor, name) if cursor.peek() in '{|!+"' else reader.prose.unsettle()
+        return
+    arguments = _arguments(cursor, macro.signature)
+    if (
+        (title := _SECTIONING.fullmatch(name))
+        and arguments
+        and arguments[-1]
+        and "input" not in macro.body
+    ):
+        depth = DEPTHS.get(title[1].lower(), DEPTHS["paragraph"])
+        if not re.search(r"\\(include|import|subfile)\b", macro.body):
+            begin_section(reader, arguments[-1], depth, f"\\{title[1].lower()}{{" in macro.body)
+            return
+    if macro.plain is None:
+        macro.plain = _is_plain(reader, macro)
+    body = Cursor(macro.body, 0, len(macro.body), None, Call(macro, arguments), cursor)
+    reader.expanding.append(macro)
+    try:
+        if arguments and vocabulary.DEFINING.fullmatch(name):
+            reader.read_inside(body, role=reader.state.role | Role.DEFINED)
+        else:
+            reader.read(body)
+    finally:
+        reader.expanding.pop()
+    reader.settle(cursor) if macro.plain else reader.prose.unsettle()
+
+
+HANDLERS: dict[str, Handler] = {
+    **dict.fromkeys(
+        """newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd renewrobustcmd
+        NewDocumentCommand RenewDocumentCommand ProvideDocumentCommand DeclareDocumentCommand
+        NewExpandableDocumentCommand""".split(),  # noqa: SIM905
+        _new_command,
+    ),
+    **dict.fromkeys(("def", "gdef", "edef", "xdef"), _def),
+    **dict.fromkeys(("let", "LetLtxMacro", "NewCommandCopy", "RenewCommandCopy"), _let),
+    **dict.fromkeys(("newmintinline", "CustomVerbatimCommand"), _new_code_command),
+    **dict.fromkeys(("MakeShortVerb", "DefineShortVerb", "lstMakeShortInline"), _short_verbatim),
+    **dict.fromkeys(
+        ("DeleteShortVerb", "UndefineShortVerb", "lstDeleteShortInline"), _short_verbatim
+    ),
+}
