@@ -1,0 +1,36 @@
+"""`pandoc --filter bbi`: the document comes on standard input and leaves on standard output."""
+
+import sys
+from typing import Any
+
+import msgspec
+
+from bbi_filter.errors import InputError
+from bbi_filter.reading.nodes import Node
+
+_OLDEST_API = [1, 22]
+_USAGE = "Use `pandoc book.md --filter bbi -o book.pdf`, or see `bbi --help` for the commands."
+
+
+def run_filter(output_format: str) -> None:
+    document = _document(sys.stdin.buffer.read(), output_format)
+    from bbi_filter.filtering import index_document
+
+    sys.stdout.buffer.write(msgspec.json.encode(index_document(document, output_format)))
+
+
+def _document(data: bytes, argument: str) -> Node:
+    if not data.strip():
+        raise InputError(f"bbi: '{argument}' is no command, and no document came in. {_USAGE}")
+    try:
+        document: Any = msgspec.json.decode(data.removeprefix(b"\xef\xbb\xbf"))
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        document = None
+    except RecursionError:
+        raise InputError("bbi: the document nests lists, quotations or Divs too deeply.") from None
+    match document:
+        case {"pandoc-api-version": [int(), int(), *_] as api, "meta": dict(), "blocks": list()}:
+            if api[:2] < _OLDEST_API:
+                raise InputError("bbi: this pandoc is too old. Install pandoc 2.17 or later.")
+            return dict(document)
+    raise InputError(f"bbi: standard input is not pandoc's JSON. {_USAGE}")

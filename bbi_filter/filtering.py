@@ -1,0 +1,36 @@
+"""The filter's whole job: pandoc's JSON document in, the same with an index out."""
+
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from bbi_filter.config import load_settings
+from bbi_filter.pipeline import build_index
+from bbi_filter.reading.ast import read_ast
+from bbi_filter.reading.nodes import Node, bbi_metadata
+from bbi_filter.writing.document import add_index, allow_printindex, forget_earlier_run
+
+log = logging.getLogger(__name__)
+
+
+def index_document(
+    document: Node,
+    output_format: str,
+    folder: Path = Path(),
+    flags: Mapping[str, Any] | None = None,
+) -> Node:
+    """Add marks and an index to `document`, in place, for the pandoc writer `output_format`.
+
+    `folder` is where to look for `bbi.toml`; `flags` override it and the document's metadata.
+    """
+    settings = load_settings(folder, None, bbi_metadata(document), flags)
+    forget_earlier_run(document)
+    manuscript = read_ast(document)
+    index = build_index(manuscript, settings)
+    if any(index.entries.values()):
+        add_index(document, manuscript, index, output_format, settings)
+    else:
+        log.info("bbi: nothing to index in this document, so it is unchanged.")
+        allow_printindex(document, output_format)
+    return document

@@ -1,0 +1,26 @@
+"""bbi among panflute's filters: `panflute-filters: [bbi_filter.panfl]` with `--filter panfl`."""
+
+import io
+import json
+import logging
+import sys
+
+import panflute
+
+from bbi_filter.errors import InputError
+from bbi_filter.filtering import index_document
+
+
+def main(doc: panflute.Doc) -> panflute.Doc:
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("bbi_filter").setLevel(logging.INFO)
+    with io.StringIO() as text:
+        panflute.dump(doc, text)
+        document = json.loads(text.getvalue())
+    try:
+        index_document(document, doc.format)
+    except InputError as error:
+        sys.exit(str(error))
+    indexed = panflute.load(io.StringIO(json.dumps(document)))
+    indexed.format = doc.format
+    return indexed

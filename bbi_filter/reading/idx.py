@@ -1,0 +1,26 @@
+"""The .idx file in which a LaTeX build lists each mark with its page."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from bbi_filter.errors import InputError
+from bbi_filter.index import Mark, Place
+from bbi_filter.makeindex import parse_mark
+from bbi_filter.tex import printed
+
+_LINE = re.compile(r"\\indexentry\s*(?:\[([^\]]*)\])?\s*\{(.*)\}\s*\{((?:[^{}]|\{[^{}]*\})*)\}\s*")
+_HYPERREF = re.compile(r"hyperindexformat\s*\{\\(.*)\}$")
+
+
+def read_idx(path: Path) -> Iterator[tuple[Mark, str]]:
+    """Each mark and its page, in the order of the pages. The marks have no real place."""
+    for number, line in enumerate(path.read_text("utf-8-sig", "replace").split("\n"), 1):
+        if not line.strip():
+            continue
+        if not (found := _LINE.fullmatch(line)):
+            problem = r"expected \indexentry{...}{page}: name the .idx file that LaTeX writes"
+            raise InputError(problem, path, number)
+        mark = parse_mark(_HYPERREF.sub(r"\1", found[2]), Place(0, 0), found[1] or "")
+        if mark.levels:
+            yield mark, "".join(piece.text for piece in printed(found[3]))

@@ -1,0 +1,60 @@
+"""LaTeX: `\\index` marks, and an index that finds its pages through labels.
+
+pandoc never runs makeindex, and a user's `-H` discards what a filter adds to the preamble. So all
+that the index needs stands in the body.
+"""
+
+import re
+from collections import Counter
+
+from bbi_filter.index import SUBJECTS
+from bbi_filter.makeindex import format_mark
+from bbi_filter.manuscript import Role
+from bbi_filter.reading.nodes import Node
+from bbi_filter.writing.document.clearing import clear_marks, is_tex
+from bbi_filter.writing.document.inserting import add_raw
+from bbi_filter.writing.document.job import Job
+from bbi_filter.writing.document.nodes import raw_block
+from bbi_filter.writing.document.placing import Slot, place_indexes
+from bbi_filter.writing.locators import anchor_of
+from bbi_filter.writing.printed import PrintedIndex
+
+
+def add_marks(job: Job) -> None:
+    foreign = [found for found in job.manuscript.mark_nodes if not is_tex(found)]
+    marks = [*job.index.new_marks(), *(mark for found in foreign for mark in found.marks)]
+    passages = job.manuscript.passages
+    commands = [
+        (mark.place, format_mark(mark, in_argument=Role.NOTE in passages[mark.place.passage].role))
+        for mark in marks
+    ]
+    labels = [(place, f"\\label{{{anchor_of(place)}}}") for place in job.ends()]
+    add_raw(job, "latex", commands + labels)
+    clear_marks(foreign)
+
+
+def add_indexes(job: Job) -> None:
+    indexes = job.by_anchor()
+
+    def write(index: PrintedIndex, slot: Slot) -> list[Node]:
+        names = [slot.identifier, slot.header["c"][1][0] if slot.header else ""]
+        definition = job.fill(
+            "define.tex.j2",
+            index=index,
+            title=index.title,
+            chosen_title=bool(slot.header or index.name != SUBJECTS or job.settings.title),
+            labels=[_label(name) for name in names if name],
+            asked=slot.asked,
+            format="filter",
+        )
+        return [*slot.headnote, raw_block("latex", definition)]
+
+    place_indexes(job, indexes, write)
+    known = Counter(mark.index for mark in [*job.manuscript.marks, *job.index.new_marks()])
+    setup = job.fill("setup.tex.j2", known={index.name: known[index.name] for index in indexes})
+    job.document["blocks"].insert(0, raw_block("latex", setup))
+
+
+def _label(identifier: str) -> str:
+    """As pandoc spells an identifier in a link."""
+    return re.sub(r"[^a-zA-Z0-9_+=:;.-]", lambda found: f"ux{ord(found[0]):x}", identifier)

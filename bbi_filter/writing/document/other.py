@@ -1,0 +1,121 @@
+"""Any other writer: the HTML template's lists, links and emphasis, as elements of the AST."""
+
+from html.parser import HTMLParser
+from itertools import groupby
+from typing import NamedTuple
+
+from bbi_filter.reading.nodes import Node
+from bbi_filter.writing.document.inserting import add_anchors
+from bbi_filter.writing.document.job import Job
+from bbi_filter.writing.document.nodes import attributes, math, node, words
+from bbi_filter.writing.document.placing import INDEX_CLASS, Slot, place_indexes
+from bbi_filter.writing.printed import PrintedIndex
+
+WITHOUT_ANCHORS = frozenset(
+    "ansi bbcode bbcode_fluxbb bbcode_hubzilla bbcode_phpbb bbcode_steam bbcode_xenforo dokuwiki "  # noqa: SIM905
+    "fb2 haddock man ms plain pptx rtf tei texinfo textile zimwiki".split()
+)
+"""Writers that drop a Span's identifier, so that a link to it would lead nowhere."""
+
+_WRAPPERS = {"em": "Emph", "i": "Emph", "strong": "Strong", "b": "Strong"}
+_BLOCKS = {"Plain", "Para", "BulletList", "Div"}
+_PARAGRAPHS = {"p", "h1", "h2", "h3", "h4", "h5", "h6"}
+_CONTAINERS = {"div", "section", "nav", "dl", "dt", "dd"}
+
+
+def add_marks(job: Job) -> None:
+    if job.format not in WITHOUT_ANCHORS:
+        add_anchors(job)
+
+
+def add_indexes(job: Job) -> None:
+    linked = job.format not in WITHOUT_ANCHORS
+
+    def write(index: PrintedIndex, slot: Slot) -> list[Node]:
+        page = job.fill("index.html.j2", index=index, title="", level=slot.level, format="other")
+        converter = _Converter(linked)
+        converter.feed(page)
+        name = {"data-index": index.name} if index.name else {}
+        head = attributes("", [INDEX_CLASS, "no-index"], **name)
+        return [*slot.opening(index), node("Div", head, converter.blocks())]
+
+    place_indexes(job, job.by_section() if linked else job.by_section(None), write)
+
+
+class _Element(NamedTuple):
+    tag: str
+    pairs: dict[str, str]
+    children: list[Node]
+
+
+class _Converter(HTMLParser):
+    def __init__(self, linked: bool) -> None:
+        super().__init__()
+        self._linked = linked
+        self._open = [_Element("", {}, [])]
+
+    def blocks(self) -> list[Node]:
+        self.close()
+        while len(self._open) > 1:
+            self._close()
+        return _as_blocks(self._open[0].children)
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag == "br":
+            self._open[-1].children.append({"t": "LineBreak"})
+        else:
+            self._open.append(_Element(tag, {key: value or "" for key, value in attrs}, []))
+
+    def handle_endtag(self, tag: str) -> None:
+        if any(element.tag == tag for element in self._open):
+            while self._close() != tag:
+                pass
+
+    def handle_data(self, data: str) -> None:
+        self._open[-1].children.extend(words(data))
+
+    def _close(self) -> str:
+        element = self._open.pop()
+        self._open[-1].children.extend(self._converted(*element))
+        return element.tag
+
+    def _converted(self, tag: str, pairs: dict[str, str], children: list[Node]) -> list[Node]:
+        if tag in ("ul", "ol"):
+            items = [child["c"][1] for child in children if child["t"] == "Div"]
+            return [node("BulletList", items)]
+        if tag == "li":
+            return [node("Div", attributes(), _as_blocks(children))]
+        if tag in ("style", "script"):
+            return []
+        if tag in _CONTAINERS or any(child["t"] in _BLOCKS for child in children):
+            return _as_blocks(children)
+        if tag in _PARAGRAPHS:
+            return [node("Para", children)]
+        return self._inline(tag, pairs, children)
+
+    def _inline(self, tag: str, pairs: dict[str, str], children: list[Node]) -> list[Node]:
+        if "data-tex" in pairs:
+            return [math(pairs["data-tex"])]
+        if tag == "code":
+            return [node("Code", attributes(), "".join(_text(child) for child in children))]
+        if tag in _WRAPPERS:
+            return [node(_WRAPPERS[tag], children)]
+        if self._linked and "href" in pairs:
+            return [node("Link", attributes(), children, [pairs["href"], ""])]
+        if self._linked and "id" in pairs:
+            return [node("Span", attributes(pairs["id"]), children)]
+        return children
+
+
+def _text(inline: Node) -> str:
+    return str(inline["c"]) if inline["t"] == "Str" else " "
+
+
+def _as_blocks(children: list[Node]) -> list[Node]:
+    blocks: list[Node] = []
+    for is_block, group in groupby(children, key=lambda child: child["t"] in _BLOCKS):
+        nodes = list(group)
+        filled = [at for at, each in enumerate(nodes) if each["t"] != "Space"]
+        if filled:
+            blocks += nodes if is_block else [node("Plain", nodes[filled[0] : filled[-1] + 1])]
+    return blocks

@@ -1,0 +1,74 @@
+"""reStructuredText: Sphinx's `index` directive before each paragraph that has marks."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from bbi_filter.index import Kind, Mark
+from bbi_filter.reading.nodes import Node
+from bbi_filter.writing.document.clearing import clear_marks
+from bbi_filter.writing.document.inserting import add_raw
+from bbi_filter.writing.document.job import Job
+from bbi_filter.writing.document.nodes import raw_block
+from bbi_filter.writing.document.placing import Slot, place_indexes
+from bbi_filter.writing.locators import Text
+from bbi_filter.writing.printed import PrintedIndex, at_most, joined
+from bbi_filter.writing.spelling import as_text
+
+_PENDING = "bbi-rst"
+_TYPES = {Kind.SEE: "see", Kind.SEE_ALSO: "seealso"}
+# Sphinx has no escape for its separator. This question mark is Greek, and looks the same.
+_SEMICOLON = "\u037e"
+
+
+def add_marks(job: Job) -> None:
+    marks = (mark for mark, _ in job.all_marks() if mark.kind is not Kind.CLOSE)
+    add_raw(job, _PENDING, ((mark.place, f"{_entry(mark)}\n") for mark in marks))
+    clear_marks(job.manuscript.mark_nodes)
+    _lift(job.document["blocks"])
+
+
+def add_indexes(job: Job) -> None:
+    """Sphinx writes the index as a page of its own, so only the author's request gets a link."""
+
+    def write(index: PrintedIndex, slot: Slot) -> list[Node]:
+        link = raw_block("rst", ":ref:`genindex`")
+        return [*slot.opening(index), link] if slot.asked else []
+
+    place_indexes(job, job.by_anchor()[:1], write)
+
+
+def _entry(mark: Mark) -> str:
+    if mark.target:
+        return f"{_TYPES[mark.kind]}: {_text(joined(mark.levels))}; {_text(joined(mark.target))}"
+    levels = "; ".join(_text(level.pieces) for level in at_most(2, mark.levels))
+    return f"{'! ' * mark.principal}single: {levels}"
+
+
+def _text(text: Text) -> str:
+    return as_text(text).replace(";", _SEMICOLON)
+
+
+def _lift(blocks: list[Node]) -> None:
+    """Move the marks from within each block to a directive before it."""
+    result = []
+    for block in blocks:
+        if block["t"] == "Div":
+            _lift(block["c"][1])
+        elif entries := dict.fromkeys(_taken(block)):
+            lines = "".join(f"\n   {entry}" for entry in entries)
+            result.append(raw_block("rst", f".. index::{lines}"))
+        result.append(block)
+    blocks[:] = result
+
+
+def _taken(content: Any) -> Iterator[str]:
+    if isinstance(content, dict):
+        yield from _taken(content.get("c"))
+    elif isinstance(content, list):
+        for each in content:
+            yield from each["c"][1].splitlines() if _is_pending(each) else _taken(each)
+        content[:] = [each for each in content if not _is_pending(each)]
+
+
+def _is_pending(item: Any) -> bool:
+    return isinstance(item, dict) and item.get("t") == "RawInline" and item["c"][0] == _PENDING
