@@ -16,8 +16,17 @@ from bbi_filter.validation import BadSetting, checked
 
 FILE_NAME = "bbi.toml"
 VERSION = 1
-TRUSTED = ("knowledge", "pipeline", "templates")
-"""These send text away, or load code or files, so a manuscript may not set them."""
+TRUSTED = (
+    "knowledge",
+    "pipeline",
+    "templates",
+    "index-page",
+    "segments.collection",
+    "wu.contact",
+    "wu.requests-per-minute",
+    "wu.shortlist",
+)
+"""These send text away, load code or name files, so a manuscript may not set them."""
 
 _MENDS = {
     "Invalid value": 'Put text in quotes, as in title = "Index", and write true in lower case.',
@@ -57,14 +66,16 @@ def settings_from(
     values = _file_layer(text, path)
     document = _layer(metadata or {}, "the document's bbi metadata")
     for key in TRUSTED:
-        if key in document:
+        table, _, name = key.rpartition(".")
+        if name in (document.get(table, {}) if table else document):
             raise InputError(
-                f"a document may not set `{key}`, which sends text away or loads files. "
+                f"a document may not set `{key}`, which sends text away or names a file. "
                 f"Set it in {FILE_NAME}."
             )
     for layer in (document, _layer(flags or {}, "the command line")):
         values = _merged(values, layer)
-    return msgspec.convert(values | {"project": str(path.parent)}, Settings)
+    found = {"project": str(path.parent), "decisions": {"file": str(path)}}
+    return msgspec.convert(_merged(values, found), Settings)
 
 
 def find_config(folder: Path = Path(), config: Path | None = None) -> Path:
@@ -110,7 +121,7 @@ def _file_layer(text: str, path: Path) -> dict[str, Any]:
         raise InputError("brackets are nested too deeply. Take some out.", path) from None
     try:
         _check_version(values.pop("version", VERSION))
-        return checked(values, Settings, typed=True)
+        return dict(checked(values, Settings, typed=True))
     except BadSetting as error:
         raise InputError(error.problem, path, nearest_line(key_lines(text), error.keys)) from None
 

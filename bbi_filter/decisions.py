@@ -1,7 +1,7 @@
 """What the author has decided about the index. Decisions name headings and quote the book."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from msgspec import Struct, field, structs
 
@@ -26,6 +26,9 @@ class Decision(NamedTuple):
 class Decisions(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     """Every key of a table is a heading; a subheading is written `heading > subheading`."""
 
+    SINGLE: ClassVar = ("rename", "merge", "under", "see", "sort")
+    """The kinds that hold one value for a heading."""
+
     add: tuple[str, ...] = ()
     remove: tuple[str, ...] = ()
     leave_out: tuple[str, ...] = ()
@@ -48,6 +51,14 @@ class Decisions(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True)
     bold_locator: dict[str, tuple[str, ...]] = field(default_factory=dict)
     plain_locator: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
+    # The headings as they stood when `freeze` was turned on.
+    frozen: tuple[str, ...] = ()
+    frozen_see: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    frozen_see_also: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+    file: str = ""
+    """Where they are written down, for messages. No file or metadata sets it."""
+
     def of(self, *kinds: str) -> Iterator[Decision]:
         """The decisions of these kinds, spelled as in `bbi.toml`, in the order written."""
         for kind in kinds:
@@ -58,4 +69,7 @@ class Decisions(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True)
                     yield Decision(kind, key, value)
 
     def all(self) -> list[Decision]:
-        return list(self.of(*(kind.encode_name for kind in structs.fields(self))))
+        return list(self.of(*KINDS))
+
+
+KINDS = tuple(kind.encode_name for kind in structs.fields(Decisions) if kind.name != "file")

@@ -1,6 +1,9 @@
 """The whole job between reading and writing."""
 
+from dataclasses import replace
+
 from bbi_filter.composing import compose
+from bbi_filter.composing.decisions.sections import left_out
 from bbi_filter.errors import InputError
 from bbi_filter.index import Index
 from bbi_filter.manuscript import Manuscript
@@ -23,16 +26,24 @@ def build_index(manuscript: Manuscript, settings: Settings) -> Index:
 def rank_terms(manuscript: Manuscript, settings: Settings) -> Ranking | None:
     """The slow part. `None` where there is nothing to choose, or nothing to choose from."""
     length = sum(len(passage.text.split()) for passage in manuscript.passages)
-    if not settings.choose or length < FEWEST_WORDS:
+    choosing = settings.choose and length >= FEWEST_WORDS
+    if not choosing and not settings.decisions.all():
         return None
     if length > MOST_WORDS:
-        raise InputError(f"bbi: {length:,} words are over the limit of {MOST_WORDS:,}; split the book.")
+        raise InputError(
+            f"bbi: {length:,} words are over the limit of {MOST_WORDS:,}; split the book."
+        )
     words = read_words(manuscript, settings)
-    return rank(words, settings) if words.is_word.any() else None
+    if not words.is_word.any():
+        return None
+    ranking = rank(words, settings)
+    return ranking if choosing else replace(ranking, size=0)
 
 
 def read_words(manuscript: Manuscript, settings: Settings) -> Words:
     language = book_language(manuscript, settings)
     rules = rules_for(language)
     pipeline = pipeline_for(language, settings)
-    return analyse(manuscript, indexable(manuscript, rules), rules, pipeline)
+    unwanted = left_out(manuscript, settings.decisions)
+    numbers = [number for number in indexable(manuscript, rules) if number not in unwanted]
+    return analyse(manuscript, numbers, rules, pipeline)

@@ -8,9 +8,11 @@ from typing import Any, get_args, get_origin
 import msgspec
 from msgspec import Struct, inspect
 
+from bbi_filter.decisions import Decisions
 from bbi_filter.settings import Settings
 from bbi_filter.toml_lines import Keys
 
+_SET_BY_BBI = ((Settings, "project"), (Decisions, "file"))
 _YES_AND_NO = {"yes": True, "on": True, "no": False, "off": False}
 
 
@@ -63,7 +65,7 @@ def _is_struct(kind: Any) -> bool:
 @cache
 def _fields(kind: Any) -> dict[str, Any]:
     fields = msgspec.structs.fields(kind)
-    return {field.encode_name: field.type for field in fields if field.name != "project"}
+    return {f.encode_name: f.type for f in fields if (kind, f.name) not in _SET_BY_BBI}
 
 
 def _unknown(keys: Keys, name: str, kind: Any) -> str:

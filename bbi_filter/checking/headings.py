@@ -1,0 +1,104 @@
+"""Headings that nearly repeat one another, and subheadings that say nothing."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from bbi_filter.checking.finding import Fault
+from bbi_filter.heading_names import plain_name
+from bbi_filter.index import Entry, Heading, Index, Levels, Place, Style
+from bbi_filter.manuscript import Manuscript
+from bbi_filter.terms.keys import stems
+from bbi_filter.terms.languages.rules import Rules
+
+_WORD = re.compile(r"[^\W\d_]+")
+_SHORTEST_TYPO = 7
+_LONGEST_TYPO = 80
+
+
+def heading_faults(index: Index, manuscript: Manuscript, rules: Rules) -> Iterator[Fault]:
+    words = {w for passage in manuscript.passages for w in _WORD.findall(passage.text.lower())}
+    vocabulary = {stem for word in words for stem in stems(word, rules)}
+    families: list[tuple[Levels, list[Entry]]] = [((), mains) for mains in index.entries.values()]
+    families += [(levels, entry.subentries) for _, levels, entry in index.walk()]
+    for above, entries in families:
+        # A see from a variant spelling is there on purpose.
+        siblings = [entry for entry in entries if entry.locators or entry.subentries]
+        for odd, usual in _near_duplicates(siblings, vocabulary, rules):
+            name = plain_name((*above, odd.heading))
+            message = f"“{name}” is nearly “{usual.heading.text}”. Merge them, or qualify each."
+            yield _first_place(odd), "near-duplicate", name, message
+        for entry in siblings:
+            if problem := _weakness(above, entry.heading, manuscript, rules):
+                name = plain_name((*above, entry.heading))
+                yield _first_place(entry), problem[0], name, f"“{name}” {problem[1]}"
+
+
+def _near_duplicates(
+    entries: Sequence[Entry], vocabulary: set[str], rules: Rules
+) -> Iterator[tuple[Entry, Entry]]:
+    """Pairs of which the first, being the smaller or misspelt, should give way."""
+    groups: dict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        groups[_key(entry.heading, rules)].append(entry)
+    for group in groups.values():
+        usual = max(group, key=lambda entry: len(entry.locators) + len(entry.subentries))
+        yield from ((entry, usual) for entry in group if _confusable(entry.heading, usual.heading))
+
+    prose = {key: group[0] for key, group in groups.items() if not _verbatim(group[0].heading)}
+    sized = [key for key in prose if _SHORTEST_TYPO <= len(key) <= _LONGEST_TYPO]
+    spelled = {
+        key
+        for key in sized
+        for text in [" ".join(_WORD.findall(prose[key].heading.text))]
+        if vocabulary.issuperset(stems(text, rules))
+    }
+    # Two words are one slip apart if dropping a letter from either or both makes them equal.
+    near = {short: key for key in sorted(spelled) for short in _shortened(key)}
+    for key in sized:
+        if key not in spelled and (right := next(filter(None, map(near.get, _shortened(key))), "")):
+            yield prose[key], prose[right]
+
+
+def _shortened(key: str) -> list[str]:
+    return [key, *(key[:at] + key[at + 1 :] for at in range(2, len(key)) if key[at].isalpha())]
+
+
+def _verbatim(heading: Heading) -> bool:
+    return any(piece.style in (Style.CODE, Style.MATH) for piece in heading.pieces)
+
+
+def _key(heading: Heading, rules: Rules) -> str:
+    """Equal for headings that differ in case, number, accents, hyphens or spaces, code aside."""
+    return "".join(
+        f"\0{piece.text}\0"
+        if piece.style in (Style.CODE, Style.MATH)
+        else "".join(stems(piece.text, rules)) or piece.text
+        for piece in heading.pieces
+    )
+
+
+def _confusable(one: Heading, other: Heading) -> bool:
+    """A symbol or an acronym is its exact letters: `r` is not `R`, nor `LED` `led`."""
+    shouted = one.text.isupper() != other.text.isupper()
+    return one != other and not shouted and min(len(one.text), len(other.text)) > 2
+
+
+def _weakness(
+    above: Levels, heading: Heading, manuscript: Manuscript, rules: Rules
+) -> tuple[str, str] | None:
+    key = _key(heading, rules)
+    if not above:
+        if key == _key(Heading.of(manuscript.title), rules):
+            return "whole-subject", "is the subject of the whole book. Index its aspects instead."
+    elif key == _key(above[-1], rules):
+        return "weak-subheading", "repeats its heading. Give the locators to the heading."
+    elif not _verbatim(heading) and heading.text.partition(" ")[0] in rules.articles:
+        return "weak-subheading", "starts with an article. Start with the word that matters."
+    return None
+
+
+def _first_place(entry: Entry) -> Place:
+    parts = [part for _, part in entry.walk()]
+    references = [reference.place for part in parts for reference in part.see + part.see_also]
+    return min([locator.place for part in parts for locator in part.locators] or references)

@@ -1,0 +1,108 @@
+"""Cross-references that lead nowhere, back to the start, or only to another."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from bbi_filter.checking.finding import Fault
+from bbi_filter.heading_names import plain_name
+from bbi_filter.index import Entry, Index, Levels, Place, Reference, Style
+from bbi_filter.terms.keys import stems
+from bbi_filter.terms.languages.rules import Rules
+
+_QUALIFIER = re.compile(r"\s*\([^()]*\)")
+_PUNCTUATION = re.compile(r"[,:;!.\"“”]")
+_LIST = re.compile(r"\s*(?:;|,? and |,? or | & |,)\s*")
+_UNDER = re.compile(r"(?i)^(?:also|under) ")
+
+
+class _Targets:
+    """Finds a target as a reader would, who minds neither case, number nor a qualifier."""
+
+    def __init__(self, index: Index, rules: Rules) -> None:
+        self.rules = rules
+        self.exact: dict[Levels, list[Entry]] = defaultdict(list)
+        self.loose: dict[str, list[Entry]] = defaultdict(list)
+        self.short: dict[str, list[Entry]] = defaultdict(list)
+        for _, levels, entry in index.walk():
+            text = ", ".join(heading.text for heading in levels)
+            self.exact[levels].append(entry)
+            self.loose[self._key(text)].append(entry)
+            self.short[self._key(_QUALIFIER.sub("", text))].append(entry)
+            if len(levels) == 1:
+                self.short[self._key(text.partition(",")[0])].append(entry)
+
+    def find(self, target: Levels) -> list[Entry]:
+        """The entries meant; none if any part of the target is missing."""
+        text = _UNDER.sub("", ", ".join(heading.text for heading in target))
+        if found := self.exact.get(target) or self._named(text):
+            return found
+        for parts in (text.split(";"), _LIST.split(text)):
+            if all(each := list(map(self._named, parts))):
+                return [entry for entries in each for entry in entries]
+        return []
+
+    def _named(self, text: str) -> list[Entry]:
+        bare = self._key(_QUALIFIER.sub("", text))
+        return self.loose.get(self._key(text)) or self.short.get(bare, [])
+
+    def _key(self, text: str) -> str:
+        return "".join(stems(_PUNCTUATION.sub(" ", text), self.rules)) or text
+
+
+def reference_faults(index: Index, rules: Rules) -> Iterator[Fault]:
+    targets = _Targets(index, rules)
+    for _, levels, entry in index.walk():
+        name = plain_name(levels)
+        for words, references in (("see", entry.see), ("see also", entry.see_also)):
+            for reference in references:
+                if problem := _problem(entry, reference, targets):
+                    said = f"“{name}, {words} {plain_name(reference.target)}”"
+                    yield reference.place, problem[0], name, f"{said} {problem[1]}"
+        if entry.see and entry.locators:
+            message = f"“{name}” has locators as well as a see. Move them, or write see also."
+            yield entry.see[0].place, "see-with-locators", name, message
+
+
+def _problem(entry: Entry, reference: Reference, targets: _Targets) -> tuple[str, str] | None:
+    if not (found := targets.find(reference.target)):
+        if _is_general(reference.target):
+            return None
+        return "blind-reference", "leads to no entry. Add that entry, or correct the reference."
+    others = [target for target in found if target is not entry]
+    if not others:
+        return "circular-reference", "leads to itself. Take it out."
+    if not any(map(_places, others)):
+        if any(below.subentries for below in others):
+            return None
+        if _loops(entry, targets):
+            return "circular-reference", "leads round in a circle. Give one of them the locators."
+        onward = plain_name((others[0].see + others[0].see_also)[0].target)
+        return "chained-reference", f"leads only to another reference. Point it at “{onward}”."
+    if not entry.see and all(_places(target) <= _places(entry) for target in others):
+        return "idle-reference", "leads to no new locator. Take it out."
+    return None
+
+
+def _places(entry: Entry) -> set[Place]:
+    return {locator.place for _, below in entry.walk() for locator in below.locators}
+
+
+def _loops(start: Entry, targets: _Targets) -> bool:
+    seen, ahead = set(), [start]
+    while ahead:
+        entry = ahead.pop()
+        for reference in entry.see + entry.see_also:
+            for target in targets.find(reference.target):
+                if target is start:
+                    return True
+                if id(target) not in seen and not target.locators:
+                    seen.add(id(target))
+                    ahead.append(target)
+    return False
+
+
+def _is_general(target: Levels) -> bool:
+    """*See also names of individual ships* is set in italics, and names no one entry."""
+    pieces = [piece for heading in target for piece in heading.pieces]
+    return any(p.style is Style.ITALIC and p.text[:1].islower() and " " in p.text for p in pieces)

@@ -1,0 +1,95 @@
+"""Carry out the author's decisions on a draft.
+
+They apply on top of bbi's choice: removing a term brings no other in, and adding pushes none out.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from bbi_filter.composing.decisions.finder import Finder
+from bbi_filter.composing.decisions.finishing import finished
+from bbi_filter.composing.decisions.freezing import conform
+from bbi_filter.composing.decisions.headings import HeadingDecisions, join_twins
+from bbi_filter.composing.decisions.locators import LocatorDecisions, without_repeats
+from bbi_filter.composing.decisions.nodes import Node
+from bbi_filter.composing.decisions.quotes import Quotes
+from bbi_filter.composing.decisions.sections import Sections, left_out
+from bbi_filter.composing.decisions.stale import Stale, Unmatched, located_stale
+from bbi_filter.composing.decisions.tree import Tree
+from bbi_filter.composing.draft import Draft
+from bbi_filter.composing.sorting import Filer
+from bbi_filter.decisions import Decision, Decisions
+from bbi_filter.errors import InputError
+from bbi_filter.heading_names import parse_name, plain_name
+from bbi_filter.index import Index, Levels
+from bbi_filter.settings import Settings
+
+
+@dataclass
+class Decided:
+    index: Index
+    stale: list[Stale]
+    tree: Tree
+    nodes: dict[int, Node]
+    """By the `id` of each entry of the index."""
+
+
+class Decider:
+    """Leaves the draft as it is, so that one draft serves for many sets of decisions."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft, self.finder = draft, Finder(draft)
+        self.quotes, self.sections = Quotes(draft.manuscript), Sections(draft.manuscript)
+        self._filer = Filer(draft.language, draft.rules, draft.settings.sort == "letter")
+
+    def decide(self, settings: Settings) -> Decided:
+        decisions, draft = settings.decisions, self.draft
+        if settings.freeze and not decisions.frozen:
+            problem = "`freeze` is on, but no headings are recorded. Run `bbi review --freeze`."
+            raise InputError(problem, decisions.file)
+        tree = Tree(self.finder, _holders(decisions))
+        needed = conform(tree, decisions) if settings.freeze else {}
+        drafted = {node: list(node.locators) for node in tree.nodes if not settings.freeze}
+        problems: dict[Decision, str] = {}
+
+        def take(steps: Mapping[str, Callable[[Decision], list[Node]]]) -> None:
+            for decision in decisions.of(*steps):
+                try:
+                    needed[decision] = steps[decision.kind](decision)
+                except Unmatched as problem:
+                    problems[decision] = str(problem)
+
+        take(HeadingDecisions(tree, self.sections).steps)
+        for root in tree.roots.values():
+            join_twins(root)
+        filled = {node for node in tree.nodes if node.has_locators}
+        locators = LocatorDecisions(tree, self.quotes, left_out(draft.manuscript, decisions))
+        take(locators.steps)
+        for node in tree.nodes:
+            if node.locators != drafted.get(node):
+                node.locators = without_repeats(node, locators.wanted, self.finder)
+
+        index, nodes = finished(tree)
+        for entries in index.entries.values():
+            self._filer.sort(entries)
+        printed = set(nodes.values())
+        for decision, wanted in needed.items():
+            for node in (node.last_heir for node in wanted):
+                if node not in printed and node not in filled and not node.gone:
+                    problems[decision] = _nothing_for(node)
+        return Decided(index, located_stale(problems, decisions.file), tree, nodes)
+
+
+def _holders(decisions: Decisions) -> set[Levels]:
+    """Headings that are only there for what the author puts under them."""
+    groups = {parse_name(name) for name in (*decisions.under.values(), *decisions.frozen_see)}
+    defined = map(parse_name, (*decisions.phrases, *decisions.sections))
+    groups |= {levels for levels in defined if len(levels) > 1}
+    return groups - set(map(parse_name, decisions.add))
+
+
+def _nothing_for(node: Node) -> str:
+    return (
+        f"the book has nothing for “{plain_name(node.name)}”. Correct it, take the line out, "
+        "or say under phrases or sections what it stands for"
+    )

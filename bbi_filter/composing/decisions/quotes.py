@@ -1,0 +1,99 @@
+"""Name a spot in the book by the words round it, and find it again after the book has changed."""
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
+from functools import cached_property
+from itertools import accumulate, islice
+from typing import NamedTuple
+
+from bbi_filter.index import Place
+from bbi_filter.manuscript import OPAQUE, Manuscript
+
+_IDEOGRAPHS = "\u3040-\u9fff"
+_WORD = re.compile(rf"[{_IDEOGRAPHS}]|[^\W_{_IDEOGRAPHS}]+")
+_CONTEXT = 4
+_MOST_CONTEXT = 64
+_MOST_MATCHES = 50
+# A reworded quotation is still known by this share of its words, if it is not too short.
+_SURVIVING = 0.75
+_SHORTEST_REWORDED = 6
+
+
+class Stretch(NamedTuple):
+    passage: int
+    start: int
+    end: int
+
+
+class Quotes:
+    """Case, punctuation and spacing do not count, so proofreading rarely breaks a quotation."""
+
+    def __init__(self, manuscript: Manuscript) -> None:
+        self._passages = manuscript.passages
+        self._found: dict[str, list[Stretch]] = {}
+        self._spans: dict[int, list[tuple[int, int]]] = {}
+
+    def quote(self, place: Place, length: int) -> str:
+        """The term that ends at `place`, with enough words round it to occur once."""
+        text, spans = self._passages[place.passage].text, self._word_spans(place.passage)
+        if not spans:
+            return text
+        last = max(bisect_left(spans, (place.offset, 0)) - 1, 0)
+        first = min(bisect_left(spans, (place.offset - length, 0)), last)
+        context = _CONTEXT
+        while True:
+            start, end = spans[max(first - context, 0)], spans[min(last + context, len(spans) - 1)]
+            quote = text[start[0] : end[1]].replace(OPAQUE, "…")
+            if context >= _MOST_CONTEXT or len(self.find(quote)) == 1:
+                return quote
+            context *= 2
+
+    def find(self, quote: str) -> list[Stretch]:
+        if quote not in self._found:
+            self._found[quote] = list(islice(self._matches(_words(quote)), _MOST_MATCHES))
+        return self._found[quote]
+
+    def find_reworded(self, quote: str, near: Iterable[Place]) -> list[Stretch]:
+        """The one stretch round these places that keeps most of the quotation's words in order."""
+        wanted = _words(quote)
+        if len(wanted) < _SHORTEST_REWORDED:
+            return []
+        kept: dict[int, tuple[int, Stretch]] = {}
+        for passage, offset in near:
+            text, spans = self._passages[passage].text, self._word_spans(passage)
+            middle = bisect_left(spans, (offset, 0))
+            window = spans[max(middle - len(wanted), 0) : middle + len(wanted)]
+            words = [text[start:end].casefold() for start, end in window]
+            if sum(word in words for word in wanted) < _SURVIVING * len(wanted):
+                continue
+            *blocks, _ = SequenceMatcher(None, wanted, words, autojunk=False).get_matching_blocks()
+            start, end = window[blocks[0].b][0], window[blocks[-1].b + blocks[-1].size - 1][1]
+            match = sum(block.size for block in blocks), Stretch(passage, start, end)
+            if match[0] >= _SURVIVING * len(wanted):
+                kept[passage] = max(match, kept.get(passage, match))
+        return [stretch for _, stretch in kept.values()] if len(kept) == 1 else []
+
+    def _matches(self, words: list[str]) -> Iterator[Stretch]:
+        (book, starts), needle, at = self._book, f" {' '.join(words)} ", -1
+        while words and (at := book.find(needle, at + 1)) >= 0:
+            passage = bisect_right(starts, at) - 1
+            first, spans = book.count(" ", starts[passage], at), self._word_spans(passage)
+            yield Stretch(passage, spans[first][0], spans[first + len(words) - 1][1])
+
+    def _word_spans(self, passage: int) -> list[tuple[int, int]]:
+        if passage not in self._spans:
+            self._spans[passage] = [w.span() for w in _WORD.finditer(self._passages[passage].text)]
+        return self._spans[passage]
+
+    @cached_property
+    def _book(self) -> tuple[str, list[int]]:
+        """Every passage's words on a line, and where each line starts."""
+        lines = [f" {' '.join(_WORD.findall(p.text)).casefold()} \n" for p in self._passages]
+        return "".join(lines), [0, *accumulate(map(len, lines))]
+
+
+def _words(quote: str) -> list[str]:
+    return [word.casefold() for word in _WORD.findall(unicodedata.normalize("NFC", quote))]

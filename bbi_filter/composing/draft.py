@@ -1,0 +1,36 @@
+"""The entries as bbi would have them, before the author's decisions."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from bbi_filter.composing.authors import AuthorsIndex
+from bbi_filter.composing.entries import Drafter
+from bbi_filter.composing.topics import Topic, Topics, choose_topics
+from bbi_filter.manuscript import Manuscript
+from bbi_filter.ranking.result import Ranking
+from bbi_filter.settings import Settings
+from bbi_filter.terms.languages import language_code, rules_for
+
+
+class Draft:
+    def __init__(self, manuscript: Manuscript, ranking: Ranking | None, settings: Settings) -> None:
+        self.manuscript, self.ranking, self.settings = manuscript, ranking, settings
+        self.language = settings.language or manuscript.language or "en"
+        if ranking and ranking.candidates.words.rules.code != language_code(self.language):
+            self.language = ranking.candidates.words.rules.code
+        self.rules = rules_for(self.language)
+        authors = AuthorsIndex(manuscript.marks, self.rules)
+        self.entries = authors.entries
+        """Unsorted."""
+        self.size = settings.size or (ranking.size if ranking else 0)
+        self.offered = Topics(ranking, settings) if ranking else None
+        self.chosen = choose_topics(self.best_first(), authors, self.size * settings.choose)
+        self.drafter = None
+        # Even where bbi chooses nothing, it drafts the entries that the author asks for.
+        if ranking and self.offered and (topics := self.chosen or [*islice(self.best_first(), 1)]):
+            self.drafter = Drafter(ranking, self.offered.speller, topics, settings)
+            if self.chosen:
+                self.drafter.add_to(authors)
+
+    def best_first(self) -> Iterator[Topic]:
+        return self.offered.best_first() if self.offered else iter(())

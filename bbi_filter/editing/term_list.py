@@ -1,0 +1,200 @@
+"""Read a list of terms that already exists: plain text, a spreadsheet's CSV, or a concordance."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import charset_normalizer
+
+from bbi_filter.decisions import Decision
+from bbi_filter.errors import InputError
+from bbi_filter.heading_names import name_of
+
+LARGEST_FILE = 5_000_000
+_LONGEST_TERM = 300
+_TITLE_ROWS = 10
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_COLUMNS = {
+    "heading": r"(?:main |index )?(?:terms?|headings?|entry|entries|keywords?)",
+    "subheading": r"sub ?(?:terms?|headings?|entry|entries)",
+    "subsubheading": r"sub ?sub ?(?:terms?|headings?|entry|entries)",
+    "phrases": r"phrases?|variants?|synonyms?|search (?:terms?|text)|text(?: to find)?|find",
+    "sections": r"sections?",
+    "see": r"see",
+    "see-also": r"see also",
+    "sort": r"sort(?: key| as)?",
+}
+_REFERENCE = re.compile(r"(?i)(?:^|[,.] +| +\()see( +also)? +(.+)")
+_BULLET = re.compile(r"^[-*•–] +")
+# A spreadsheet hides this apostrophe, which keeps a cell from being read as a formula.
+_GUARD = re.compile(r"^'(?=[=+\-@])")
+
+Row = tuple[int, list[str]]
+
+
+def read_term_list(path: Path, pairs: bool | None = None) -> list[Decision]:
+    """`pairs` says whether lines alternate between a concordance's two columns."""
+    text = _text(path)
+    lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
+    columned = any("\t" in line.strip() for _, line in lines)
+    if pairs:
+        decisions = _concordance(_paired(text.strip().splitlines(), path), path)
+    elif columned or path.suffix.lower() in (".csv", ".tsv"):
+        decisions = _table(_rows(text, path), path)
+    elif pairs is None and _look_paired([line.strip().lower() for _, line in lines]):
+        raise InputError(
+            "most lines repeat the one before, as in a concordance saved one cell to a line. "
+            "Pass --pairs if it is one, or --no-pairs if each line is a term.",
+            path,
+        )
+    else:
+        decisions = _outline(lines)
+    found = list(dict.fromkeys(decisions))
+    if not found:
+        raise InputError("there are no terms in this file. Write one to a line.", path)
+    if long := next((one.key for one in found if len(one.key) > _LONGEST_TERM), None):
+        raise InputError(f"“{long[:40]}…” is too long for a term. Write one to a line.", path)
+    return found
+
+
+def _text(path: Path) -> str:
+    if path.stat().st_size > LARGEST_FILE:
+        raise InputError(f"a list of terms may have {LARGEST_FILE:,} bytes at most.", path)
+    data = path.read_bytes()
+    text = charset_normalizer.from_bytes(data, threshold=1, cp_isolation=_ENCODINGS).best()
+    if text is None or "\0" in str(text) or data.startswith((b"PK\3", b"{\\rtf", b"%PDF")):
+        raise InputError("this is not plain text. Save it as text or CSV, in UTF-8.", path)
+    return str(text)
+
+
+def _outline(lines: Sequence[tuple[int, str]]) -> Iterator[Decision]:
+    """One term to a line. An indented line is a subheading of the line above."""
+    above: list[tuple[int, str]] = []
+    for _, line in lines:
+        if line.lstrip().startswith("# "):
+            continue
+        indent = len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
+        term = _BULLET.sub("", line.strip())
+        if reference := _REFERENCE.search(term):
+            term = term[: reference.start()]
+        if term:
+            above = [*(level for level in above if level[0] < indent), (indent, term)]
+        levels = [level for _, text in above for level in _levels(text)]
+        if not reference:
+            yield from _entry(levels, {})
+            continue
+        targets = reference[2].removesuffix(")" if "(" in reference[0][:3] else ".")
+        yield from _entry(levels, {"see-also" if reference[1] else "see": targets})
+
+
+def _rows(text: str, path: Path) -> list[Row]:
+    stated = re.match(r'"?sep=(.)"?\r?\n', text)
+    body = text[stated.end() :] if stated else text
+
+    def split(delimiter: str) -> list[Row]:
+        source = io.StringIO(body, newline="")
+        reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True)
+        try:
+            rows = [(reader.line_num + bool(stated), list(map(_cell, row))) for row in reader]
+        except csv.Error as error:
+            raise InputError(f"{error}. Close the quotes.", path, reader.line_num) from None
+        return [(line, row) for line, row in rows if any(row) and not row[0].startswith("# ")]
+
+    def fit(rows: list[Row]) -> tuple[int, float]:
+        """A comma is also part of a name, so it loses a tie."""
+        named = max((len(_columns(row)) for _, row in rows[:_TITLE_ROWS]), default=0)
+        return named, sum(len(row) > 1 for _, row in rows)
+
+    certain = stated[1] if stated else "\t" if path.suffix.lower() != ".csv" else ""
+    rows = max(map(split, certain or "\t;,|"), key=fit)
+    first = min((next(n for n, cell in enumerate(row) if cell) for _, row in rows), default=0)
+    return [(line, row[first:]) for line, row in rows]
+
+
+def _cell(text: str) -> str:
+    return _GUARD.sub("", " ".join(text.split()))
+
+
+def _columns(row: Sequence[str]) -> dict[str, int]:
+    titles = [re.sub(r"[\W_]+", " ", cell).strip().lower() for cell in row]
+    return {
+        column: position
+        for position, title in reversed(list(enumerate(titles)))
+        for column, pattern in _COLUMNS.items()
+        if re.fullmatch(pattern, title)
+    }
+
+
+def _table(rows: list[Row], path: Path) -> Iterator[Decision]:
+    """Columns are known by their titles. Without titles, the table is a concordance."""
+    titled = [n for n, (_, row) in enumerate(rows[:_TITLE_ROWS]) if "heading" in _columns(row)]
+    # Only a title, which fills one cell, stands above the row that names the columns.
+    titled = [n for n in titled if all(sum(map(bool, row)) == 1 for _, row in rows[:n])]
+    top = max(titled, key=lambda n: len(_columns(rows[n][1])), default=0)
+    if not titled or (top and not any(any(row[1:]) for _, row in rows)):
+        yield from _concordance(rows, path)
+        return
+    titles = rows[top][1]
+    columns = _columns(titles)
+    main = ""
+    for line, row in rows[top + 1 :]:
+        if any(row[len(titles) :]):
+            raise InputError("this row has too many cells. Quote a term with a comma.", path, line)
+        cells = {column: row[at] for column, at in columns.items() if at < len(row) and row[at]}
+        below = [cells.pop(level, "") for level in ("subheading", "subsubheading")]
+        main = cells.pop("heading", main if any(below) else "")
+        if row != titles:
+            yield from _entry([*_levels(main), *below], cells)
+
+
+def _concordance(rows: Sequence[Row], path: Path) -> Iterator[Decision]:
+    """Word's AutoMark file: the text to find, then the entry to file it under."""
+    for line, (text, *rest) in rows:
+        if any(rest[1:]):
+            raise InputError(
+                f"there are over two columns. Name them in a first row: {', '.join(_COLUMNS)}.",
+                path,
+                line,
+            )
+        entry = rest[0] if rest and rest[0] else text
+        if reference := _REFERENCE.match(entry):
+            yield from _entry([text], {"see-also" if reference[1] else "see": reference[2]})
+            continue
+        name = name_of(*_levels(entry))
+        if name and text.lower() in ("", entry.lower()):
+            yield Decision("add", name)
+        elif name:
+            yield Decision("phrases", name, text)
+
+
+def _look_paired(lines: Sequence[str]) -> bool:
+    pairs = list(zip(lines[::2], lines[1::2], strict=False))
+    return len(pairs) > 1 and 2 * sum(left in right for left, right in pairs) > len(pairs)
+
+
+def _paired(lines: Sequence[str], path: Path) -> list[Row]:
+    if len(lines) % 2:
+        raise InputError("this line has no partner; --pairs needs two to a term.", path, len(lines))
+    return [(n + 1, [_cell(lines[n]), _cell(lines[n + 1])]) for n in range(0, len(lines), 2)]
+
+
+def _levels(entry: str) -> list[str]:
+    """Word puts a colon between levels; `std::map` and `3:2` are single terms."""
+    levels = re.split(r" > |(?<![\\:\d]):(?![:/])|(?<=\d):(?![:\d])", entry)
+    return [level.replace("\\:", ":") for level in levels]
+
+
+def _entry(levels: Sequence[str], cells: dict[str, str]) -> Iterator[Decision]:
+    if not (name := name_of(*levels)):
+        return
+    if not cells.keys() & {"see", "phrases", "sections"}:
+        yield Decision("add", name)
+    for kind, cell in cells.items():
+        items = [cell] if kind == "sort" else [item for item in cell.split(";") if item.strip()]
+        if kind == "see" and len(items) > 1:
+            kind = "see-also"  # a see reference has one target
+        for item in items:
+            value = name_of(*_levels(item)) if kind.startswith("see") else item.strip()
+            yield Decision(kind, name, value)
