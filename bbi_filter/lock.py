@@ -20,7 +20,7 @@ class Record(Struct, frozen=True, omit_defaults=True):
     before: str = ""
     after: str = ""
     entry: str = ""
-    """The mark in makeindex's syntax, where `text` is in another; empty for a set-up line."""
+    """The mark in makeindex's syntax, where `text` is in another."""
     wraps: bool = False
     """Whether `text` closes a `[` that bbi inserted too."""
     authors: bool = False
@@ -33,6 +33,8 @@ class Lock(Struct, frozen=True):
     """By path from the lock's folder, in the order of the text."""
     created: dict[str, str] = field(default_factory=dict)
     """The digest of each file that bbi wrote whole."""
+    previous: dict[str, list[Record]] = field(default_factory=dict)
+    """Only while files are being replaced: the records of those that still await their turn."""
 
 
 class _Versioned(Struct):
@@ -60,11 +62,18 @@ def lock_bytes(lock: Lock) -> bytes:
     def dump(value: object) -> str:
         return msgspec.json.encode(value).decode()
 
-    files = ",\n".join(
-        f" {dump(name)}: [\n  " + ",\n  ".join(map(dump, records)) + "\n ]"
-        for name, records in sorted(lock.files.items())
-    )
-    created = dump(dict(sorted(lock.created.items())))
-    return (
-        f'{{"version": {lock.version}, "created": {created}, "files": {{\n{files}\n}}}}\n'.encode()
-    )
+    def table(files: dict[str, list[Record]]) -> str:
+        rows = (
+            f"\n {dump(name)}: [\n  " + ",\n  ".join(map(dump, records)) + "\n ]"
+            for name, records in sorted(files.items())
+        )
+        return "{" + ",".join(rows) + "}"
+
+    parts = {
+        "version": dump(lock.version),
+        "created": dump(dict(sorted(lock.created.items()))),
+        "previous": table(lock.previous),
+        "files": table(lock.files),
+    }
+    fields = (f'"{key}": {text}' for key, text in parts.items() if text != "{}")
+    return ("{" + ",\n".join(fields) + "}\n").encode()

@@ -3,14 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
-from bbi_filter.lock import Lock, Record
+from bbi_filter.index import Mark, Place
+from bbi_filter.lock import Lock, Record, read_lock
+from bbi_filter.makeindex import find_commands, parse_mark
+from bbi_filter.manuscript import Manuscript
 
-CONTEXT_WORDS = 5
-_REACH = 160
+CONTEXT_WORDS = 6
+
+# How many letters of a record's context must still stand around a mark, the term's own aside.
+_SURE_AT_HOME, _SURE_ELSEWHERE = 8, 16
+_MOST_RIVALS = 200
+_REACH = 120
 _WORD = re.compile(r"\w+")
 _SPACE = re.compile(r"\s+")
 
@@ -21,25 +30,22 @@ class Found(NamedTuple):
     start: int
     end: int
     key: str
-    before: str = ""
-    after: str = ""
+    before: str
+    after: str
+
+
+class Separated(NamedTuple):
+    text: str
+    """The author's own."""
+    removed: tuple[tuple[int, str], ...] = ()
+    """bbi's insertions, each with its offset in `text`."""
+    doubtful: tuple[tuple[int, str], ...] = ()
+    """Marks that read like bbi's but may be the author's, each with its line."""
 
 
 def key_of(text: str) -> str:
     """An insertion's text, however an editor has since broken its lines."""
     return _SPACE.sub(" ", text)
-
-
-def find_alike(text: str, insertions: Iterable[str]) -> list[Found]:
-    """Where `text` holds any of the insertions, each with the words that stand around it."""
-    spans = list(_Finder(insertions).spans(text))
-    bare, offsets = without(text, [span[:2] for span in spans])
-    return [Found(*span, *context(bare, at)) for span, at in zip(spans, offsets, strict=True)]
-
-
-def context(text: str, at: int) -> tuple[str, str]:
-    before = _WORD.findall(text, max(0, at - _REACH), at)[-CONTEXT_WORDS:]
-    return " ".join(before), " ".join(_WORD.findall(text, at, at + _REACH)[:CONTEXT_WORDS])
 
 
 def without(text: str, spans: Sequence[tuple[int, int]]) -> tuple[str, list[int]]:
@@ -53,90 +59,124 @@ def without(text: str, spans: Sequence[tuple[int, int]]) -> tuple[str, list[int]
     return "".join([*parts, text[at:]]), offsets
 
 
-class _Finder:
-    """Finds thousands of strings in one pass, by the few ways in which they begin."""
+def _context(text: str, at: int) -> tuple[str, str]:
+    before = _WORD.findall(text, max(0, at - _REACH), at)[-CONTEXT_WORDS:]
+    return " ".join(before), " ".join(_WORD.findall(text, at, at + _REACH)[:CONTEXT_WORDS])
+
+
+class Finder:
+    """Finds any of thousands of insertions in one pass, by the few ways in which they begin."""
 
     def __init__(self, insertions: Iterable[str]) -> None:
-        self._lengths: dict[str, set[int]] = defaultdict(set)
-        self._marks: set[str] = set()
-        self._lines: list[str] = []
-        for text in sorted(set(insertions), key=lambda text: (-len(text), text)):
-            if text != text.strip():
-                self._lines.append(text)
-            elif text:
-                self._marks.add(key := key_of(text))
-                self._lengths[key.split()[0][:7]].add(len(key))
+        texts = sorted(set(insertions), key=lambda text: (-len(text), text))
+        self._lines = [text for text in texts if text != text.strip()]
+        self._marks = {key_of(text) for text in texts if text and text == text.strip()}
+        self._lengths = sorted(set(map(len, self._marks)), reverse=True)
+        starts = sorted({mark.split()[0][:4] for mark in self._marks})
+        # The file's line ends may have been converted since.
+        lines = (
+            r"(?:\r\n?|\n)".join(map(re.escape, re.split(r"\r\n?|\n", t))) for t in self._lines
+        )
+        self._pattern = re.compile(
+            "|".join([*(f"({line})" for line in lines), *map(re.escape, starts), "(?!)"])
+        )
 
-    def spans(self, text: str) -> Iterator[tuple[int, int, str]]:
-        patterns = [f"({_line_pattern(line)})" for line in self._lines]
-        starts = sorted(self._lengths, key=len, reverse=True)
-        pattern = re.compile("|".join([*patterns, *map(re.escape, starts), "(?!)"]))
-        lengths = sorted(set().union(*self._lengths.values()), reverse=True)
+    def find(self, text: str) -> list[Found]:
+        spans = list(self._spans(text))
+        bare, offsets = without(text, [span[:2] for span in spans])
+        return [Found(*span, *_context(bare, at)) for span, at in zip(spans, offsets, strict=True)]
+
+    def _spans(self, text: str) -> Iterator[tuple[int, int, str]]:
         at = 0
-        while found := pattern.search(text, at):
+        while found := self._pattern.search(text, at):
             start, at = found.span()
             if found.lastindex:
                 yield start, at, key_of(self._lines[found.lastindex - 1])
                 continue
-            ahead = key_of(text[start : start + 2 * lengths[0] + _REACH])
-            if key := next((ahead[:n] for n in lengths if ahead[:n] in self._marks), ""):
-                at = _end_of(key, text, start)
+            ahead = key_of(text[start : start + self._lengths[0] + _REACH])
+            if key := next((ahead[:n] for n in self._lengths if ahead[:n] in self._marks), ""):
+                at = start
+                for word in key.split(" "):
+                    at = text.index(word, at) + len(word)
                 yield start, at, key
-
-
-def _line_pattern(line: str) -> str:
-    """Whole lines must still be whole lines, with whatever line ends the file now has."""
-    pattern = r"(?:\r\n?|\n)".join(map(re.escape, re.split(r"\r\n?|\n", line)))
-    return pattern
-
-
-def _end_of(key: str, text: str, at: int) -> int:
-    for word in key.split(" "):
-        at = text.index(word, at) + len(word)
-    return at
-
-
-def likeness(record: Record, before: str, after: str) -> int:
-    """How many of the recorded words still stand around a mark."""
-    return sum(
-        len(set(then.split()) & set(now.split()))
-        for then, now in ((record.before, before), (record.after, after))
-    )
 
 
 class Owners:
     def __init__(self, lock: Lock) -> None:
-        self._files = lock.files
-        self._records = [record for records in lock.files.values() for record in records]
-        self._anywhere = {(key_of(r.text), r.before, r.after): r for r in self._records}
+        self._lock = lock
+        self._by_key: dict[str, list[tuple[str, Record]]] = defaultdict(list)
+        for name, records in (*lock.files.items(), *lock.previous.items()):
+            for record in records:
+                self._by_key[key_of(record.text)].append((name, record))
+        texts = (record.text for rows in self._by_key.values() for _, record in rows)
+        self._finder = Finder(texts)
 
-    def separate(
-        self, name: str, saved: str
-    ) -> tuple[str, tuple[tuple[int, str], ...], list[tuple[int, str]]]:
-        """The author's text; then bbi's insertions and the doubtful ones, with offsets in it."""
-        if not self._records:
-            return saved, (), []
-        found = find_alike(saved, (record.text for record in self._records))
-        matched, unsure = self._match(found, self._files.get(name, []))
-        spans = []
-        for number, record in sorted(matched.items()):
-            if not record.authors:
-                spans.append(found[number][:2])
-        closers = {found[n].start for n, r in matched.items() if r.wraps and not r.authors}
-        openers = _openers(saved, closers)
-        unsure += [n for n in matched if found[n].start in closers - openers.keys()]
-        spans = [span for span in spans if span[0] not in closers or span[0] in openers]
-        spans = sorted([*spans, *((at, at + 1) for at in openers.values())])
+    def separate(self, name: str, saved: str) -> Separated:
+        if not self._by_key:
+            return Separated(saved)
+        found = self._finder.find(saved)
+        matched = self._match(name, found)
+        own = {item: record for item, record in matched.items() if not record.authors}
+        openers = _openers(saved, {item.start for item, record in own.items() if record.wraps})
+        own = {item: r for item, r in own.items() if not r.wraps or item.start in openers}
+        spans = sorted([*(item[:2] for item in own), *((at, at + 1) for at in openers.values())])
         text, offsets = without(saved, spans)
         removed = tuple((at, saved[a:b]) for at, (a, b) in zip(offsets, spans, strict=True))
-        return text, removed, [(found[n].start, found[n].key) for n in sorted(unsure)]
+        unsure = [
+            item
+            for item in found
+            if item not in own and not (item in matched and matched[item].authors)
+        ]
+        doubtful = tuple(
+            (saved.count("\n", 0, item.start) + 1, item.key) for item in unsure[:_MOST_RIVALS]
+        )
+        return Separated(text, removed, doubtful)
 
-    def _match(
-        self, found: list[Found], records: list[Record]
-    ) -> tuple[dict[int, Record], list[int]]:
-        if [item.key for item in found] == [key_of(record.text) for record in records]:
-            return dict(enumerate(records)), []
-        return {}, []
+    def _match(self, name: str, found: list[Found]) -> dict[Found, Record]:
+        by_key: dict[str, list[Found]] = defaultdict(list)
+        for item in found:
+            by_key[item.key].append(item)
+        matched: dict[Found, Record] = {}
+        for key, items in by_key.items():
+            rows = self._by_key[key]
+            home = [record for file, record in rows if file == name]
+            # A set-up line needs no context: a file holds it once.
+            matched |= _pair(items, home, _SURE_AT_HOME if key == key.strip() else 0)
+            if rest := [item for item in items if item not in matched]:
+                others = [record for file, record in rows if file != name]
+                matched |= _pair(rest, others, _SURE_ELSEWHERE)
+        return matched
+
+
+def _pair(items: list[Found], records: list[Record], least: int) -> dict[Found, Record]:
+    """Pair marks that read the same with records: by their exact context, then by the likest."""
+    waiting: dict[tuple[str, str], deque[int]] = defaultdict(deque)
+    for number, record in enumerate(records):
+        waiting[record.before, record.after].append(number)
+    pairs = {
+        item: queue.popleft() for item in items if (queue := waiting.get((item.before, item.after)))
+    }
+    taken = set(pairs.values())
+    rivals = list(islice((n for n in range(len(records)) if n not in taken), _MOST_RIVALS))
+    rest = islice((item for item in items if item not in pairs), _MOST_RIVALS)
+    # Between equals the author's record wins, since keeping a mark does no harm.
+    ranked = [
+        (_likeness(records[n], item), records[n].authors, item, n) for item in rest for n in rivals
+    ]
+    for likeness, _, item, number in sorted(ranked, reverse=True):
+        if likeness >= least and item not in pairs and number not in taken:
+            pairs[item] = number
+            taken.add(number)
+    return {item: records[number] for item, number in pairs.items()}
+
+
+def _likeness(record: Record, item: Found) -> int:
+    term = item.key.lower()
+    sides = ((record.before, item.before), (record.after, item.after))
+    shared = (
+        word for then, now in sides for word in {*then.lower().split()} & {*now.lower().split()}
+    )
+    return sum(len(word) for word in shared if len(word) > 3 and word.removesuffix("s") not in term)
 
 
 def _openers(text: str, closers: set[int]) -> dict[int, int]:
@@ -148,3 +188,35 @@ def _openers(text: str, closers: set[int]) -> dict[int, int]:
         elif found[0] == "]" and open_brackets:
             pairs[found.start()] = open_brackets.pop()
     return {at: pairs[at] for at in closers if at in pairs}
+
+
+def own_marks(manuscript: Manuscript, project: Path | str) -> set[int]:
+    """Which of a document's marks `bbi mark` wrote, for the filter, which sees no source."""
+    recorded: dict[Hashable, list[Record]] = defaultdict(list)
+    for records in read_lock(Path(project)).files.values():
+        for record in records:
+            for command in find_commands(record.entry or record.text):
+                mark = parse_mark(command.entry, Place(0, 0), command.index)
+                recorded[_meaning(mark)].append(record)
+    found: dict[Hashable, list[Found]] = defaultdict(list)
+    for number, mark in enumerate(manuscript.marks if recorded else ()):
+        if _meaning(mark) in recorded:
+            text = manuscript.passages[mark.place.passage].text
+            term = " ".join(level.text for level in mark.levels)
+            found[_meaning(mark)].append(
+                Found(number, number, term, *_context(text, mark.place.offset))
+            )
+    own: set[int] = set()
+    for meaning, items in found.items():
+        least = 0 if len(items) == len(recorded[meaning]) else _SURE_AT_HOME // 2
+        pairs = _pair(items, recorded[meaning], least)
+        own.update(item.start for item, record in pairs.items() if not record.authors)
+    return own
+
+
+def _meaning(mark: Mark) -> Hashable:
+    def letters(levels: Iterable[str]) -> str:
+        return " ".join(_WORD.findall(" ".join(levels)))
+
+    headings, target = (letters(h.text for h in levels) for levels in (mark.levels, mark.target))
+    return mark.index, mark.kind, headings, target

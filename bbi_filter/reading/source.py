@@ -7,8 +7,9 @@ import logging
 import os
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -98,6 +99,15 @@ class Sources:
             self.loaded[real] = self._read(path, encoding)
         return self.loaded[real]
 
+    def with_texts(self, texts: Mapping[Source, str]) -> Sources:
+        """The same files, as if some of them had other texts."""
+        other = copy(self)
+        other.loaded = {
+            path: replace(source, text=texts[source]) if source in texts else source
+            for path, source in self.loaded.items()
+        }
+        return other
+
     def _read(self, path: Path, encoding: str) -> Source:
         if path.exists() and not path.is_file():
             raise InputError("not an ordinary file", path)
@@ -109,11 +119,10 @@ class Sources:
         saved = _decode(data[len(bom) :], encoding, path)
         self._bytes += len(data)
         text, removed, doubtful = self._owners.separate(self.name(path), saved)
-        source = Source(path, data, text, encoding, bom, self.holds(path), removed)
-        for at, mark in doubtful:
+        for line, mark in doubtful:
             message = f"cannot tell whether bbi wrote {mark.strip()}, so it stays, as yours"
-            log.warning("%s", located(message, path, source.line(at)))
-        return source
+            log.warning("%s", located(message, path, line))
+        return Source(path, data, text, encoding, bom, self.holds(path), removed)
 
 
 def _decode(data: bytes, encoding: str, path: Path) -> str:

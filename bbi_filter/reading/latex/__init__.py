@@ -3,12 +3,12 @@
 import codecs
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from bbi_filter.errors import InputError
-from bbi_filter.manuscript import Role
+from bbi_filter.manuscript import Manuscript, Role
 from bbi_filter.reading.latex import (
     blocks,
     conditionals,
@@ -25,10 +25,10 @@ from bbi_filter.reading.latex.files import ANY_BYTES, Files
 from bbi_filter.reading.latex.outline import DEPTHS
 from bbi_filter.reading.latex.reader import DocumentEnded, Handler, Reader
 from bbi_filter.reading.latex.vocabulary import Environment
-from bbi_filter.reading.source import Sources
+from bbi_filter.reading.source import Source, Sources
 from bbi_filter.settings import LatexSettings, Settings
 
-__all__ = ["LatexBook", "read_latex"]
+__all__ = ["LatexBook", "read_again", "read_latex"]
 
 _MODULES = (inline, blocks, marks, macros, environments, conditionals, includes, glossary)
 _HANDLERS = {name: handler for module in _MODULES for name, handler in module.HANDLERS.items()}
@@ -62,10 +62,16 @@ def read_latex(
         level = logging.INFO if words > 2000 else logging.DEBUG
         advice = "if it holds ordinary prose, list it in latex.prose"
         log.log(level, "bbi: no marks go into the unknown environment %s; %s", name, advice)
-    book = assemble(reader, _subject_index(reader, settings))
+    book = assemble(reader, paths, _subject_index(reader, settings))
     if book.unclosed:
         log.warning("%s", book.unclosed)
     return book
+
+
+def read_again(book: LatexBook, texts: Mapping[Source, str], settings: Settings) -> Manuscript:
+    """The manuscript that the book would give if these files had other texts."""
+    reader = _read(book.paths, settings, book.sources.with_texts(texts), ANY_BYTES)
+    return assemble(reader, book.paths, book.subject_index).manuscript
 
 
 def _read(paths: Sequence[Path], settings: Settings, sources: Sources, encoding: str) -> Reader:

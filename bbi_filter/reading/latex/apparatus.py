@@ -39,7 +39,11 @@ class Apparatus:
     input_encoding: str = ""
     made: dict[str, str] = field(default_factory=dict)
     """The title of each index that the preamble opens, by name. The unnamed one is ''."""
-    printed: dict[str, Spot | None] = field(default_factory=dict)
+    printed: dict[str, int] = field(default_factory=dict)
+    """For each index that the book prints, how many passages precede it."""
+    provides_index: bool = False
+    """Whether the book or its class defines `\\printindex` itself."""
+    is_subfile: bool = False
     marked: set[str] = field(default_factory=set)
     """The indexes in which the author has marks."""
     verbatim_notes: bool = False

@@ -1,9 +1,10 @@
 """A LaTeX book once read: its manuscript, and the way back from a place to the source."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
 from bbi_filter.errors import InputError
@@ -33,6 +34,7 @@ class Slot(NamedTuple):
 @dataclass
 class LatexBook:
     manuscript: Manuscript
+    paths: Sequence[Path]
     sources: Sources
     apparatus: Apparatus
     subject_index: str
@@ -58,7 +60,7 @@ class LatexBook:
         return Slot(stretch.source, at, stretch.in_argument)
 
 
-def assemble(reader: Reader, subject_index: str) -> LatexBook:
+def assemble(reader: Reader, paths: Sequence[Path], subject_index: str) -> LatexBook:
     apparatus, files, drafts = reader.apparatus, reader.files, reader.prose.done
     closed = {s for s in files.seen if not s.writable or s.path.resolve() in files.frozen}
     for draft in drafts if closed else ():
@@ -80,7 +82,9 @@ def assemble(reader: Reader, subject_index: str) -> LatexBook:
     stretches = [draft.stretches for draft in drafts]
     braces = (group for group in reader.groups if group.name == "{" and group.cursor.source)
     unclosed = next((group.cursor.unbalanced(UNCLOSED, group.at) for group in braces), None)
-    return LatexBook(manuscript, files.sources, apparatus, subject_index, stretches, unclosed)
+    return LatexBook(
+        manuscript, paths, files.sources, apparatus, subject_index, stretches, unclosed
+    )
 
 
 def _passage(draft: Draft) -> Passage:

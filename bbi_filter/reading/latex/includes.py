@@ -138,6 +138,7 @@ def _document_class(reader: Reader, cursor: Cursor, command: str) -> None:
     reader.printing = False
     if command == "documentclass":
         cursor.optional()
+        apparatus.is_subfile = name == "subfiles"
         apparatus.class_language = main_language(options.replace("booklanguage=", ""))
         apparatus.after_class = Spot(cursor.source, cursor.at) if cursor.source else None
     apparatus.document_class = name.rpartition("/")[2]

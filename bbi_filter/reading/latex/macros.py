@@ -30,6 +30,7 @@ _SECTIONING = re.compile(r"(?:my)?(part|chapter|(?:sub)*section)", re.IGNORECASE
 
 
 def define(reader: Reader, name: str, macro: Macro) -> None:
+    reader.apparatus.provides_index |= name == "printindex"
     # What bbi knows of a command says more than a package's internals do.
     known = name in reader.handlers and name not in reader.macros
     internal = reader.files.in_package or "@" in macro.body or "\\begin{exe}" in macro.body

@@ -4,7 +4,6 @@ import re
 
 from bbi_filter.index import Place
 from bbi_filter.makeindex import find_commands, parse_mark
-from bbi_filter.reading.latex.apparatus import Spot
 from bbi_filter.reading.latex.cursor import Cursor, uncommented
 from bbi_filter.reading.latex.reader import Handler, Reader
 from bbi_filter.reading.ownership import without
@@ -68,13 +67,11 @@ def _new_index(reader: Reader, cursor: Cursor, name: str) -> None:
 
 def _print_index(reader: Reader, cursor: Cursor, name: str) -> None:
     apparatus = reader.apparatus
-    at = cursor.text.rfind("\\", 0, cursor.at)
-    spot = Spot(cursor.source, at) if cursor.source else None
+    reader.prose.end_passage()
     every = cursor.star()
     index = cursor.word() if "multind" in apparatus.packages else cursor.options()
     for printed in apparatus.made if every else [index]:
-        apparatus.printed.setdefault(printed, spot)
-    reader.prose.end_passage()
+        apparatus.printed.setdefault(printed, len(reader.prose.done))
 
 
 HANDLERS: dict[str, Handler] = {

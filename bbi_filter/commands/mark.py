@@ -1,0 +1,63 @@
+"""`bbi mark`"""
+
+import logging
+import sys
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from bbi_filter.commands.options import Request, book_options
+from bbi_filter.settings import Syntax
+
+log = logging.getLogger(__name__)
+
+
+@click.command("mark")
+@book_options
+@click.option(
+    "--output-dir",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write marked copies here, each under its relative path.",
+)
+@click.option("--in-place", is_flag=True, help="Mark the files themselves, and keep bbi.lock.")
+@click.option("--diff", is_flag=True, help="Print what --in-place would change.")
+@click.option("--check", is_flag=True, help="Exit with 1 if --in-place would change a file.")
+@click.option("--syntax", type=click.Choice(get_args(Syntax)), help="[default: by the project]")
+def command(
+    request: Request,
+    output_dir: Path | None,
+    in_place: bool,
+    diff: bool,
+    check: bool,
+    syntax: str | None,
+) -> None:
+    """Insert index marks into LaTeX or Markdown sources.
+
+    FILES is a LaTeX root file, chapter files in order, or a Quarto, bookdown or mdBook folder.
+    """
+    if (output_dir is not None) + in_place + (diff or check) != 1:
+        raise click.UsageError("Choose one of --output-dir, --in-place, --diff and --check.")
+    from bbi_filter.marking import plan_marks
+
+    if syntax:
+        request = Request(request.files, request.config, {**request.flags, "syntax": syntax})
+    plan = plan_marks(request.files, request.settings)
+    if diff:
+        click.echo(plan.diff().encode(), nl=False)
+    if check and plan.stale:
+        for path in plan.stale:
+            log.error("%s: the marks are out of date; run `bbi mark --in-place`", path)
+        sys.exit(1)
+    if diff or check:
+        return
+    plan.save(output_dir)
+    if in_place and not plan.stale:
+        log.info("The marks are up to date.")
+    else:
+        where = f"in {output_dir}" if output_dir else "in place"
+        files = len(plan.edits.insertions)
+        counts = f"{len(plan.index.subjects)} headings, {files} file{'s' * (files != 1)}"
+        log.info("Marked %s: %s.", where, counts)
+    for step in plan.edits.advice:
+        log.info("%s", step)

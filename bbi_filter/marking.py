@@ -1,0 +1,95 @@
+"""The pre-pass: put marks into a book's sources, and take them out again."""
+
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from bbi_filter.errors import InputError
+from bbi_filter.index import Index
+from bbi_filter.lock import LOCK_NAME
+from bbi_filter.manuscript import Manuscript
+from bbi_filter.pipeline import build_index
+from bbi_filter.reading.book import LATEX, MARKDOWN, input_format
+from bbi_filter.reading.latex import read_latex
+from bbi_filter.reading.markdown.chapters import read_markdown
+from bbi_filter.reading.source import Sources
+from bbi_filter.settings import Settings
+from bbi_filter.writing.latex import mark_latex
+from bbi_filter.writing.sources.changes import Changes, plan_changes
+from bbi_filter.writing.sources.edits import Edits
+from bbi_filter.writing.sources.saving import save_in_place, save_to_folder
+
+log = logging.getLogger(__name__)
+
+Configure = Callable[[Mapping[str, Any] | None], Settings]
+"""Gives the settings, with the document's own once they have been read."""
+
+
+@dataclass
+class Plan:
+    """A book's files as they should be, checked but not yet written."""
+
+    manuscript: Manuscript
+    index: Index
+    edits: Edits
+    changes: Changes
+
+    @property
+    def stale(self) -> list[Path]:
+        return self.changes.stale
+
+    def diff(self) -> str:
+        return self.changes.diff()
+
+    def save(self, output_dir: Path | None = None) -> None:
+        """In place, with `bbi.lock`, unless a folder is given."""
+        save_to_folder(self.changes, output_dir) if output_dir else save_in_place(self.changes)
+
+
+def plan_marks(files: Sequence[Path], settings: Settings | Configure) -> Plan:
+    configure = (lambda _: settings) if isinstance(settings, Settings) else settings
+    chosen = configure(None)
+    if _source_format(files) == LATEX:
+        latex = read_latex(files, chosen)
+        manuscript, sources = latex.manuscript, latex.sources
+        index = build_index(manuscript, chosen)
+        edits = mark_latex(latex, index, chosen)
+    else:
+        from bbi_filter.writing.markdown import mark_markdown
+
+        sources = Sources(chosen.project, files)
+        markdown = read_markdown(files, chosen, sources)
+        manuscript, chosen = markdown.manuscript, configure(markdown.metadata)
+        index = build_index(manuscript, chosen)
+        edits = mark_markdown(markdown, index, chosen, sources)
+    return Plan(manuscript, index, edits, plan_changes(sources, edits))
+
+
+def unmark(files: Sequence[Path], settings: Settings) -> Changes:
+    """Take bbi's insertions out of the files, and return what was done."""
+    sources = Sources(settings.project, files)
+    if not (sources.project / LOCK_NAME).exists():
+        log.warning("%s: not there, so every mark is yours and stays", sources.project / LOCK_NAME)
+        return plan_changes(sources, Edits())
+    if _source_format(files) == LATEX:
+        sources = read_latex(files, settings).sources
+    else:
+        read_markdown(files, settings, sources)
+        # A project's set-up lines stand in files that are no chapters.
+        folders = {path.resolve() for path in files if path.is_dir()}
+        for path in (sources.project / name for name in sources.lock.files | sources.lock.previous):
+            if path.is_file() and not folders.isdisjoint(path.resolve().parents):
+                sources.load(path)
+    changes = plan_changes(sources, Edits())
+    save_in_place(changes)
+    return changes
+
+
+def _source_format(files: Sequence[Path]) -> str:
+    name = input_format(files)
+    if name not in (LATEX, MARKDOWN):
+        advice = "for other formats use `pandoc --filter bbi` or `bbi index`"
+        raise InputError(f"bbi marks LaTeX and Markdown, not {name}; {advice}", files[0])
+    return name

@@ -1,0 +1,1 @@
+"""Changing source files safely, whatever their syntax."""
