@@ -1,0 +1,58 @@
+"""Teeft, the term extractor under Skeeft, as its authors' program has it."""
+
+import numpy as np
+
+from bbi_filter.arrays import Floats, Ints
+from bbi_filter.ranking.cells import Cells
+from bbi_filter.terms.candidates import Candidates
+from bbi_filter.terms.frequencies import reference_frequencies
+from bbi_filter.terms.patterns import (
+    as_candidates,
+    joined,
+    nouns_and_adjectives,
+    runs,
+    singles,
+    stop_words,
+)
+from bbi_filter.terms.words import Words
+
+_UNKNOWN_WEIGHT = 1e-5
+# A single word needs 1 use in a part of under 1,000 tokens, 4 under 3,000, and otherwise 7.
+_PART_LENGTHS = (1000, 3000)
+_LEAST_USES = np.array([1, 4, 7])
+
+
+def teeft_terms(words: Words) -> Candidates:
+    """Each longest run of nouns and adjectives, and each word of it."""
+    fit = words.where(lambda form: len(form) >= 4 and sum(map(str.isdigit, form)) < 2)
+    inside = nouns_and_adjectives(words) & fit & ~stop_words(words)
+    return as_candidates(words, joined(runs(words, inside), singles(inside)))
+
+
+def frequent_enough(candidates: Candidates, parts: Ints) -> Candidates:
+    """Without the mentions of a single word in a part that uses it too seldom."""
+    cells = Cells(candidates, parts)
+    needed = _LEAST_USES[np.searchsorted(_PART_LENGTHS, np.bincount(parts), "right")]
+    phrase = (candidates.first < candidates.last)[cells.row]
+    kept = phrase | (cells.count >= needed[cells.part])
+    return candidates.subset(np.flatnonzero(np.repeat(kept, cells.count)))
+
+
+def shares(cells: Cells) -> Floats:
+    """A term's count over the counts of all terms in the part."""
+    return cells.count / np.bincount(cells.part, cells.count)[cells.part]
+
+
+def specificity(cells: Cells, reference: Floats) -> Floats:
+    """A term's share of the part over its reference weight, against the part's highest."""
+    raw = shares(cells) / reference[cells.term]
+    highest = np.zeros(len(cells.part_lengths))
+    np.maximum.at(highest, cells.part, raw)
+    return raw / highest[cells.part]
+
+
+def reference_weights(candidates: Candidates) -> Floats:
+    """A list of words has no phrases, so each phrase weighs what an unknown word does."""
+    single = (candidates.first == candidates.last)[candidates.starts]
+    known = np.maximum(reference_frequencies(candidates, _UNKNOWN_WEIGHT), _UNKNOWN_WEIGHT)
+    return np.where(single, known, _UNKNOWN_WEIGHT)

@@ -1,0 +1,111 @@
+"""Requests to one wiki: one at a time, paced, and repeated if they fail."""
+
+import logging
+import time
+from collections.abc import Callable, Mapping
+from importlib.metadata import version
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+import requests
+from urllib3.exceptions import HTTPError, InvalidHeader
+from urllib3.util import Retry
+
+from bbi_filter.errors import InputError
+from bbi_filter.method_settings import WuSettings
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+LONGEST_WAIT = 300
+MOST_BYTES = 5_000_000
+_PASSING_STATUSES = (408, 429)
+
+
+class PassingTrouble(Exception):
+    """A failure that a later try may not meet."""
+
+
+class Refusal(Exception):
+    """A failure that would only happen again."""
+
+
+def without_secrets(url: str) -> str:
+    """A URL that can be printed or committed: no user, password or query."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+
+class Connection:
+    def __init__(self, session: requests.Session, settings: WuSettings) -> None:
+        purpose = "; ".join(filter(None, ["writes the index of a book", settings.contact]))
+        session.headers["User-Agent"] = (
+            f"bbi/{version('bbi-filter')} ({purpose}) {requests.utils.default_user_agent()}"
+        )
+        self._session = session
+        self._settings = settings
+        self._next_request = 0.0
+
+    def get(self, url: str, parameters: Mapping[str, object], read: Callable[[bytes], T]) -> T:
+        """What `read` makes of the answer. It may raise `PassingTrouble` or `Refusal`."""
+        tries = 0
+        while True:
+            tries += 1
+            try:
+                return read(self._fetch(url, parameters))
+            except (PassingTrouble, Refusal) as trouble:
+                asked_wait = self._next_request - time.monotonic()
+                problem = f"the wiki {trouble}"
+                if asked_wait > LONGEST_WAIT:
+                    problem += f" and asks for a wait of {asked_wait:.0f} s"
+                elif isinstance(trouble, PassingTrouble) and tries <= self._settings.retries:
+                    self._hold_off(2.0 ** (tries - 1))
+                    log.warning("%s: %s; trying again.", without_secrets(url), problem)
+                    continue
+                raise InputError(
+                    f"{problem} (try {tries}). The answers so far are kept: run bbi again to "
+                    "go on, or leave out `knowledge` to do without.",
+                    without_secrets(url),
+                ) from None
+
+    def _hold_off(self, seconds: float) -> None:
+        self._next_request = max(self._next_request, time.monotonic() + seconds)
+
+    def _fetch(self, url: str, parameters: Mapping[str, object]) -> bytes:
+        time.sleep(max(0, self._next_request - time.monotonic()))
+        self._hold_off(60 / self._settings.requests_per_minute)
+        timeout = self._settings.timeout
+        deadline = time.monotonic() + timeout
+        query = {name: str(value) for name, value in parameters.items()}
+        try:
+            with self._session.get(url, params=query, timeout=timeout, stream=True) as response:
+                self._hold_off(_retry_after(response))
+                status = response.status_code
+                if status != 200:
+                    passing = status >= 500 or status in _PASSING_STATUSES
+                    raise (PassingTrouble if passing else Refusal)(f"answered with HTTP {status}")
+                return _body(response, deadline)
+        except requests.Timeout:
+            raise PassingTrouble(f"did not answer within {timeout:g} s") from None
+        except (requests.RequestException, HTTPError) as error:
+            # The error's own text holds the URL, with the term and perhaps a password.
+            raise PassingTrouble(f"could not be read ({type(error).__name__})") from None
+
+
+def _retry_after(response: requests.Response) -> float:
+    try:
+        return Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
+    except InvalidHeader:
+        return 0
+
+
+def _body(response: requests.Response, deadline: float) -> bytes:
+    """`requests` limits each read, not all of them, so an answer could trickle in for ever."""
+    body = bytearray()
+    while chunk := response.raw.read1(1 << 16, decode_content=True):
+        body += chunk
+        if len(body) > MOST_BYTES:
+            raise PassingTrouble(f"sent over {MOST_BYTES:,} bytes")
+        if time.monotonic() > deadline:
+            raise requests.Timeout
+    return bytes(body)
