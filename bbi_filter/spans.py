@@ -40,7 +40,7 @@ def span_attributes(mark: Mark) -> dict[str, str]:
     fonts = [level.pieces[0].style for level in mark.levels]
     pairs = {
         "entry": _joined([level.text for level in mark.levels]),
-        "sort": _joined([level.sort for level in mark.levels]),
+        "sort": _joined(_keys(mark)),
         "font": _joined(fonts) if set(fonts) != {Style.PLAIN} else "",
         "range": mark.kind if mark.kind in _RANGE_ENDS else "",
         "mention": "principal" if mark.principal else "",
@@ -50,16 +50,19 @@ def span_attributes(mark: Mark) -> dict[str, str]:
         pairs[mark.kind] = _joined([level.text for level in mark.target])
     pairs = {key: value for key, value in pairs.items() if value}
     [read] = parse_span(pairs, Heading((Piece(""),)), mark.place, 0)
-    keys = [[level.sort for level in one.levels] for one in (read, mark)]
-    if read != replace(mark, length=0) or keys[0] != keys[1]:
+    if read != replace(mark, length=0) or _keys(read) != _keys(mark):
         pairs["tex"] = next(find_commands(format_mark(mark))).entry
     return pairs
 
 
-def format_span(mark: Mark) -> str:
-    """An empty span, which leaves the author's words as they are."""
+def _keys(mark: Mark) -> list[str]:
+    return ["" if level.sort == level.text else level.sort for level in mark.levels]
+
+
+def span_ending(mark: Mark) -> str:
+    """All of a span but its opening bracket and the words that it wraps."""
     pairs = (f"{key}={quoted(value)}" for key, value in span_attributes(mark).items())
-    return f"[]{{.index {' '.join(pairs)}}}"
+    return f"]{{.index {' '.join(pairs)}}}"
 
 
 def quoted(value: str) -> str:

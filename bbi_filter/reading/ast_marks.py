@@ -14,7 +14,8 @@ from bbi_filter.spans import parse_span
 _ORG_MARK = re.compile(r"#\+index:\s*(.+)", re.IGNORECASE)
 _WORD_LEVEL = re.compile(r"(?:\\.|[^:])+")
 _WORD_REFERENCE = re.compile(r"(?:see\b\s*(also\b)?)?\s*(.*)", re.IGNORECASE | re.DOTALL)
-_ASCIIDOC_REFERENCE = re.compile(r"\s+(>>|&>)\s+|,\s*(see|see-also)=")
+_ASCIIDOC_REFERENCE = re.compile(r"\s+(>>|&>|&gt;&gt;|&amp;&gt;)\s+|,\s*(see|see-also)=")
+_ASCIIDOC_SEE = (">>", "&gt;&gt;", "see")
 _ASCIIDOC_LEVEL = re.compile(r'\s*"([^"]*)"|([^,]+)')
 
 
@@ -89,13 +90,13 @@ def _word_heading(level: str) -> Heading:
 
 def _asciidoc(term: str, place: Place, length: int) -> list[Mark]:
     """`a,b,c`, then any number of `>> see` and `&> see also`."""
-    entry, *rest = _ASCIIDOC_REFERENCE.split(html.unescape(term))
-    levels = _levels(quoted or bare for quoted, bare in _ASCIIDOC_LEVEL.findall(entry))
-    references = [
-        Mark(levels, place, Kind.SEE if sign == ">>" or key == "see" else Kind.SEE_ALSO, target=to)
-        for sign, key, target in zip(rest[::3], rest[1::3], rest[2::3], strict=True)
-        if (to := _levels([target.strip('"')]))
-    ]
+    entry, *rest = _ASCIIDOC_REFERENCE.split(term)
+    levels = _levels(html.unescape("".join(level)) for level in _ASCIIDOC_LEVEL.findall(entry))
+    references = []
+    for sign, key, target in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        kind = Kind.SEE if (sign or key) in _ASCIIDOC_SEE else Kind.SEE_ALSO
+        if to := _levels([html.unescape(target.strip('"'))]):
+            references.append(Mark(levels, place, kind, target=to))
     return references or [Mark(levels, place, length=length)]
 
 

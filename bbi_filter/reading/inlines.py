@@ -15,8 +15,8 @@ _CLOSED_WRAPPERS = frozenset({"Underline", "Strikeout", "Superscript", "Subscrip
 _HTML_ROLES = {"dfn": Role.DEFINED, "em": Role.EMPHASIS, "i": Role.EMPHASIS}
 _HTML_ROLES |= {"strong": Role.STRONG, "b": Role.STRONG}
 _HTML_TAG = re.compile(r"<(/?)(\w+)")
-# bookdown's references and labels, and what the Markdown reader has already blotted out.
-_NOT_WORDS = re.compile(rf"(?:@ref\(|\(#\w+:|\(ref:)[^() ]*\)|{OPAQUE}+")
+# bookdown's and pandoc-crossref's references and labels, and what is already blotted out.
+_NOT_WORDS = re.compile(rf"(?:@ref\(|\(#\w+:|\(ref:)[^() ]*\)|\{{#[^\s}}]*\}}?|{OPAQUE}+")
 _TEX_REFERENCE = re.compile(r"\\\w*(?:cite|ref)")
 _URL = re.compile(r"\w+://|www\.|\S+@\S+\.\w+$")
 _WHITE = re.compile(r"[^\S\xa0]")
@@ -48,7 +48,7 @@ class Found(NamedTuple):
 
 
 def _printed(word: str) -> str:
-    if "(" in word or OPAQUE in word:
+    if "(" in word or "{#" in word or OPAQUE in word:
         word = _NOT_WORDS.sub(OPAQUE, word)
     if not word.isprintable():
         word = _WHITE.sub(" ", word.replace("\xad", ""))

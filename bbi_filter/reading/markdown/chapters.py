@@ -23,6 +23,8 @@ from bbi_filter.settings import Settings
 log = logging.getLogger(__name__)
 
 MOST_INCLUDE_DEPTH = 20
+GENERATED = "<!-- bbi wrote this page and will write it again: put your changes in bbi.toml. -->"
+"""The first line of an index page, which is no part of the manuscript."""
 
 _SHARES_DEFINITIONS = (Flavour.PANDOC, Flavour.BOOKDOWN)
 _LABEL = re.compile(r"\[([^\[\]\n]{1,200})\]")
@@ -108,7 +110,8 @@ def _locate(manuscript: Manuscript, files: dict[str, MarkdownFile]) -> dict[str,
 def _parse(files: Sequence[MarkdownFile], flavour: Flavour) -> None:
     texts = []
     for file in files:
-        prepared, file.includes = prepare(file.text, flavour)
+        text = "" if file.text.startswith(GENERATED) else file.text
+        prepared, file.includes = prepare(text, flavour)
         texts.append(Text(str(file.path), READERS[flavour], f"{prepared}\n\n{file.borrowed}"))
     for file, document in zip(files, read_texts(texts), strict=True):
         file.document = document

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bbi_filter.makeindex import find_commands
+from bbi_filter.makeindex import Command, find_commands
 from bbi_filter.manuscript import OPAQUE
 from bbi_filter.reading.markdown.projects import Flavour
 from bbi_filter.spans import quoted
@@ -12,7 +12,8 @@ from bbi_filter.spans import quoted
 INCLUDE = "\ue000"
 """A paragraph of this character and a number stands where that include of the file stood."""
 
-_COMMONMARK = "gfm+smart+attributes+bracketed_spans-emoji"
+_LONGEST_MARK = 1000
+_COMMONMARK = "gfm+smart+attributes+bracketed_spans+fenced_divs-emoji"
 READERS = {
     Flavour.PANDOC: "markdown",
     Flavour.BOOKDOWN: "markdown+autolink_bare_uris+tex_math_single_backslash",
@@ -33,7 +34,10 @@ _DIRECTIVE = re.compile(
     r"""(?m)^([ \t]*)\{\{(?:<[ \t]*include[ \t]+["']?([^\n>]+?)["']?[ \t]*>"""
     r"""|[ \t]*\#include[ \t]+([^\s:}]+\.(?i:md|markdown))[ \t]*)\}\}[ \t]*\r?$"""
 )
-CODE_SPAN = r"(?<![`\\])(?P<ticks>`+)(?!`)(?:[^`\n]|\n(?![ \t\r]*\n)|(?!(?P=ticks)(?!`))`++){1,2000}?(?P=ticks)(?!`)"
+CODE_SPAN = (
+    r"(?<![`\\])(?P<ticks>`++)"
+    r"(?:[^`\n]|\n(?![ \t\r]*\n)|(?!(?P=ticks)(?!`))`++){1,2000}+(?P=ticks)(?!`)"
+)
 SHORTCODE = r"\{\{(?:<[^\n>]{0,500}>|\#[^\n}]{0,500})\}\}"
 _INLINE = re.compile(rf"{CODE_SPAN}|(?P<shortcode>{SHORTCODE})|(?P<mark>\\index[\[{{])|\\.")
 INLINE_CHUNK = re.compile(r"`(?:r[ #]|\{(?:r|python|julia|ojs)\} )")
@@ -59,11 +63,29 @@ def fences(text: str) -> Iterator[Fence]:
     for line in _FENCE.finditer(text):
         if opening is None:
             opening = line
-        elif line[2].startswith(opening[2]) and not line[3].strip():
-            # A fence that is indented further is a line of the code.
-            if len(line[1].expandtabs(4)) < len(opening[1].expandtabs(4)) + 4:
-                yield Fence(opening.start(), line.end(), opening[1], opening[2], opening[3])
-                opening = None
+        elif _closes(line, opening):
+            yield Fence(opening.start(), line.end(), opening[1], opening[2], opening[3])
+            opening = None
+
+
+def _closes(line: re.Match[str], opening: re.Match[str]) -> bool:
+    """A fence that is indented four columns further is a line of the code."""
+    level = len(line[1].expandtabs(4)) < len(opening[1].expandtabs(4)) + 4
+    return level and line[2].startswith(opening[2]) and not line[3].strip()
+
+
+def prose_stretches(text: str) -> list[tuple[int, int]]:
+    """The start and end of each part of the text between fenced blocks."""
+    edges = [0, *(edge for fence in fences(text) for edge in fence[:2]), len(text)]
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def index_command(text: str, start: int) -> Command | None:
+    """The `\\index` command that starts exactly here."""
+    command = next(find_commands(text[start : start + _LONGEST_MARK]), None)
+    if not command or command.start:
+        return None
+    return command._replace(start=start, end=start + command.end)
 
 
 def prepare(text: str, flavour: Flavour) -> tuple[str, list[Include]]:
@@ -116,11 +138,10 @@ def _inline(prose: str, flavour: Flavour) -> str:
             stand_in = re.sub(r"[^\n]", OPAQUE, found[0])
         elif found["mark"] and flavour.is_commonmark:
             # CommonMark has no raw TeX, but a span can carry the same entry.
-            command = next(find_commands(prose[start : start + 2000]), None)
-            if not command or command.start:
+            if not (command := index_command(prose, start)):
                 continue
             stand_in = f"[]{{.index tex={quoted(command.entry)} index={quoted(command.index)}}}"
-            search_from = start + command.end
+            search_from = command.end
         else:
             continue
         parts += [prose[at:start], stand_in]

@@ -9,9 +9,14 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice
 
-from bbi_filter.makeindex import find_commands
 from bbi_filter.manuscript import OPAQUE, VERBATIM, Passage, Role, Run
-from bbi_filter.reading.markdown.dialects import CODE_SPAN, INLINE_CHUNK, SHORTCODE, fences
+from bbi_filter.reading.markdown.dialects import (
+    CODE_SPAN,
+    INLINE_CHUNK,
+    SHORTCODE,
+    index_command,
+    prose_stretches,
+)
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _LETTER = re.compile(r"[^\W_]")
@@ -45,16 +50,16 @@ def _blanked(text: str) -> str:
 
 def _not_prose(text: str) -> Iterator[tuple[int, int]]:
     at = 0
-    for code_start, code_end in [*(fence[:2] for fence in fences(text)), (len(text), len(text))]:
-        while found := _NOT_PROSE.search(text, at, code_start):
+    for first, last in prose_stretches(text):
+        yield at, first
+        at = first
+        while found := _NOT_PROSE.search(text, at, last):
             start, at = found.span()
-            if found["mark"]:
-                command = next(find_commands(text[start : min(start + 2000, code_start)]), None)
-                at = start + command.end if command and not command.start else at
+            if found["mark"] and (command := index_command(text, start)):
+                at = min(command.end, last)
             if not found["code"] or INLINE_CHUNK.match(found[0]):
                 yield start, at
-        yield code_start, code_end
-        at = code_end
+        at = last
 
 
 class _Letters:

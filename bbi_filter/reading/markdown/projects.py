@@ -20,6 +20,8 @@ log = logging.getLogger(__name__)
 Load = Callable[[Path], str]
 """Gives a file's text."""
 
+INDEX_PAGE = "book-index.md"
+
 _SUMMARY_LINK = re.compile(r"(?m)^([ \t]*)([-*+] +)?\[.*\]\(<?([^>\n]+?)>?\)")
 
 
@@ -52,25 +54,45 @@ class Project:
     chapters: list[Chapter]
     about: dict[str, Any] = field(default_factory=dict)
     """`title`, `author`, `lang` and `bbi`, where the project's own file gives them."""
+    listing: Path | None = None
+    """The file that lists the chapters."""
+    lists_index_page: bool = False
+
+    def index_page(self, settings: Settings) -> Path:
+        return self.folder / (settings.index_page or INDEX_PAGE)
+
+    def set_aside(self, page: Path) -> None:
+        """The index's own page is no part of the manuscript."""
+        real, count = page.resolve(), len(self.chapters)
+        self.chapters = [each for each in self.chapters if each.path.resolve() != real]
+        self.lists_index_page = len(self.chapters) < count
 
 
 def find_project(files: Sequence[Path], settings: Settings, load: Load) -> Project:
     """`files` is a project's folder or its list of chapters, or else the chapters themselves."""
-    first = files[0]
-    if len(files) == 1:
-        for name, read in _PROJECT_FILES.items():
-            path = first / name if first.is_dir() else first
-            if path.name == Path(name).name and path.is_file():
-                project = read(path, load)
-                project.chapters = list(_existing(project.chapters, path))
-                return project
-    if folder := next((path for path in files if path.is_dir()), None):
-        raise InputError(
-            "name the chapters in order, or one folder that holds "
-            "_quarto.yml, _bookdown.yml, book.toml or SUMMARY.md",
-            folder,
-        )
-    return Project(_flavour(files, settings), first.parent, [Chapter(path) for path in files])
+    project = _listed_project(files[0], load) if len(files) == 1 else None
+    if project is None:
+        if folder := next((path for path in files if path.is_dir()), None):
+            raise InputError(
+                "name the chapters in order, or one folder that holds "
+                "_quarto.yml, _bookdown.yml, book.toml or SUMMARY.md",
+                folder,
+            )
+        project = Project(_flavour(files, settings), files[0].parent, list(map(Chapter, files)))
+    if project.flavour.is_commonmark:
+        project.set_aside(project.index_page(settings))
+    project.chapters = list(_existing(project))
+    if not project.chapters:
+        raise InputError("there are no chapters to index", project.listing or files[0])
+    return project
+
+
+def _listed_project(given: Path, load: Load) -> Project | None:
+    for name, read in _PROJECT_FILES.items():
+        path = given / name if given.is_dir() else given
+        if path.name == Path(name).name and path.is_file():
+            return read(path, load)
+    return None
 
 
 def _flavour(files: Sequence[Path], settings: Settings) -> Flavour:
@@ -84,12 +106,13 @@ def _flavour(files: Sequence[Path], settings: Settings) -> Flavour:
     return Flavour.GFM if settings.syntax == "anchor" else Flavour.PANDOC
 
 
-def _existing(chapters: list[Chapter], listing: Path) -> Iterator[Chapter]:
-    for chapter in chapters:
-        if chapter.path.is_file():
+def _existing(project: Project) -> Iterator[Chapter]:
+    for chapter in project.chapters:
+        if chapter.path.exists() or not project.listing:
             yield chapter
         else:
-            log.warning(located(f"{chapter.path} is missing, so it is not indexed", listing))
+            message = f"{chapter.path} is missing, so it is not indexed"
+            log.warning(located(message, project.listing))
 
 
 def _yaml(path: Path, load: Load) -> dict[str, Any]:
@@ -110,6 +133,11 @@ def _listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value] if value else []
 
 
+def is_quarto_book(folder: Path, load: Load) -> bool:
+    paths = (folder / name for name, read in _PROJECT_FILES.items() if read is _quarto)
+    return any(path.is_file() and "book" in _yaml(path, load) for path in paths)
+
+
 def _quarto(path: Path, load: Load) -> Project:
     config = _yaml(path, load)
     book = _table(config.get("book"))
@@ -120,7 +148,7 @@ def _quarto(path: Path, load: Load) -> Project:
         chapters += _quarto_chapters(references, path.parent)
     for position, appendix in enumerate(_quarto_chapters(book.get("appendices"), path.parent)):
         chapters.append(appendix._replace(starts_appendices=not position))
-    return Project(Flavour.QUARTO, path.parent, chapters, config | book)
+    return Project(Flavour.QUARTO, path.parent, chapters, config | book, path)
 
 
 def _quarto_chapters(items: Any, folder: Path) -> Iterator[Chapter]:
@@ -141,7 +169,7 @@ def _bookdown(path: Path, load: Load) -> Project:
         listed = listed.get("html") or listed.get("latex")
     paths = [folder / str(name) for name in _listed(listed)] or _bookdown_files(config, folder)
     paths.sort(key=lambda path: path.parent != folder or path.stem != "index")
-    return Project(Flavour.BOOKDOWN, folder, [Chapter(path) for path in paths], config)
+    return Project(Flavour.BOOKDOWN, folder, [Chapter(each) for each in paths], config, path)
 
 
 def _bookdown_files(config: dict[str, Any], folder: Path) -> list[Path]:
@@ -183,7 +211,7 @@ def _summary(path: Path, load: Load) -> Project:
         if "://" not in target:
             file = path.parent / unquote(target.partition("#")[0])
             chapters.append(Chapter(file, numbered=bool(bullet), depth=len(indents) - 1))
-    return Project(Flavour.MDBOOK, path.parent, chapters)
+    return Project(Flavour.MDBOOK, path.parent, chapters, listing=path)
 
 
 _PROJECT_FILES = {

@@ -1,0 +1,67 @@
+"""`bbi quarto`: install the Quarto extension, and the two steps that the extension runs."""
+
+import logging
+import sys
+from importlib.resources import files
+from pathlib import Path
+
+import click
+import msgspec
+
+from bbi_filter.config import load_settings
+from bbi_filter.files import replace_file
+
+log = logging.getLogger(__name__)
+
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+
+
+@click.group()
+def command() -> None:
+    """Index a Quarto book."""
+
+
+@command.command()
+@click.argument("project", type=_FOLDER, default=Path())
+def install(project: Path) -> None:
+    """Copy the extension into PROJECT, by default this folder."""
+    folder = project / "_extensions" / "bbi"
+    folder.mkdir(parents=True, exist_ok=True)
+    for file in files("bbi_filter.writing.quarto").joinpath("extension").iterdir():
+        replace_file(folder / file.name, file.read_bytes())
+    log.info("Wrote %s. To use it, put `filters: [bbi]` in _quarto.yml.", folder)
+
+
+@command.command()
+@click.argument("project", type=_FOLDER, default=Path())
+def plan(project: Path) -> None:
+    """Index the whole book for its HTML chapters. Quarto runs this before it renders."""
+    from bbi_filter.pipeline import build_index
+    from bbi_filter.reading.markdown.chapters import read_markdown
+    from bbi_filter.reading.markdown.projects import is_quarto_book
+    from bbi_filter.reading.source import Sources
+    from bbi_filter.writing.quarto.plan import save_plan
+    from bbi_filter.writing.quarto.planning import make_plan
+
+    settings = load_settings(project)
+    sources = Sources(settings.project, [project])
+    if is_quarto_book(project, lambda path: sources.load(path).text):
+        book = read_markdown([project], settings, sources)
+        settings = load_settings(project, metadata=book.metadata)
+        save_plan(project, make_plan(book, build_index(book.manuscript, settings), settings))
+
+
+@command.command(hidden=True)
+@click.argument("project", type=_FOLDER)
+@click.argument("file", type=click.Path(path_type=Path))
+def chapter(project: Path, file: Path) -> None:
+    """The filter for one chapter of an HTML book."""
+    from bbi_filter.commands.filter import decode_document
+    from bbi_filter.reading.nodes import bbi_metadata
+    from bbi_filter.writing.quarto.chapter import follow_plan
+    from bbi_filter.writing.quarto.plan import chapter_name, load_plan
+
+    document = decode_document(sys.stdin.buffer.read(), "quarto chapter")
+    settings = load_settings(project, metadata=bbi_metadata(document))
+    follow_plan(document, load_plan(project), chapter_name(project, file), settings)
+    sys.stdout.buffer.write(msgspec.json.encode(document))

@@ -1,0 +1,1 @@
+"""Quarto renders the chapters of a web book one at a time; the index must cover them all."""

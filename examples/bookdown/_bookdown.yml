@@ -1,0 +1,2 @@
+book_filename: first-look
+delete_merged_file: true
