@@ -28,6 +28,8 @@ class Decisions(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True)
 
     SINGLE: ClassVar = ("rename", "merge", "under", "see", "sort")
     """The kinds that hold one value for a heading."""
+    TARGETED: ClassVar = ("merge", "under", "see", "see-also", "drop-see-also")
+    """The kinds whose value is another heading."""
 
     add: tuple[str, ...] = ()
     remove: tuple[str, ...] = ()

@@ -33,10 +33,10 @@ def parse_name(name: str) -> Levels:
 
 def format_name(levels: Levels) -> str:
     """The inverse of `parse_name`, with backslashes only in a name that needs them."""
-    bare = _spelled(levels, r"\g<0>")
-    if not any(_SPECIAL.search(heading.text) for heading in levels) or parse_name(bare) == levels:
+    bare = _spelled(levels, escaped=False)
+    if not _SPECIAL.search("".join(h.text for h in levels)) or parse_name(bare) == levels:
         return bare
-    return _spelled(levels, r"\\\g<0>")
+    return _spelled(levels, escaped=True)
 
 
 def name_of(*texts: str) -> str:
@@ -49,10 +49,10 @@ def plain_name(levels: Levels) -> str:
     return LEVEL_SEPARATOR.join(heading.text for heading in levels)
 
 
-def _spelled(levels: Levels, special: str) -> str:
+def _spelled(levels: Levels, escaped: bool) -> str:
     def spelled(piece: Piece) -> str:
         if piece.style is Style.PLAIN:
-            return _SPECIAL.sub(special, piece.text)
+            return _SPECIAL.sub(r"\\\g<0>", piece.text) if escaped else piece.text
         fence, core = _FENCES[piece.style], piece.text.strip()
         return piece.text.replace(core, fence + core.replace(fence, 2 * fence) + fence, bool(core))
 

@@ -23,11 +23,11 @@ def build_index(manuscript: Manuscript, settings: Settings) -> Index:
     return compose(manuscript, rank_terms(manuscript, settings), settings)
 
 
-def rank_terms(manuscript: Manuscript, settings: Settings) -> Ranking | None:
+def rank_terms(manuscript: Manuscript, settings: Settings, always: bool = False) -> Ranking | None:
     """The slow part. `None` where there is nothing to choose, or nothing to choose from."""
     length = sum(len(passage.text.split()) for passage in manuscript.passages)
     choosing = settings.choose and length >= FEWEST_WORDS
-    if not choosing and not settings.decisions.all():
+    if not (choosing or always or settings.decisions.all()):
         return None
     if length > MOST_WORDS:
         raise InputError(

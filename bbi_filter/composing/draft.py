@@ -34,3 +34,8 @@ class Draft:
 
     def best_first(self) -> Iterator[Topic]:
         return self.offered.best_first() if self.offered else iter(())
+
+    def next_best(self) -> Iterator[Topic]:
+        """The topics that did not make it, best first."""
+        taken = {term for topic in self.chosen for term in topic.terms}
+        return (topic for topic in self.best_first() if topic.terms[0] not in taken)

@@ -58,6 +58,17 @@ def difference(before: str, after: str, path: Path) -> Change:
     )
 
 
+def reversal(before: str, after: str, now: str, path: Path) -> Change:
+    """The change back from `after` to `before`, less whatever the author has set anew since."""
+    back, since = difference(after, before, path), difference(after, now, path)
+    set_anew = {one[:2] for one in since.made if one.kind in Decisions.SINGLE}
+    return Change(
+        [decision for decision in back.made if decision[:2] not in set_anew],
+        back.withdrawn,
+        {key: value for key, value in back.settings.items() if key not in since.settings},
+    )
+
+
 def changed_text(text: str, change: Change, path: Path) -> str:
     had = dict.fromkeys(settings_from(text, path).decisions.all())
     made = [decision for decision in dict.fromkeys(change.made) if decision not in had]

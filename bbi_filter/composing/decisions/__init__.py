@@ -3,16 +3,18 @@
 They apply on top of bbi's choice: removing a term brings no other in, and adding pushes none out.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from bbi_filter.composing.decisions.finder import Finder
 from bbi_filter.composing.decisions.finishing import finished
-from bbi_filter.composing.decisions.freezing import conform
+from bbi_filter.composing.decisions.freezing import FROZEN_KINDS, conform
 from bbi_filter.composing.decisions.headings import HeadingDecisions, join_twins
 from bbi_filter.composing.decisions.locators import LocatorDecisions, without_repeats
 from bbi_filter.composing.decisions.nodes import Node
-from bbi_filter.composing.decisions.quotes import Quotes
+from bbi_filter.composing.decisions.quotes import Quotes, Stretch
 from bbi_filter.composing.decisions.sections import Sections, left_out
 from bbi_filter.composing.decisions.stale import Stale, Unmatched, located_stale
 from bbi_filter.composing.decisions.tree import Tree
@@ -27,20 +29,41 @@ from bbi_filter.settings import Settings
 
 @dataclass
 class Decided:
+    settings: Settings
     index: Index
     stale: list[Stale]
     tree: Tree
     nodes: dict[int, Node]
     """By the `id` of each entry of the index."""
+    quoted: dict[Decision, tuple[Node | None, list[Stretch]]]
+    """The entry and the words that each decision about a locator was found to mean."""
+
+    def decisions_on(self, node: Node) -> list[Decision]:
+        """Those that name it, as their subject or as their target."""
+        return [one for part in (node, *node.twins) for one in self.decided_on.get(part, [])]
+
+    @cached_property
+    def decided_on(self) -> dict[Node | None, list[Decision]]:
+        found = defaultdict(list)
+        for decision in self.settings.decisions.all():
+            if decision.kind not in ("leave-out", *FROZEN_KINDS):
+                names = decision[1:] if decision.kind in Decisions.TARGETED else [decision.key]
+                nodes = (self.tree.find(parse_name(name), other_names=False) for name in names)
+                for node in dict.fromkeys(nodes):
+                    found[node].append(decision)
+        return dict(found)
 
 
 class Decider:
-    """Leaves the draft as it is, so that one draft serves for many sets of decisions."""
+    """One draft serves for many sets of decisions."""
 
     def __init__(self, draft: Draft) -> None:
         self.draft, self.finder = draft, Finder(draft)
         self.quotes, self.sections = Quotes(draft.manuscript), Sections(draft.manuscript)
         self._filer = Filer(draft.language, draft.rules, draft.settings.sort == "letter")
+        # This gives the draft's headings their sort keys once, for every later sorting.
+        for entries in draft.entries.values():
+            self._filer.sort(entries)
 
     def decide(self, settings: Settings) -> Decided:
         decisions, draft = settings.decisions, self.draft
@@ -77,7 +100,8 @@ class Decider:
             for node in (node.last_heir for node in wanted):
                 if node not in printed and node not in filled and not node.gone:
                     problems[decision] = _nothing_for(node)
-        return Decided(index, located_stale(problems, decisions.file), tree, nodes)
+        stale = located_stale(problems, decisions.file)
+        return Decided(settings, index, stale, tree, nodes, locators.quoted)
 
 
 def _holders(decisions: Decisions) -> set[Levels]:
@@ -90,6 +114,6 @@ def _holders(decisions: Decisions) -> set[Levels]:
 
 def _nothing_for(node: Node) -> str:
     return (
-        f"the book has nothing for “{plain_name(node.name)}”. Correct it, take the line out, "
-        "or say under phrases or sections what it stands for"
+        f"the book has nothing for “{plain_name(node.name)}”. Correct it, "
+        "or give the phrases or sections that it stands for"
     )

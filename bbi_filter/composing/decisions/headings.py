@@ -187,7 +187,8 @@ class HeadingDecisions:
 def join_twins(node: Node) -> None:
     """Entries that now have one heading under one parent become one; the author's stays."""
     first: dict[Heading, Node] = {}
-    for child in sorted(node.children, key=lambda child: not child.own_mark()):
+    alike = len({child.heading.pieces for child in node.children}) < len(node.children)
+    for child in sorted(node.children, key=lambda child: not child.own_mark()) if alike else ():
         if not child.removed and (twin := first.setdefault(child.heading, child)) is not child:
             twin.links += [link for link in child.links if link.kind is Kind.SEE]
             twin.twins.append(child)

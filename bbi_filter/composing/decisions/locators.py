@@ -17,7 +17,7 @@ from bbi_filter.index import Levels, Locator, Place
 # In characters. After an edit bbi may prefer the next mention, which is still the same page.
 _SAME_SPOT = 600
 # makeindex prints "3, 3" for a plain and a bold mark on one page.
-_SAME_PAGE = 3500
+SAME_PAGE = 3500
 _MOST_MENTIONS = 2000
 
 
@@ -26,6 +26,7 @@ class LocatorDecisions:
         self._tree, self._quotes, self._left_out = tree, quotes, left_out
         self.wanted: set[tuple[Node, Place]] = set()
         """The locators that the author asked for one by one."""
+        self.quoted: dict[Decision, tuple[Node | None, list[Stretch]]] = {}
         self.steps: dict[str, Callable[[Decision], list[Node]]] = {
             "drop-locator": self._drop,
             "plain-locator": self._plain,
@@ -74,6 +75,7 @@ class LocatorDecisions:
             found = self._quotes.find_reworded(decision.value, places)
         if not found:
             raise Unmatched("the book no longer has these words. Quote the passage as it now reads")
+        self.quoted[decision] = node, found
         return found
 
     def _at(self, node: Node, stretch: Stretch) -> Iterator[tuple[Node, int]]:
@@ -81,7 +83,7 @@ class LocatorDecisions:
         passages = self._tree.finder.draft.manuscript.passages
         for holder in self._family(node):
             for at, locator in enumerate(holder.locators):
-                if not _is_at(locator, stretch):
+                if not is_at(locator.place, stretch):
                     continue
                 if locator.by_author:
                     passage = passages[stretch.passage]
@@ -113,8 +115,8 @@ class LocatorDecisions:
         self.wanted.add((node, locator.place))
 
 
-def _is_at(locator: Locator, stretch: Stretch) -> bool:
-    passage, offset = locator.place
+def is_at(place: Place, stretch: Stretch) -> bool:
+    passage, offset = place
     near = stretch.start - _SAME_SPOT <= offset <= stretch.end + _SAME_SPOT
     return passage == stretch.passage and near
 
@@ -145,7 +147,7 @@ def without_repeats(node: Node, wanted: set[tuple[Node, Place]], finder: Finder)
             same_passage = locator.place.passage == other.place.passage
             reach = _SAME_SPOT * same_passage
             if other.principal and not (asked_for or locator.principal):
-                reach = _SAME_PAGE
+                reach = SAME_PAGE
             if gap(locator, other) <= reach:
                 break
         else:

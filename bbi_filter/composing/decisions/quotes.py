@@ -14,8 +14,10 @@ from bbi_filter.manuscript import OPAQUE, Manuscript
 
 _IDEOGRAPHS = "\u3040-\u9fff"
 _WORD = re.compile(rf"[{_IDEOGRAPHS}]|[^\W_{_IDEOGRAPHS}]+")
-_CONTEXT = 4
-_MOST_CONTEXT = 64
+# An initial or an abbreviation such as "Dr." ends no sentence.
+_SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\b[A-Z][a-z])[.!?。][\"'”’)\ufffc]* +(?=[^a-z])")
+_REACH = 220
+_CONTEXTS = (4, 8, 16)
 _MOST_MATCHES = 50
 # A reworded quotation is still known by this share of its words, if it is not too short.
 _SURVIVING = 0.75
@@ -43,13 +45,16 @@ class Quotes:
             return text
         last = max(bisect_left(spans, (place.offset, 0)) - 1, 0)
         first = min(bisect_left(spans, (place.offset - length, 0)), last)
-        context = _CONTEXT
-        while True:
-            start, end = spans[max(first - context, 0)], spans[min(last + context, len(spans) - 1)]
-            quote = text[start[0] : end[1]].replace(OPAQUE, "…")
-            if context >= _MOST_CONTEXT or len(self.find(quote)) == 1:
-                return quote
-            context *= 2
+        opening, closing = sentence(text, spans[first][0], spans[last][1])
+        own = bisect_left(spans, (opening, 0)), bisect_left(spans, (closing, 0)) - 1
+        # Sentences get moved about, so a quotation stays within its own if it can.
+        for context, (low, high) in [*((n, own) for n in _CONTEXTS), (64, (0, len(spans) - 1))]:
+            start = max(min(first - context, high - 2 * context), low)
+            end = min(max(last + context, start + 2 * context), high)
+            quote = text[spans[start][0] : spans[end][1]].replace(OPAQUE, "…")
+            if len(self.find(quote)) == 1:
+                break
+        return quote
 
     def find(self, quote: str) -> list[Stretch]:
         if quote not in self._found:
@@ -93,6 +98,20 @@ class Quotes:
         """Every passage's words on a line, and where each line starts."""
         lines = [f" {' '.join(_WORD.findall(p.text)).casefold()} \n" for p in self._passages]
         return "".join(lines), [0, *accumulate(map(len, lines))]
+
+
+def sentence(text: str, start: int, end: int) -> tuple[int, int]:
+    """Where the sentence round these characters starts and ends. A long one is cut at a space."""
+    low, high = max(start - _REACH, 0), min(end + _REACH, len(text))
+    if stops := list(_SENTENCE_END.finditer(text, low, start + 1)):
+        low = stops[-1].end()
+    elif low:
+        low = max(text.find(" ", low, start) + 1, low)
+    if stop := _SENTENCE_END.search(text, end, high):
+        high = stop.end()
+    elif high < len(text) and " " in text[end:high]:
+        high = text.rfind(" ", end, high)
+    return low, high
 
 
 def _words(quote: str) -> list[str]:

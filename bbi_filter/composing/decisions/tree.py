@@ -32,7 +32,8 @@ class Tree:
                 grown = self._grow(root, entry)
                 self._give_topic(grown[0][0], topics.get(entry.heading))
                 drafted += grown
-        targets = {(node.heading.unqualified,): node for node in self.mains()} | self._named
+        glossed = (node for node in self.mains() if node.heading.text.endswith(")"))
+        targets = {(node.heading.unqualified,): node for node in glossed} | self._named
         for node, entry in drafted:
             for kind, references in ((Kind.SEE, entry.see), (Kind.SEE_ALSO, entry.see_also)):
                 for each in references:

@@ -1,0 +1,77 @@
+"""All of `bbi check`: the linter, stale decisions, and files that are out of date."""
+
+import difflib
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from bbi_filter.checking import lint_index, lint_marks
+from bbi_filter.checking.finding import Finding
+from bbi_filter.composing.decisions import Decider
+from bbi_filter.composing.decisions.sections import left_out
+from bbi_filter.composing.draft import Draft
+from bbi_filter.decisions import Decisions
+from bbi_filter.lock import read_lock
+from bbi_filter.marking import Configure, plan_marks
+from bbi_filter.pipeline import rank_terms
+from bbi_filter.reading.book import LATEX, input_format, read_book
+from bbi_filter.writing.pages import read_pages
+from bbi_filter.writing.render import Format, render_index
+
+log = logging.getLogger(__name__)
+
+
+def check_book(
+    files: Sequence[Path],
+    settings_for: Configure,
+    committed: Mapping[Path, Format] | None = None,
+    idx: Sequence[Path] = (),
+    own_marks: bool | None = None,
+) -> list[Finding]:
+    """`committed` are files that `bbi index` wrote. `own_marks` leaves bbi's entries out."""
+    book = read_book(files, settings_for(None))
+    manuscript, settings = book.manuscript, settings_for(book.metadata)
+    marked = bool(read_lock(Path(settings.project)).files)
+    if own_marks is None and manuscript.marks and input_format(files) == LATEX:
+        own_marks = not (marked or committed or Path(settings.decisions.file).is_file())
+    if own_marks:
+        log.info("bbi: checking your own marks alone; --whole-index adds bbi's entries.")
+        decisions = Decisions(leave_out=settings.decisions.leave_out, file=settings.decisions.file)
+        settings = replace(settings, choose=False, freeze=False, decisions=decisions)
+    ranking = None if own_marks else rank_terms(manuscript, settings)
+    decided = Decider(Draft(manuscript, ranking, settings)).decide(settings)
+    findings = [
+        *lint_marks(manuscript),
+        *lint_index(decided.index, manuscript, left_out(manuscript, settings.decisions)),
+        *(
+            Finding(one.file, one.line, "stale-decision", one.decision.key, one.message)
+            for one in decided.stale
+        ),
+    ]
+    pages = read_pages(idx, decided.index) if idx else None
+    for path, to in (committed or {}).items():
+        fresh = render_index(decided.index, manuscript, settings, to, pages=pages, standalone=True)
+        saved = path.read_text("utf-8-sig", "replace") if path.exists() else ""
+        findings += _out_of_date(path, saved, fresh, f"Run `bbi index -o {path}`")
+    if marked and not own_marks:
+        findings += _stale_marks(files, settings_for)
+    return sorted(findings)
+
+
+def _stale_marks(files: Sequence[Path], settings_for: Configure) -> Iterator[Finding]:
+    for path, *contents, encoding in plan_marks(files, settings_for).changes.files:
+        saved, fresh = ((content or b"").decode(encoding, "replace") for content in contents)
+        yield from _out_of_date(path, saved, fresh, "Run `bbi mark --in-place`")
+
+
+def _out_of_date(path: Path, saved: str, fresh: str, mend: str) -> Iterator[Finding]:
+    old, new = ([f"{line}\n" for line in text.splitlines()] for text in (saved, fresh))
+    if old != new:
+        pairs = enumerate(zip(old, new, strict=False), 1)
+        line = next((n for n, (a, b) in pairs if a != b), max(min(len(old), len(new)), 1))
+        diff = "".join(difflib.unified_diff(old, new, f"a/{path}", f"b/{path}", n=1))
+        yield Finding(
+            str(path), line, "out-of-date", str(path), f"this is out of date. {mend}.", diff
+        )

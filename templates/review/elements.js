@@ -1,0 +1,43 @@
+"use strict";
+// The book's words reach the page only as text nodes.
+
+const $ = (id) => document.getElementById(id);
+const data = JSON.parse($("data").textContent);
+const storedDetails = data.details && new Map(data.details);
+const readOnly = Boolean(storedDetails);
+let state = data.state;
+
+/** `make("p.note", {title: "…"}, "text", child)`; children that are false or empty are skipped. */
+function make(selector, properties, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = Object.assign(document.createElement(tag), properties);
+  element.classList.add(...classes.filter(Boolean));
+  element.append(...children.flat(Infinity).filter(Boolean));
+  return element;
+}
+
+const STYLE_TAGS = { italic: "i", code: "code", math: "var" };
+const styled = (pieces = []) =>
+  pieces.map(([text, style]) => (STYLE_TAGS[style] ? make(STYLE_TAGS[style], {}, text) : text));
+const plain = (pieces = []) => pieces.map(([text]) => text).join("");
+const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+function button(label, key, onclick) {
+  return make("button.editing", { onclick }, label, key && make("kbd", {}, key));
+}
+
+let toastTimer;
+function toast(message, isError = false) {
+  Object.assign($("toast"), { textContent: message, hidden: false, className: isError ? "error" : "" });
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => ($("toast").hidden = true), isError ? 8000 : 2500);
+}
+
+async function request(route, options) {
+  const response = await fetch(route, options).catch(() => null);
+  const answer = await response?.json().catch(() => null);
+  if (!answer) throw new Error("bbi review has stopped. Earlier changes are saved; run it again to go on.");
+  if (!response.ok) throw new Error(answer.error);
+  return answer;
+}
