@@ -10,7 +10,7 @@ import click
 from bbi_filter.checking.book import check_book
 from bbi_filter.checking.finding import RULES
 from bbi_filter.checking.report import FORMATS
-from bbi_filter.commands.index import _format as output_format
+from bbi_filter.commands.index import output_format
 from bbi_filter.commands.options import Request, book_options
 from bbi_filter.validation import suggestion
 from bbi_filter.writing.render import Format

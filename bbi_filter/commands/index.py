@@ -57,7 +57,7 @@ def command(request: Request, output: Path | None, to: _To | None, idx: tuple[Pa
     from bbi_filter.writing.word_file import word_file
 
     output = None if output == Path("-") else output
-    to = _format(output, to)
+    to = output_format(output, to)
     book = read_book(request.files, request.settings())
     settings, manuscript = request.settings(book.metadata), book.manuscript
     if output:
@@ -79,7 +79,7 @@ def command(request: Request, output: Path | None, to: _To | None, idx: tuple[Pa
         sys.stdout.buffer.write(content)
 
 
-def _format(output: Path | None, to: _To | None) -> _To:
+def output_format(output: Path | None, to: _To | None) -> _To:
     if not output:
         if to == "docx":
             raise click.UsageError("a Word file needs a name: add -o index.docx")
