@@ -25,7 +25,7 @@ class Command(NamedTuple):
     start: int
     end: int
     entry: str
-    index: str
+    index: str  # type: ignore[assignment]
 
 
 def find_commands(tex: str) -> Iterator[Command]:
@@ -135,7 +135,7 @@ def _unexpanded(tex: str) -> str:
         spaces = found[2] or ""
         return f"\\string{found[1] or found[0]}" + "\\space " * len(spaces)
 
-    return re.sub(r"(\\[a-zA-Z]+)( *)|~", protect, tex)
+    return re.sub(r"(\\[a-zA-Z]+)( *)|\\.|~", protect, tex)
 
 
 def _sort_key(heading: Heading) -> str:

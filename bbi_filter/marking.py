@@ -45,7 +45,12 @@ class Plan:
 
     def save(self, output_dir: Path | None = None) -> None:
         """In place, with `bbi.lock`, unless a folder is given."""
-        save_to_folder(self.changes, output_dir) if output_dir else save_in_place(self.changes)
+        if output_dir:
+            save_to_folder(self.changes, output_dir)
+        elif self.edits.objection:
+            raise InputError(f"{self.edits.objection}. Nothing was written.")
+        else:
+            save_in_place(self.changes)
 
 
 def plan_marks(files: Sequence[Path], settings: Settings | Configure) -> Plan:

@@ -1,8 +1,9 @@
 """Between TeX's spelling of a few words and what they print."""
 
 import re
+import sys
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from itertools import groupby
 
 from bbi_filter.index import Piece, Style
@@ -35,6 +36,7 @@ SYMBOLS = {
     "ddag": "‡", "copyright": "©", "textcopyright": "©", "textregistered": "®", "pounds": "£",
     "texttrademark": "™", "textsterling": "£", "texteuro": "€", "euro": "€", "textdegree": "°",
     "textmu": "µ", "texttimes": "×", "textbullet": "•", "textperiodcentered": "·",
+    "textsection": "§", "textparagraph": "¶", "textdagger": "†", "textdaggerdbl": "‡",
 }  # fmt: skip
 LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "'": "’", "~": " "}
 STYLES = {
@@ -54,18 +56,25 @@ _COMMANDS = {Style.ITALIC: "\\textit  ", Style.CODE: "\\texttt  "}
 _ESCAPES = {
     **{character: f"\\{character}" for character in "%&#$_"},
     **{
-        SYMBOLS[name]: f"\\{name} {{}}"
-        for stem in "bar backslash braceleft braceright asciitilde asciicircum less greater".split()  # noqa: SIM905
-        for name in [f"text{stem}"]
+        text: f"\\{name} {{}}"
+        for name, text in SYMBOLS.items()
+        if name.startswith("text") and text in "|\\{}~^<>`"
     },
-    "`": "\\textasciigrave {}",
     '"': '"{}',  # The group keeps babel's shorthands from taking the next letter.
     "\u00a0": " ",
 }
 _IN_CODE = str.maketrans(_ESCAPES)
 _IN_PROSE = str.maketrans(_ESCAPES | {v: k for k, v in LIGATURES.items() if v != " "})
+# What makeindex or hyperref would take for their own syntax.
+_IN_MATHS = {
+    "|": "\\vert ", "\\|": "\\Vert ", "\\{": "\\lbrace ", "\\}": "\\rbrace ", "\\!": "", "\\@": "",
+}  # fmt: skip
 _ACCENT_NAMES = {mark: name for name, mark in ACCENTS.items()}
-_SYMBOL_NAMES = {text: name for name, text in SYMBOLS.items() if not text.isascii()}
+_SYMBOL_NAMES = {
+    text: name
+    for name, text in SYMBOLS.items()
+    if name in LETTERS or name.startswith(("text", "guil"))
+}
 
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _TOKEN = re.compile(
@@ -79,10 +88,10 @@ _TOKEN = re.compile(
 )
 
 
-def closing_brace(tex: str, start: int) -> int:
+def closing_brace(tex: str, start: int, end: int = sys.maxsize) -> int:
     """Where the group whose content begins at `start` closes, or -1."""
     depth = 1
-    for found in _BRACE.finditer(tex, start):
+    for found in _BRACE.finditer(tex, start, end):
         depth += (found[0] == "{") - (found[0] == "}")
         if not depth:
             return found.start()
@@ -149,23 +158,26 @@ def spelled(pieces: Iterable[Piece]) -> str:
 def _spelled(piece: Piece) -> str:
     text = re.sub(r"\s+", " ", piece.text)
     if piece.style is Style.MATH:
-        return "$" + text.replace("\\|", "\\Vert ").replace("|", "\\vert ") + "$"
+        return "$" + re.sub(r"\\.|\|", lambda found: _IN_MATHS.get(found[0], found[0]), text) + "$"
     text = re.sub(r"-(?=-)", "-\0", text)
     text = text.translate(_IN_CODE if piece.style is Style.CODE else _IN_PROSE).replace("\0", "{}")
     return f"{_COMMANDS[piece.style]}{{{text}}}" if piece.style in _COMMANDS else text
 
 
-def in_ascii(tex: str) -> str:
-    """The same TeX with accents and symbols as macros, as far as LaTeX has macros for them."""
+def with_macros(tex: str, kept: Collection[str] = ()) -> str:
+    """The same TeX with macros for accents and symbols, but for the characters in `kept`."""
 
     def macro(found: re.Match[str]) -> str:
-        if found[0] in _SYMBOL_NAMES:
+        parts = unicodedata.normalize("NFD", found[0])
+        text, marks = parts[0], parts[1:]
+        if all(character.isascii() or character in kept for character in found[0]):
+            return found[0]
+        if found[0] in _SYMBOL_NAMES and not marks:
             return f"\\{_SYMBOL_NAMES[found[0]]} {{}}"
-        text, *marks = unicodedata.normalize("NFD", found[0])
         if not text.isascii() or not all(mark in _ACCENT_NAMES for mark in marks):
             return found[0]
         for name in map(_ACCENT_NAMES.__getitem__, marks):
             text = f"\\{name}{' ' * name.isalpha()}{{{text}}}"
         return text
 
-    return re.sub(r"[^\0-\x7f]", macro, tex)
+    return re.sub(r"\w[\u0300-\u036f]+|[^\0-\x7f]", macro, tex)

@@ -17,8 +17,8 @@ from bbi_filter.errors import InputError, located
 from bbi_filter.lock import read_lock
 from bbi_filter.reading.ownership import Owners
 
-MOST_BYTES = 100_000_000
-"""Of all a book's files together: some 15 million words."""
+MOST_BYTES, MOST_WORDS = 100_000_000, 6_000_000
+"""Of all a book's files together, markup included."""
 
 LINE_END = re.compile(r"\r\n?|\n")
 _BOMS = {
@@ -81,7 +81,7 @@ class Sources:
         self._given = {path.resolve() for path in given}
         folders = (path if path.is_dir() else path.parent for path in (self.project, *given))
         self._folders = {folder.resolve() for folder in folders}
-        self._bytes = 0
+        self._bytes = self._words = 0
 
     def name(self, path: Path) -> str:
         """What the lock calls a file."""
@@ -118,6 +118,11 @@ class Sources:
         encoding = _BOMS.get(bom, encoding)
         saved = _decode(data[len(bom) :], encoding, path)
         self._bytes += len(data)
+        self._words += sum(len(data[at : at + 2**20].split()) for at in range(0, len(data), 2**20))
+        if self._words > MOST_WORDS:
+            raise InputError(
+                f"the book exceeds bbi's limit of {MOST_WORDS:,} words; split it", path
+            )
         text, removed, doubtful = self._owners.separate(self.name(path), saved)
         for line, mark in doubtful:
             message = f"cannot tell whether bbi wrote {mark.strip()}, so it stays, as yours"

@@ -16,8 +16,10 @@ from bbi_filter.reading.latex import (
     glossary,
     includes,
     inline,
+    literal,
     macros,
     marks,
+    strangers,
 )
 from bbi_filter.reading.latex.book import LatexBook, assemble
 from bbi_filter.reading.latex.cursor import Cursor
@@ -30,7 +32,7 @@ from bbi_filter.settings import LatexSettings, Settings
 
 __all__ = ["LatexBook", "read_again", "read_latex"]
 
-_MODULES = (inline, blocks, marks, macros, environments, conditionals, includes, glossary)
+_MODULES = (inline, literal, blocks, marks, macros, environments, conditionals, includes, glossary)
 _HANDLERS = {name: handler for module in _MODULES for name, handler in module.HANDLERS.items()}
 _FIXED = {
     *DEPTHS, *macros.HANDLERS, *conditionals.HANDLERS, "\\", "[", "(", " ",
@@ -63,8 +65,8 @@ def read_latex(
         advice = "if it holds ordinary prose, list it in latex.prose"
         log.log(level, "bbi: no marks go into the unknown environment %s; %s", name, advice)
     book = assemble(reader, paths, _subject_index(reader, settings))
-    if book.unclosed:
-        log.warning("%s", book.unclosed)
+    if book.fault:
+        log.warning("%s", book.fault)
     return book
 
 
@@ -93,19 +95,13 @@ def _read(paths: Sequence[Path], settings: Settings, sources: Sources, encoding:
 
 def _unknown(reader: Reader, cursor: Cursor, name: str) -> None:
     if not conditionals.undeclared_if(reader, cursor, name):
-        inline.unknown(reader, cursor, name)
+        strangers.unknown(reader, cursor, name)
 
 
 def _title(reader: Reader, cursor: Cursor, name: str) -> None:
     ((title, _),) = inline.prose_arguments(cursor, "sot")
-    depth = next(
-        (
-            d
-            for word, d in reversed(DEPTHS.items())
-            if word[:4] in name.lower() and word.count("sub") == name.lower().count("sub")
-        ),
-        DEPTHS["section"],
-    )
+    level = re.search("part|chap|(sub){0,2}sec", name.lower())
+    depth = next(d for word, d in DEPTHS.items() if word.startswith(level[0] if level else "sec"))
     blocks.begin_section(reader, title, depth, numbered=False)
 
 
@@ -119,7 +115,7 @@ def _declare(reader: Reader, settings: LatexSettings) -> None:
             lambda reader, cursor, _: includes.include(reader, cursor, "include"),
             None,
         ),
-        (settings.verbatim, inline.inline_code, Environment("listing")),
+        (settings.verbatim, literal.inline_code, Environment("listing")),
         (settings.marks, marks.index_mark, None),
         (settings.prose, inline.styled("sop", Role.PLAIN), Environment()),
     ]

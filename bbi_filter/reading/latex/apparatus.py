@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from bbi_filter.index import Kind
 from bbi_filter.reading.source import Source
 
 LANGUAGES = {
@@ -41,8 +42,10 @@ class Apparatus:
     """The title of each index that the preamble opens, by name. The unnamed one is ''."""
     printed: dict[str, int] = field(default_factory=dict)
     """For each index that the book prints, how many passages precede it."""
-    provides_index: bool = False
-    """Whether the book or its class defines `\\printindex` itself."""
+    defined: dict[str, int] = field(default_factory=dict)
+    """Which of makeidx's macros the book defines itself, and with how many parameters."""
+    only_expanded: dict[str, bool] = field(default_factory=dict)
+    """For each heading that the author spells with macros: does it stand only in arguments?"""
     is_subfile: bool = False
     marked: set[str] = field(default_factory=set)
     """The indexes in which the author has marks."""
@@ -56,6 +59,13 @@ class Apparatus:
     @property
     def index_names(self) -> list[str]:
         return list(dict.fromkeys([*self.made, *self.printed, *sorted(self.marked)]))
+
+    def has_cross_references(self, kind: Kind) -> bool:
+        """False if the book has taken makeidx's macro for another purpose."""
+        name = kind.replace("-", "")
+        if name in self.defined:
+            return self.defined[name] == 2
+        return self.defined.get("see", 2) == 2
 
     def subject_index(self) -> str:
         """The index that its name or title shows to hold subjects; else the unnamed one."""

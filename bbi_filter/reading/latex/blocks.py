@@ -1,12 +1,13 @@
 """Sections, environments and list items."""
 
 import re
+from contextlib import suppress
 
 from bbi_filter.manuscript import OPAQUE, Role
 from bbi_filter.reading.latex import vocabulary
 from bbi_filter.reading.latex.apparatus import Spot
-from bbi_filter.reading.latex.cursor import Cursor, UnbalancedError
-from bbi_filter.reading.latex.inline import show_display
+from bbi_filter.reading.latex.cursor import BLANK_LINE, Cursor, UnbalancedError
+from bbi_filter.reading.latex.literal import show_display
 from bbi_filter.reading.latex.marks import without_marks
 from bbi_filter.reading.latex.outline import DEPTHS, Outline
 from bbi_filter.reading.latex.reader import DocumentEnded, Handler, Reader
@@ -21,6 +22,10 @@ def begin_section(reader: Reader, title: Cursor, depth: int, numbered: bool) -> 
         return
     prose = reader.prose
     prose.end_passage()
+    # What a macro opened and another, unknown to bbi, has closed does not outlast its section.
+    for group in reader.groups[:]:
+        if group.name == "ea" or (group.name != "{" and not group.cursor.source):
+            reader.close(group.name)
     prose.section = number = reader.outline.add(depth, numbered)
     first = len(prose.done)
     block = Role.TITLE | reader.state.block & Role.EXCLUDED
@@ -133,8 +138,12 @@ def _enter(reader: Reader, cursor: Cursor, name: str, environment: Environment) 
 
 def _enter_unknown(reader: Reader, cursor: Cursor, name: str) -> None:
     """It may be a listing, so it takes no mark, and its braces need not pair."""
-    content = cursor.until(_closer(reader, name, comments=False))
+    endless = (name, cursor.source, cursor.end)
+    content = (
+        None if endless in reader.endless else cursor.until(reader.closer(name, comments=False))
+    )
     if content is None:
+        reader.endless.add(endless)
         _enter(reader, cursor, name, Environment("text"))
         return
     reader.prose.end_passage()
@@ -143,37 +152,32 @@ def _enter_unknown(reader: Reader, cursor: Cursor, name: str) -> None:
     if len(_CODE_SIGNS.findall(re.sub(r"\$[^$]*\$", "", tex))) * 5 > len(tex.split()):
         show_display(reader, cursor, content)
     else:
-        try:
-            while content.optional() or (
-                content.text.startswith("{", content.at) and content.argument()
-            ):
-                pass
+        fault = reader.fault
+        with suppress(UnbalancedError):
+            while content.optional() or content.text.startswith("{", content.at, content.end):
+                if content.text.startswith("{", content.at, content.end):
+                    content.argument()
             reader.read_inside(content, safe=False)
-        except UnbalancedError:
-            pass
+        reader.fault = fault
     reader.prose.end_passage()
 
 
 def _pass_over(reader: Reader, cursor: Cursor, name: str, kind: str) -> None:
     start = cursor.at
-    content = cursor.until(_closer(reader, name, comments=kind in ("maths", "picture")))
+    content = cursor.until(reader.closer(name, comments=kind in ("maths", "picture")))
     if content is None:
         if cursor.source and reader.printing:
             opening = "\\[" if name == "[" else f"\\begin{{{name}}}"
-            raise cursor.unbalanced(f"{opening} is never closed; add its end", start)
+            fault = cursor.unbalanced(f"{opening} is never closed; add its end", start)
+            if kind != "maths" or reader.fault:
+                raise fault
+            reader.doubt(fault)
+            cursor.until(BLANK_LINE)
     elif kind in ("maths", "picture"):
         show_display(reader, cursor, content)
     elif kind == "listing":
         reader.prose.end_passage()
         reader.prose.unread(without_marks(content.tex()))
-
-
-def _closer(reader: Reader, name: str, comments: bool) -> re.Pattern[str]:
-    """An environment's end, or one of the book's macros that stands for it."""
-    end = "\\]" if name == "[" else f"\\end{{{name}}}"
-    ends = [re.escape(end).replace(r"\{", r"\s*\{")]
-    ends += [re.escape(f"\\{macro}") + "(?![a-zA-Z])" for macro in reader.closers.get(end, ())]
-    return re.compile("|".join(ends) + r"|(?P<skip>\\[\\%]|%[^\r\n]*)" * comments)
 
 
 def _display(reader: Reader, cursor: Cursor, name: str) -> None:

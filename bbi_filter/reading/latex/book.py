@@ -41,8 +41,8 @@ class LatexBook:
     """The book's own name for the index that bbi fills."""
     stretches: list[list[Stretch]]
     """For each passage."""
-    unclosed: InputError | None
-    """A group that is never closed. TeX lets it pass, but its end is anyone's guess."""
+    fault: InputError | None
+    """Unbalanced braces that TeX can get past, and that bbi has read past."""
 
     def slot(self, place: Place) -> Slot | None:
         """The first spot from `place` on in its passage that can take a mark, or else the last."""
@@ -81,10 +81,8 @@ def assemble(reader: Reader, paths: Sequence[Path], subject_index: str) -> Latex
     manuscript = Manuscript(sections, passages, marks, apparatus.title, apparatus.authors, language)
     stretches = [draft.stretches for draft in drafts]
     braces = (group for group in reader.groups if group.name == "{" and group.cursor.source)
-    unclosed = next((group.cursor.unbalanced(UNCLOSED, group.at) for group in braces), None)
-    return LatexBook(
-        manuscript, paths, files.sources, apparatus, subject_index, stretches, unclosed
-    )
+    fault = reader.fault or next((g.cursor.unbalanced(UNCLOSED, g.at) for g in braces), None)
+    return LatexBook(manuscript, paths, files.sources, apparatus, subject_index, stretches, fault)
 
 
 def _passage(draft: Draft) -> Passage:

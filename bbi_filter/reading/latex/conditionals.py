@@ -50,8 +50,12 @@ def _skip_branch(reader: Reader, cursor: Cursor, stop_at_else: bool) -> str:
         )
         depth += opens - (name == "fi")
     if cursor.source and reader.printing:
-        raise cursor.unbalanced("this conditional has no \\fi; add it")
-    cursor.at = cursor.end if not cursor.source else cursor.at
+        fault = cursor.unbalanced("this conditional has no \\fi; add it")
+        if reader.fault:
+            raise reader.fault
+        reader.doubt(fault)
+    elif not cursor.source:
+        cursor.at = cursor.end
     return "fi"
 
 

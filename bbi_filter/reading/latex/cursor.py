@@ -16,7 +16,12 @@ UNCLOSED = "this { is never closed; add the missing }"
 
 _SPACES = re.compile(rf"[ \t]*+{LINE_REST}(?:%[^\r\n]*+{LINE_REST})*+")
 _FLAT_GROUP = re.compile(r"\{[^\\{}%]*+\}")
-_NESTING = re.compile(r"[{}\]]|\\(?:url|href)\{[^{}\s]*\}|\\.|%[^\r\n]*", re.DOTALL)
+# Macros for code and addresses take `%` as it is.
+_LITERAL_GROUP = re.compile(r"\{[^{}\r\n]*\}")
+_NESTING = re.compile(
+    r"[{}\]]|\\(?:url|href)\{[^{}\s]*\}|\\verb\*?([^\w\s{}])[^\r\n]{0,200}?\1|\\.|%[^\r\n]*",
+    re.DOTALL,
+)
 _SINGLE = re.compile(r"\\[a-zA-Z@]+|\\.|#\d|[^}\s]", re.DOTALL)
 _PARAMETER = re.compile(r"\\.|#(#|[1-9])", re.DOTALL)
 _COMMENT = re.compile(rf"(\\.)|%[^\r\n]*{LINE_REST}", re.DOTALL)
@@ -117,15 +122,18 @@ class Cursor:
         cursor.at = end + 1
         return cursor.part(at + 1, end)
 
-    def argument(self) -> Cursor:
-        """A group's content or a single token; empty if neither follows."""
+    def argument(self, literal: bool = False) -> Cursor:
+        """A group's content, a single token, or nothing. In a literal one, `%` is no comment."""
         cursor, at = self.ahead()
         if not cursor.text.startswith("{", at, cursor.end):
             single = _SINGLE.match(cursor.text, at, cursor.end)
             cursor.at = single.end() if single else cursor.at
-            return cursor.part(at, cursor.at if single else at)
-        flat = _FLAT_GROUP.match(cursor.text, at, cursor.end)
+            # Without its source it takes no mark, which would become the next argument.
+            return Cursor(cursor.text, at, cursor.at if single else at, call=cursor.call)
+        flat = (_LITERAL_GROUP if literal else _FLAT_GROUP).match(cursor.text, at, cursor.end)
         end = flat.end() - 1 if flat else cursor.closer("}", at + 1, cursor.end)
+        if end < 0 and (flat := _LITERAL_GROUP.match(cursor.text, at, cursor.end)):
+            end = flat.end() - 1
         if end < 0:
             raise cursor.unbalanced(UNCLOSED, at)
         cursor.at = end + 1

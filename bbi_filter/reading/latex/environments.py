@@ -132,7 +132,8 @@ HANDLERS: dict[str, Handler] = {
     name: handler
     for handler, names in {
         _new_environment: """newenvironment renewenvironment provideenvironment NewEnviron
-            RenewEnviron NewDocumentEnvironment RenewDocumentEnvironment DeclareDocumentEnvironment""",
+            RenewEnviron NewDocumentEnvironment RenewDocumentEnvironment
+            DeclareDocumentEnvironment""",
         _new_theorem: "newtheorem spnewtheorem declaretheorem newmdtheoremenv newtcbtheorem",
         _new_box: "newtcolorbox newmdenv",
         _new_list: "newlist",

@@ -1,6 +1,7 @@
 """Commands that bring in another file: chapters, the class and packages."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from bbi_filter.errors import InputError, located
@@ -74,6 +75,9 @@ def include(reader: Reader, cursor: Cursor, command: str) -> None:
         holder, start = cursor.ahead()
         name = holder.part(start, holder.at).tex() if cursor.take(_BARE_NAME) else ""
     name = _file_name(reader, name)
+    if name.endswith(".ind"):
+        reader.apparatus.printed.setdefault("", len(reader.prose.done))
+        return
     path = files.find(name, within=folder)
     if not path:
         if reader.printing and command != "InputIfFileExists":
@@ -121,10 +125,9 @@ def _read_package(reader: Reader, cursor: Cursor, name: str, suffix: str) -> Non
     if not path or reader.printing:
         return
     groups, conditions = len(reader.groups), len(reader.conditions)
-    try:
+    # Packages change what braces mean. What was learned before that holds.
+    with suppress(UnbalancedError):
         read_file(reader, path, cursor)
-    except UnbalancedError:
-        pass  # Packages change what braces mean. What was learned so far holds.
     del reader.groups[groups:], reader.conditions[conditions:]
 
 

@@ -1,25 +1,16 @@
-"""Commands within a paragraph: fonts, symbols, maths, code, notes, and those bbi does not know."""
+"""Commands within a paragraph: fonts, symbols, references and notes."""
 
 import re
 
 from bbi_filter.manuscript import OPAQUE, Role
 from bbi_filter.reading.latex import vocabulary
-from bbi_filter.reading.latex.cursor import BLANK_LINE, Cursor, uncommented
+from bbi_filter.reading.latex.cursor import BLANK_LINE, Cursor
 from bbi_filter.reading.latex.marks import collect_marks, without_marks
 from bbi_filter.reading.latex.prose import Draft
 from bbi_filter.reading.latex.reader import Handler, Reader
-from bbi_filter.tex import ACCENTS, SYMBOLS, accented, closing_brace
+from bbi_filter.tex import ACCENTS, SYMBOLS, accented
 
-_NUMBER = r"[-+]?\s*(?:\d+[.,]?\d*|[.,]\d+)\s*(?:true\s*)?(?:p[tc]|e[mx]|[cm]m|in|[bs]p|mu|fil+)?"
-_QUANTITY = re.compile(
-    rf"(?:\s*(?:=|@[A-Z!]*=?|(?:plus|minus|width|height|depth|to|by|at)(?![a-z]))?\s*{_NUMBER})++"
-)
-_KEY = re.compile(r"[=_]|\w[:/]\w|^\W*[\d.]+\s*[a-z]{0,2}\W*$|^[^ ]*\w\.\w|^[a-z]+[A-Z\d][^ ]*$")
-_MATHS_TOKEN = re.compile(rf"\\\)|\\.|[${{}}]|%[^\r\n]*|{BLANK_LINE.pattern}", re.DOTALL)
-_DISPLAY_END = re.compile(r"\$\$|(?P<skip>\\.|%[^\r\n]*)", re.DOTALL)
 _GLOSS_LINE = re.compile(r"\\\\|" + BLANK_LINE.pattern)
-_FENCED = re.compile(r"([^\s{])([^\r\n]*?)\1")
-_PARENTHESES = re.compile(r"\([-+\d\s.,a-z]{1,20}\)(?=[{(\[])")
 
 
 def prose_arguments(cursor: Cursor, signature: str) -> list[tuple[Cursor, bool]]:
@@ -31,8 +22,8 @@ def prose_arguments(cursor: Cursor, signature: str) -> list[tuple[Cursor, bool]]
         elif letter == "o":
             cursor.optional()
         else:
-            argument = cursor.argument()
-            found += [(argument, letter == "p")] if letter != "m" else []
+            argument = cursor.argument(literal=letter == "u")
+            found += [(argument, letter == "p")] if letter in "pt" else []
     return found
 
 
@@ -123,94 +114,14 @@ def _note(reader: Reader, cursor: Cursor, name: str) -> None:
             argument,
             role=Role.PLAIN,
             block=Role.NOTE | state.block & ~(Role.TITLE | Role.TABLE | Role.CAPTION),
-            # LaTeX drops the text of a note in a table, and a mark with it.
-            safe=safe and state.safe and not state.block & Role.TABLE,
+            # LaTeX drops the text of a note in a table or float, and a mark with it.
+            safe=safe and state.safe and not state.block & (Role.TABLE | Role.CAPTION),
             in_argument=state.in_argument or not reader.apparatus.verbatim_notes,
         )
         prose.end_passage()
     finally:
         paragraph.marks += [(paragraph.length, mark) for _, mark in prose.draft.marks]
         prose.draft, prose.done, paragraph.solid = paragraph, done, False
-
-
-def show_maths(reader: Reader, cursor: Cursor, maths: Cursor) -> None:
-    tex = maths.tex()
-    if "\\index" in tex:
-        collect_marks(reader, tex)
-        tex = without_marks(tex)
-    reader.show(cursor, " ".join(uncommented(tex).split()), Role.MATH)
-    reader.settle(cursor)
-
-
-def show_display(reader: Reader, cursor: Cursor, content: Cursor) -> None:
-    """Display maths and pictures interrupt a paragraph without ending it."""
-    tex = content.tex()
-    collect_marks(reader, tex)
-    reader.prose.space()
-    reader.show(cursor, OPAQUE)
-    reader.prose.unread(without_marks(tex))
-    reader.prose.space()
-
-
-def _maths(reader: Reader, cursor: Cursor, name: str) -> None:
-    if not reader.printing:
-        return
-    if name == "$" and cursor.text.startswith("$", cursor.at, cursor.end):
-        cursor.at += 1
-        if content := cursor.until(_DISPLAY_END):
-            show_display(reader, cursor, content)
-        return
-    depth, start, end = 0, cursor.at, cursor.end
-    for token in _MATHS_TOKEN.finditer(cursor.text, start, end):
-        depth += (token[0] == "{") - (token[0] == "}")
-        if not depth and token[0] in ("$", "\\)"):
-            cursor.at = token.end()
-            show_maths(reader, cursor, cursor.part(start, token.start()))
-            return
-        if depth < 0 or token[0].isspace():
-            end = token.start()
-            break
-    # A macro closes it, or nothing does: the rest of the paragraph may be maths.
-    reader.prose.unsettle()
-    cursor.at = end
-    if not cursor.source:
-        reader.state = reader.state._replace(safe=False) if reader.groups else reader.state
-
-
-def _ensured_maths(reader: Reader, cursor: Cursor, name: str) -> None:
-    show_maths(reader, cursor, cursor.argument())
-
-
-def verbatim_argument(cursor: Cursor) -> Cursor | None:
-    """What stands between braces or two like characters, where `%` is no comment."""
-    while cursor.outer and not cursor.text[cursor.at : cursor.end].strip():
-        cursor = cursor.outer
-    start = cursor.at + 1
-    if (
-        cursor.text.startswith("{", cursor.at)
-        and 0 <= (end := closing_brace(cursor.text, start)) < cursor.end
-    ):
-        cursor.at = end + 1
-        return cursor.part(start, end)
-    if fenced := _FENCED.match(cursor.text, cursor.at, cursor.end):
-        cursor.at = fenced.end()
-        return cursor.part(*fenced.span(2))
-    return None
-
-
-def inline_code(reader: Reader, cursor: Cursor, name: str) -> None:
-    if cursor.text.startswith("*", cursor.at) and name in ("verb", "Verb"):
-        cursor.at += 1
-    if name != "verb" and cursor.text.startswith("[", cursor.at):
-        cursor.optional()
-    if name in ("mintinline", "mint"):
-        cursor.argument()
-    code = verbatim_argument(cursor)
-    if name in ("url", "nolinkurl"):
-        reader.show(cursor, OPAQUE)
-    elif code:
-        reader.show(cursor, " ".join(code.tex().split()), Role.CODE)
-    reader.settle(cursor) if code else reader.prose.unsettle()
 
 
 def _gloss(reader: Reader, cursor: Cursor, name: str) -> None:
@@ -235,54 +146,6 @@ def _example(reader: Reader, cursor: Cursor, name: str) -> None:
         reader.read_argument(cursor.argument())
 
 
-def unknown(reader: Reader, cursor: Cursor, name: str) -> None:
-    """Take all that may be an argument. What looks like prose is read, but takes no mark."""
-    prose = reader.prose
-    prose.unsettle()
-    if not reader.printing:
-        return
-    spaced = cursor.text[cursor.at - 1].isspace()
-    if cursor.source and (quantity := _QUANTITY.match(cursor.text, cursor.at, cursor.end)):
-        cursor.at = quantity.end()
-    elif not spaced and cursor.peek() in '|!+"' and re.search("verb|code|inline|tt", name, re.I):
-        inline_code(reader, cursor, name)
-        return
-    arguments = _all_arguments(cursor)
-    texts = [] if vocabulary.KEYED.search(name) else list(filter(_is_prose, arguments))
-    role = Role.DEFINED if vocabulary.DEFINING.fullmatch(name) else Role.PLAIN
-    role |= Role.CODE if re.fullmatch("code|.*tt|.*inline", name) else Role.PLAIN
-    for argument in arguments:
-        if not any(argument is text for text in texts):
-            collect_marks(reader, argument.tex())
-            continue
-        if argument is not texts[0]:
-            prose.space()
-        reader.read_argument(argument, role)
-        prose.unsettle()
-    if not texts and cursor.source:
-        reader.show(cursor, OPAQUE)
-        prose.unsettle()
-        if spaced and not arguments:
-            prose.space()
-
-
-def _all_arguments(cursor: Cursor) -> list[Cursor]:
-    cursor.star()
-    arguments = []
-    while True:
-        if cursor.peek() == "{":
-            arguments.append(cursor.argument())
-        elif not cursor.optional() and not cursor.take(_PARENTHESES):
-            return arguments
-
-
-def _is_prose(argument: Cursor) -> bool:
-    tex = without_marks(argument.tex())
-    if tex.count(" ") > 8 and tex.count("=") * 8 < tex.count(" "):
-        return True
-    return bool(tex.strip()) and not _KEY.search(re.sub(r"\$[^$]*\$|\\[a-z]+\{[^}]*\}", "", tex))
-
-
 HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(SYMBOLS, _symbol),
     **dict.fromkeys(ACCENTS, _accent),
@@ -294,14 +157,10 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(vocabulary.REFERENCES, _reference),
     **dict.fromkeys(vocabulary.PASSAGES, _passage),
     **dict.fromkeys(vocabulary.NOTES, _note),
-    **dict.fromkeys(("verb", "Verb", "lstinline", "mintinline", "mint", "spverb"), inline_code),
-    **dict.fromkeys(("url", "nolinkurl", "path"), inline_code),
     **dict.fromkeys(("gll", "glll", "gllll"), _gloss),
-    **dict.fromkeys(("ea", "eal", "ex", "z", "zl"), _example),
+    **dict.fromkeys(("ea", "eal", "eas", "ex", "z", "zl", "zs"), _example),
     **dict.fromkeys(("enquote", "say"), _quotation),
     "glt": _break,
     "\\": _new_line,
-    "(": _maths,
-    "ensuremath": _ensured_maths,
     "xspace": _xspace,
 }

@@ -7,9 +7,10 @@ from bbi_filter.manuscript import Role
 from bbi_filter.reading.latex import vocabulary
 from bbi_filter.reading.latex.blocks import begin_section
 from bbi_filter.reading.latex.cursor import COMMAND, Call, Cursor, Macro, uncommented
-from bbi_filter.reading.latex.inline import inline_code, unknown, verbatim_argument
+from bbi_filter.reading.latex.literal import inline_code, verbatim_argument
 from bbi_filter.reading.latex.outline import DEPTHS
 from bbi_filter.reading.latex.reader import Handler, Reader
+from bbi_filter.reading.latex.strangers import unknown
 
 MOST_EXPANSION = 20
 """How many times its own size a book's macros may expand to, beyond the first megabytes."""
@@ -25,12 +26,13 @@ _CATCODES = re.compile(
     r"\\(catcode|dospecials|@sanitize|@makeother|[vV]erb\b|lstinline|mintinline)"
 )
 _MATHS = re.compile(r"\$[^$]*\$|\\ensuremath\s*\{.*\}", re.DOTALL)
-_ENDS = re.compile(r"\\end\{[^}]*\}|\\\]")
+_ENDS = re.compile(r"\\end\{[^}]*\}|\\[])]|(?<!\\)\$\$?")
 _SECTIONING = re.compile(r"(?:my)?(part|chapter|(?:sub)*section)", re.IGNORECASE)
 
 
 def define(reader: Reader, name: str, macro: Macro) -> None:
-    reader.apparatus.provides_index |= name == "printindex"
+    if name in ("printindex", "see", "seealso"):
+        reader.apparatus.defined[name] = len(macro.signature)
     # What bbi knows of a command says more than a package's internals do.
     known = name in reader.handlers and name not in reader.macros
     internal = reader.files.in_package or "@" in macro.body or "\\begin{exe}" in macro.body
@@ -39,7 +41,8 @@ def define(reader: Reader, name: str, macro: Macro) -> None:
     reader.macros[name] = macro
     reader.handlers[name] = _expand
     for end in _ENDS.findall(macro.body):
-        if end.replace("\\end", "\\begin").replace("]", "[") not in macro.body:
+        opening = end.replace("\\end", "\\begin").replace("]", "[").replace(")", "(")
+        if macro.body.count(end) % 2 if "$" in end else opening not in macro.body:
             reader.closers.setdefault(end, {})[name] = None
 
 
@@ -182,7 +185,7 @@ def _expand(reader: Reader, cursor: Cursor, name: str) -> None:
             f"\\{name} expands the book over {MOST_EXPANSION} times; list it in latex.verbatim"
         )
         raise InputError(message, *reader.spot(cursor))
-    if _CATCODES.search(macro.body) and not macro.signature and cursor.source and reader.printing:
+    if not macro.signature and cursor.source and reader.printing and _CATCODES.search(macro.body):
         inline_code(reader, cursor, name) if cursor.peek() in '{|!+"' else reader.prose.unsettle()
         return
     arguments = _arguments(cursor, macro.signature)

@@ -12,18 +12,22 @@ from bbi_filter.tex import closing_brace
 _UNPLACED = Place(0, 0)
 
 
-def add_mark(reader: Reader, entry: str, index: str = "") -> None:
+def add_mark(reader: Reader, entry: str, index: str, in_argument: bool) -> None:
     mark = parse_mark(entry, _UNPLACED, index)
+    expanded = reader.apparatus.only_expanded
+    for level in mark.levels:
+        if "\\" in level.written or "~" in level.written:
+            expanded[level.written] = in_argument and expanded.get(level.written, True)
     if mark.levels:
         reader.apparatus.marked.add(index)
         reader.prose.mark(mark)
 
 
-def collect_marks(reader: Reader, tex: str) -> None:
+def collect_marks(reader: Reader, tex: str, in_argument: bool = True) -> None:
     """Keep the marks in TeX that is not read as prose."""
     if "\\index" in tex:
         for command in find_commands(tex):
-            add_mark(reader, command.entry, command.index)
+            add_mark(reader, command.entry, command.index, in_argument)
 
 
 def without_marks(tex: str) -> str:
@@ -44,7 +48,7 @@ def index_mark(reader: Reader, cursor: Cursor, name: str) -> None:
         entry, holder.at = holder.text[at + 1 : end], end + 1
     else:
         entry = uncommented(cursor.argument().tex())
-    add_mark(reader, entry, index)
+    add_mark(reader, entry, index, reader.state.in_argument or not holder.source)
 
 
 def _make_index(reader: Reader, cursor: Cursor, name: str) -> None:

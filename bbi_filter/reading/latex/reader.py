@@ -10,7 +10,7 @@ from typing import Any
 from bbi_filter.errors import InputError
 from bbi_filter.manuscript import Role
 from bbi_filter.reading.latex.apparatus import Apparatus
-from bbi_filter.reading.latex.cursor import BLANK_LINE, LINE_REST, Cursor, Macro
+from bbi_filter.reading.latex.cursor import BLANK_LINE, LINE_REST, Cursor, Macro, UnbalancedError
 from bbi_filter.reading.latex.files import Files
 from bbi_filter.reading.latex.outline import Outline
 from bbi_filter.reading.latex.prose import Prose, State
@@ -23,6 +23,8 @@ MOST_NESTING = 100
 MOST_GROUPS = 255
 """TeX's own limit."""
 
+_MATHS_ENDS = {"[": ("\\]",), "(": ("\\)", "$"), "$$": ("$$",)}
+_LONG_TEXT = re.compile(r".{2000}[^\s~]*+", re.DOTALL)
 _TEXT, _WORD, _SYMBOL, _COMMENT, _PARAMETER = range(1, 6)
 
 
@@ -48,6 +50,8 @@ class Reader:
         self.environments: dict[str, Environment] = {}
         self.closers: dict[str, dict[str, None]] = {}
         """For the end of an environment, the macros that stand for it."""
+        self.endless: set[object] = set()
+        """Environments whose end has been sought in vain."""
         self.fixed: set[str] = set()
         """Commands and environments that keep their meaning, however the book redefines them."""
         self.glossary: dict[str, tuple[str, str]] = {}
@@ -64,6 +68,7 @@ class Reader:
         self.groups: list[Group] = []
         self.printing = True
         """False in the preamble."""
+        self.fault: UnbalancedError | None = None
         self._floor = 0
         self._depth = 0
         self._fences = ""
@@ -130,16 +135,27 @@ class Reader:
     def settle(self, cursor: Cursor) -> None:
         """Let a mark follow what has just been read, if it ended by setting a character."""
         draft, source = self.prose.draft, cursor.source
-        if not draft.solid or not source or not self.state.safe or self.state.role & Role.CODE:
+        if not draft.solid:
+            return
+        if not source or not self.state.safe or self.state.role & Role.CODE:
+            draft.tail = None
             return
         last = cursor.text[cursor.at - 1]
         # After a control word, a mark would bring back the space that TeX drops.
         ends_in_name = last.isalpha() or last.isspace() or last == "@"
         draft.tail = None if ends_in_name else (source, cursor.at, self.state.in_argument)
 
+    def doubt(self, fault: UnbalancedError) -> None:
+        """Note a fault that one can read past, as TeX does."""
+        self.fault = self.fault or fault
+
     def open(self, name: str, cursor: Cursor) -> None:
         if len(self.groups) >= MOST_GROUPS:
-            raise cursor.unbalanced(f"over {MOST_GROUPS} groups are open, which TeX refuses too")
+            # Environments pile up where a macro that bbi does not know ends them.
+            leaked = (n for n in range(self._floor, MOST_GROUPS) if self.groups[n].name != "{")
+            if (oldest := next(leaked, None)) is None:
+                raise cursor.unbalanced(f"over {MOST_GROUPS} groups are open; TeX refuses that too")
+            del self.groups[oldest]
         self.groups.append(Group(name, self.state, cursor, cursor.at))
 
     def close(self, name: str) -> bool:
@@ -151,6 +167,14 @@ class Reader:
                 self.groups[number:] = [g for g in self.groups[number + 1 :] if g.name == "{"]
                 return True
         return False
+
+    def closer(self, name: str, comments: bool = True) -> re.Pattern[str]:
+        """The end of an environment or of maths, or one of the book's macros that stands for it."""
+        ends = _MATHS_ENDS.get(name, (f"\\end{{{name}}}",))
+        patterns = [re.escape(end).replace(r"\{", r"\s*\{") for end in ends]
+        macros = (macro for end in ends for macro in self.closers.get(end, ()))
+        patterns += [re.escape(f"\\{macro}") + "(?![a-zA-Z])" for macro in macros]
+        return re.compile("|".join(patterns) + r"|(?P<skip>\\[\\%$]|%[^\r\n]*)" * comments)
 
     def spot(self, cursor: Cursor) -> tuple[object, int]:
         """The file and line, also from within a macro's body."""
@@ -181,7 +205,12 @@ class Reader:
     def _words(self, cursor: Cursor, tex: str, start: int) -> None:
         if not self.prose.draft.length:
             self._locate(cursor, start + len(tex) - len(tex.lstrip()))
-        self.prose.words(tex, self.state, cursor.source, start)
+        at = 0
+        # In pieces, so that finding a gap again takes no longer in a huge paragraph.
+        while (piece := _LONG_TEXT.match(tex, at)) and not piece[0].endswith('"'):
+            self.prose.words(piece[0], self.state, cursor.source, start + at)
+            at = piece.end()
+        self.prose.words(tex[at:], self.state, cursor.source, start + at)
 
     def _parameter(self, cursor: Cursor, number: int) -> None:
         call = cursor.call
@@ -199,7 +228,7 @@ class Reader:
             self.open("{", cursor)
         elif character == "}":
             if not self.close("{") and cursor.source and self.printing:
-                raise cursor.unbalanced("this } closes nothing; remove it, or add its {")
+                self.doubt(cursor.unbalanced("this } closes nothing; remove it, or add its {"))
             self.settle(cursor)
         elif character == "&":
             self.prose.end_passage() if self.state.block & Role.TABLE else self.prose.space()

@@ -1,7 +1,8 @@
 """What LaTeX and its common packages mean by their commands and environments.
 
 A signature has a letter for each argument: `s` a star, `o` an option, `m` an argument that is not
-prose, `p` prose that can hold a mark, `t` prose that cannot, `h` an optional title.
+prose, `u` an address, `p` prose that can hold a mark, `t` prose that cannot, `h` an optional
+title, `c` a table's columns.
 """
 
 import re
@@ -20,12 +21,12 @@ INLINE = {
         Role.EMPHASIS: {"p": "emph textit textsl", "t": "underline uline ul mkbibemph"},
         Role.STRONG: {"p": "textbf", "t": "hl strong alert"},
         Role.CODE: {"t": "texttt"},
-        Role.LINK: {"omt": "href", "ot": "hyperref", "mt": "hyperlink"},
+        Role.LINK: {"out": "href", "ot": "hyperref", "mt": "hyperlink"},
         Role.PLAIN: {
-            "p": "textrm textsf textsc textup textmd textnormal",
+            "p": "textrm textsf textsc textup textmd textnormal unexpanded",
             "t": """mbox fbox text textsuperscript textsubscript MakeUppercase MakeLowercase
-                MakeTextUppercase MakeTextLowercase uppercase lowercase so caps newthought sout smash
-                textls nohyphens oldstylenums textnhtt""",
+                MakeTextUppercase MakeTextLowercase uppercase lowercase so caps newthought sout
+                smash textls nohyphens oldstylenums textnhtt""",
             "oot": "makebox framebox",
             "omt": "textcolor colorbox foreignlanguage rotatebox",
             "moot": "raisebox",
@@ -133,14 +134,16 @@ ENVIRONMENTS = {
                 scriptsize normalsize large Large em itshape bfseries raggedright singlespace
                 doublespace onehalfspace landscape fullwidth framed shaded leftbar appendices
                 subappendices subequations latexonly sffamily""",
-            "o": """figure table sidewaysfigure sidewaystable marginfigure margintable mdframed
-                tcolorbox refsection refsegment threeparttable""",
+            "o": "mdframed tcolorbox refsection refsegment threeparttable",
             "om": "otherlanguage addmargin",
             "m": "spacing",
             "moo": "multicols",
             "mm": "adjustwidth",
             "mt": "tblsfilledsymbol tblsframedsymbol",
             "ooom": "minipage subfigure subtable",
+        },
+        ("prose", Role.CAPTION): {
+            "o": "figure table sidewaysfigure sidewaystable marginfigure margintable",
             "omom": "wrapfigure wraptable",
         },
         ("prose", Role.QUOTATION): {"": "quote quotation", "o": "verse quoting displayquote"},

@@ -2,43 +2,53 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from itertools import accumulate
 
-from bbi_filter.index import Kind, Levels, Mark, Place
+from bbi_filter.index import Heading, Kind, Levels, Mark, Piece, Place
 from bbi_filter.manuscript import Manuscript, Role
 from bbi_filter.reading.latex import LatexBook
 from bbi_filter.reading.latex.book import Slot
+from bbi_filter.writing.latex.spelling import Speller
 from bbi_filter.writing.sources.edits import paired
 
 PAGE = 4500
 """More characters than a book's page holds."""
 
 _MOST_STEPS = 200
+_MOVABLE = Role.NOTE | Role.TABLE | Role.CAPTION
 
 
 def place_marks(
-    book: LatexBook, marks: Sequence[Mark], barred: Collection[int]
+    book: LatexBook, marks: Sequence[Mark], barred: Collection[int], speller: Speller
 ) -> list[tuple[Mark, Slot]]:
     """`barred` are passages that take no mark, though the reader thought that they could."""
     last = _last_place(book, barred)
     rows = []
-    for mark in _without_clashes(book.manuscript, marks):
+    for mark in _joined_references(_without_clashes(book.manuscript, marks)):
         # makeindex puts a cross-reference among the pages by the page of its own mark.
         wanted = last if mark.kind is Kind.SEE_ALSO and last else mark.place
-        if found := _near(book, wanted, barred):
+        # Notes and floats reach the page out of order, which a range cannot bear.
+        shunned = _MOVABLE if mark.kind in (Kind.OPEN, Kind.CLOSE) else Role.PLAIN
+        if (found := _near(book, wanted, barred, shunned)) and speller.spell(mark, found[1]):
             rows.append((mark, found))
     return [(mark, slot) for mark, (_, slot) in paired(rows, lambda found: found[0])]
 
 
-def _near(book: LatexBook, place: Place, barred: Collection[int]) -> tuple[Place, Slot] | None:
+def _near(
+    book: LatexBook, place: Place, barred: Collection[int], shunned: Role
+) -> tuple[Place, Slot] | None:
     manuscript = book.manuscript
     for _ in range(_MOST_STEPS):
         if place.passage >= len(manuscript.passages):
             break
         if not (found := manuscript.markable_place(place)):
             break
-        if found.passage not in barred and (slot := book.slot(found)):
+        allowed = (
+            found.passage not in barred and not manuscript.passages[found.passage].role & shunned
+        )
+        if allowed and (slot := book.slot(found)):
             return found, slot
         place = Place(found.passage + 1, 0)
     return None
@@ -49,8 +59,7 @@ def _last_place(book: LatexBook, barred: Collection[int]) -> Place | None:
     before = book.manuscript.passages[: min(book.apparatus.printed.values(), default=None)]
     for number, passage in reversed(list(enumerate(before))):
         runs = [run for run in passage.runs if run.markable]
-        in_text = not passage.role & (Role.NOTE | Role.TABLE)
-        if runs and in_text and number not in barred:
+        if runs and not passage.role & _MOVABLE and number not in barred:
             return Place(number, runs[-1].end)
     return None
 
@@ -66,19 +75,38 @@ def _without_clashes(manuscript: Manuscript, marks: Sequence[Mark]) -> list[Mark
         number = bisect_left(rivals, position(mark) - PAGE, key=position)
         return number < len(rivals) and position(rivals[number]) <= position(mark) + PAGE
 
-    # Keyed by index, heading and whether they are bold.
-    authors: dict[tuple[str, Levels, bool], list[Mark]] = defaultdict(list)
-    own: dict[tuple[str, Levels, bool], list[Mark]] = defaultdict(list)
-    for table, some in ((authors, manuscript.marks), (own, marks)):
+    def by_style(some: Iterable[Mark]) -> dict[tuple[str, Levels, bool], list[Mark]]:
+        table = defaultdict(list)
         for mark in some:
             if not mark.target:
                 table[mark.index, mark.levels, mark.principal].append(mark)
-    return [
-        mark
-        for mark in marks
-        if mark.kind is not Kind.POINT
-        or not (
-            near(mark, authors[mark.index, mark.levels, not mark.principal])
-            or (not mark.principal and near(mark, own[mark.index, mark.levels, True]))
-        )
-    ]
+        return table
+
+    # The author's marks and bbi's ranges stand firm. Then bold points go before plain ones.
+    kept = [mark for mark in marks if mark.kind is not Kind.POINT]
+    for bold in (True, False):
+        firm = by_style(sorted([*manuscript.marks, *kept], key=position))
+        points = (mark for mark in marks if mark.kind is Kind.POINT and mark.principal == bold)
+        for mark in points:
+            if not near(mark, firm.get((mark.index, mark.levels, not bold), ())):
+                kept.append(mark)
+            elif bold:
+                kept.append(replace(mark, principal=False))
+    return sorted(kept, key=position)
+
+
+def _joined_references(marks: Sequence[Mark]) -> list[Mark]:
+    """One mark names all of an entry's targets, so that “see also” is printed once."""
+    groups: dict[object, list[Mark]] = defaultdict(list)
+    for number, mark in enumerate(marks):
+        groups[(mark.index, mark.levels, mark.kind) if mark.target else number].append(mark)
+    joined = []
+    for first, *others in groups.values():
+        pieces = [
+            piece
+            for mark in (first, *others)
+            for depth, level in enumerate(mark.target)
+            for piece in (Piece(", " if depth else "; "), *level.pieces)
+        ]
+        joined.append(replace(first, target=(Heading(tuple(pieces[1:])),)) if others else first)
+    return joined

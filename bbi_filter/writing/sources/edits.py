@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from bbi_filter.errors import InputError
 from bbi_filter.index import Kind, Levels, Mark
 from bbi_filter.reading.source import Source
 
@@ -28,6 +29,8 @@ class Edits:
     """Files that bbi writes whole."""
     advice: list[str] = field(default_factory=list)
     """What the book's build still needs in order to print the index."""
+    objection: InputError | None = None
+    """A fault in the book that allows marked copies, but no change to the only one."""
 
 
 def inserted(text: str, insertions: Iterable[Insertion]) -> tuple[str, dict[int, Insertion]]:
