@@ -1,7 +1,8 @@
 """Change the text of `bbi.toml` and leave the author's comments and layout as they are."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -75,28 +76,35 @@ def changed_text(text: str, change: Change, path: Path) -> str:
     withdrawn = set(change.withdrawn).intersection(had).difference(change.made)
     if not (made or withdrawn or change.settings):
         return text
-    try:
-        document = tomlkit.parse((text or _NEW_FILE).replace("\r\n", "\n"))
-        for key, value in change.settings.items():
-            if value is None:
-                document.pop(key, None)
-            else:
-                document[key] = value
-        for (kind, key), values in _by_list(withdrawn).items():
-            _withdraw(document["decisions"], kind, key, set(values))
-        for (kind, key), values in _by_list(made).items():
-            _make(document.setdefault("decisions", tomlkit.table()), kind, key, values)
-        after = tomlkit.dumps(document)
-    except (TOMLKitError, ValueError):
-        after = text
-    has = set(settings_from(after, path).decisions.all())
-    if has != _expected(had, made, withdrawn):
-        raise InputError(
-            "bbi cannot add to decisions laid out like this. "
-            "Put each kind under a table of its own, such as [decisions.rename].",
-            path,
-        )
-    return after.replace("\n", "\r\n") if "\r\n" in text else after
+    start, expected = (text or _NEW_FILE).replace("\r\n", "\n"), _expected(had, made, withdrawn)
+    # Among dotted keys a new [table] would swallow the lines after it, so the result is read back.
+    for new_table in (tomlkit.table, tomlkit.inline_table):
+        with suppress(TOMLKitError, ValueError, InputError):
+            after = _edited(start, Change(made, list(withdrawn), change.settings), new_table)
+            if set(settings_from(after, path).decisions.all()) == expected:
+                return after.replace("\n", "\r\n") if "\r\n" in text else after
+    raise InputError(
+        "bbi cannot add to decisions laid out like this. "
+        "Put each kind under a table of its own, such as [decisions.rename].",
+        path,
+    )
+
+
+def _edited(text: str, change: Change, new_table: Callable[[], Any]) -> str:
+    document = tomlkit.parse(text)
+    for key, value in change.settings.items():
+        if value is None:
+            document.pop(key, None)
+        else:
+            document[key] = value
+    for (kind, key), values in _by_list(change.withdrawn).items():
+        _withdraw(document["decisions"], kind, key, set(values))
+    for (kind, key), values in _by_list(change.made).items():
+        decisions = document.setdefault("decisions", tomlkit.table())
+        if key and kind not in decisions:
+            decisions[kind] = new_table()
+        _make(document["decisions"], kind, key, values)
+    return tomlkit.dumps(document)
 
 
 def _expected(
@@ -115,8 +123,6 @@ def _by_list(decisions: Iterable[Decision]) -> dict[tuple[str, str], list[str]]:
 
 
 def _make(decisions: Any, kind: str, key: str, values: list[str]) -> None:
-    if key and kind not in decisions:
-        decisions[kind] = tomlkit.table()
     table, name = (decisions[kind], key) if key else (decisions, kind)
     if kind in Decisions.SINGLE:
         table[name] = values[-1]

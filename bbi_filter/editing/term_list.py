@@ -79,8 +79,8 @@ def _outline(lines: Sequence[tuple[int, str]]) -> Iterator[Decision]:
         term = _BULLET.sub("", line.strip())
         if reference := _REFERENCE.search(term):
             term = term[: reference.start()]
-        if term:
-            above = [*(level for level in above if level[0] < indent), (indent, term)]
+        if term or indent:
+            above = [level for level in above if level[0] < indent] + [(indent, term)] * bool(term)
         levels = [level for _, text in above for level in _levels(text)]
         if not reference:
             yield from _entry(levels, {})

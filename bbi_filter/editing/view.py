@@ -95,8 +95,7 @@ class View:
                     for topic in topics
                 ],
             )
-        removed = set(decided.settings.decisions.remove)
-        rows = (row for row in self._next_best[1] if row["name"] not in removed)
+        rows = self._next_best[1]
         return [row for row in rows if not decided.tree.find(parse_name(row["name"]))][:NEXT_BEST]
 
     def _chapters(self) -> Iterator[tuple[float, str]]:

@@ -12,7 +12,7 @@ from bbi_filter.composing.decisions.nodes import Node
 from bbi_filter.composing.topics import Topic
 from bbi_filter.decisions import Decision
 from bbi_filter.explaining.mentions import Filed, Verdict, verdicts
-from bbi_filter.heading_names import parse_name, plain_name
+from bbi_filter.heading_names import plain_name
 from bbi_filter.index import Kind, Levels
 from bbi_filter.terms.keys import phrase_key
 from bbi_filter.validation import suggestion
@@ -49,16 +49,13 @@ class Explainer:
         entry = self._finder.entry(levels[0]) if len(levels) == 1 else None
         parts = entry.walk() if entry else ()
         filed = [(x, plain_name(below[1:])) for below, part in parts for x in part.locators]
-        removals = self._decided.settings.decisions.of("remove")
-        decisions = [one for one in removals if self._key(parse_name(one.key)) == self._key(levels)]
-        summary = "You removed it." if decisions else self._why_out(text, topic, bool(mentions))
         return Explanation(
             topic.heading.text if topic else plain_name(levels),
             False,
-            summary,
+            self._why_out(text, topic, bool(mentions)),
             *self._standing(topic),
             self._variants(mentions),
-            decisions,
+            [],
             verdicts(sorted(mentions), filed, [], self._finder),
         )
 
@@ -94,9 +91,6 @@ class Explainer:
             self._decided.decisions_on(node),
             verdicts(mentions, filed, quoted, self._finder),
         )
-
-    def _key(self, levels: Levels) -> str:
-        return self._finder.key(plain_name(levels))
 
     def _why(self, node: Node, topic: Topic | None) -> str:
         if node.gone:

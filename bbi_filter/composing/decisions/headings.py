@@ -9,7 +9,7 @@ from bbi_filter.composing.decisions.stale import Unmatched, require_unmarked
 from bbi_filter.composing.decisions.tree import Tree
 from bbi_filter.decisions import Decision
 from bbi_filter.heading_names import parse_name
-from bbi_filter.index import Heading, Kind, Piece, Style
+from bbi_filter.index import Heading, Kind, Piece
 from bbi_filter.makeindex import MOST_LEVELS
 
 
@@ -52,13 +52,9 @@ class HeadingDecisions:
 
     def _add(self, decision: Decision) -> list[Node]:
         levels = parse_name(decision.key)
-        node, key = self._tree.obtain(levels), self._tree.finder.key
-        # The author's spelling wins, but not at the cost of an inversion, an acronym or a font.
-        variant = key(levels[-1].text) == key(node.heading.text)
-        plain = all(piece.style is Style.PLAIN for piece in levels[-1].pieces)
-        free = node not in self._renamed and not node.own_mark()
-        if variant and free and not (plain and levels[-1].text == node.heading.text):
-            node.heading = levels[-1]
+        node = self._tree.obtain(levels)
+        if node not in self._renamed and not node.own_mark():
+            node.heading = self._tree.respelled(node.heading, levels[-1])
         return [node]
 
     def _phrases(self, decision: Decision) -> list[Node]:
@@ -95,11 +91,12 @@ class HeadingDecisions:
         node = self._tree.find(levels, other_names=False)
         if not node and not self._tree.find(levels[:1]) and not self._tree.finder.entry(levels[0]):
             raise Unmatched("the book no longer has this term. Take the line out")
-        if node:
-            for part in node.walk():
-                part.locators = [locator for locator in part.locators if locator.by_author]
-            require_unmarked(node, self._manuscript)
-            node.removed = True
+        # It is made even if bbi did not choose it, so that no other decision brings it in.
+        node = node or (self._tree.make if len(levels) == 1 else self._tree.make_empty)(levels)
+        for part in node.walk() if node.own_mark() else ():
+            part.locators = [locator for locator in part.locators if locator.by_author]
+        require_unmarked(node, self._manuscript)
+        node.removed = True
         return []
 
     def _merge(self, decision: Decision) -> list[Node]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from dataclasses import replace
 
 from bbi_filter.composing.decisions.finder import Finder, Mention
 from bbi_filter.composing.decisions.nodes import Link, Node
@@ -113,13 +114,20 @@ class Tree:
         topic = self.finder.topic(levels[0])
         named = topic and topic.person and self.finder.draft.settings.names_index
         entry = self.finder.entry(levels[0]) or Entry(levels[0])
-        node = self._grow(self._root(NAMES if named else SUBJECTS), entry, levels)[0][0]
+        entry = replace(entry, heading=self.respelled(entry.heading, levels[0]))
+        node = self._grow(self._root(NAMES if named else SUBJECTS), entry)[0][0]
+        self.call(node, levels)
         self._give_topic(node, topic)
         if not topic:
             node.phrases.append(levels[0].unqualified.text)
         elif topic.acronym and not self.exact((topic.acronym,)):
             self.draft_link(self.make_empty((topic.acronym,)), Link(Kind.SEE, node))
         return node
+
+    def respelled(self, drafted: Heading, written: Heading) -> Heading:
+        """The author's spelling wins, but not at the cost of an inversion, an acronym or a font."""
+        variant = self.finder.key(written.text) == self.finder.key(drafted.text)
+        return written if variant and written != Heading.of(drafted.text) else drafted
 
     def mentions(self, node: Node) -> list[Mention]:
         """Where the book has an entry's words, in order."""

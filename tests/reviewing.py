@@ -1,0 +1,63 @@
+"""Running `bbi review`, and using its page by keyboard as an author would."""
+
+import shutil
+import subprocess
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=60_000)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@contextmanager
+def serving(folder, *arguments):
+    """Yields the page's address."""
+    command = ["bbi", "review", "--no-browser", *arguments]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process.stdout.readline().strip()
+        finally:
+            process.terminate()
+
+
+class Author:
+    def __init__(self, browser, url, **options):
+        self.page = browser.new_page(**options)
+        self.errors = []
+        self.page.on("pageerror", lambda error: self.errors.append(error))
+        self.page.goto(url)
+
+    def choose(self, heading):
+        for key in ("Escape", "/"):
+            self.page.keyboard.press(key)
+        self.page.keyboard.insert_text(heading)
+        self.page.keyboard.press("Enter")
+        expect(self.page.locator("#details h2")).to_contain_text(heading.split(" > ")[-1])
+        self.page.keyboard.press("Escape")
+        return self
+
+    def press(self, keys, answer=None):
+        """Press keys, answer the question if one is asked, and wait until all is saved."""
+        for key in keys:
+            self.page.keyboard.press(key)
+        if answer is not None:
+            self.page.locator("#prompt-input").fill(answer)
+            self.page.keyboard.press("Enter")
+        expect(self.page.locator("#status")).not_to_contain_text("Saving")
+        return self
+
+    def at_passage(self, words):
+        self.page.locator(".passage blockquote", has_text=words).first.click()
+        return self
+
+    def lines(self):
+        return self.page.locator("#list .row:visible").all_text_contents()
+
+    def headings(self):
+        return self.page.locator("#list .heading:visible").all_text_contents()

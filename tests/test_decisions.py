@@ -1,0 +1,230 @@
+"""Each kind of decision, and that it outlasts edits to the book."""
+
+import random
+from pathlib import Path
+
+import pytest
+from harbour import CHAPTERS, TERMS, decided, decider_for, lines
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bbi_filter.checking import lint_index
+from bbi_filter.composing.decisions.freezing import snapshot
+from bbi_filter.config import settings_from
+from bbi_filter.decisions import Decision
+from bbi_filter.editing.change import Change, changed_text
+from bbi_filter.errors import InputError
+from bbi_filter.heading_names import format_name, parse_name
+from bbi_filter.index import Heading, Style
+
+DRAFT = {"anchor": "p3 p7", "beacon": "p6 p8", "buoy": "p2 p5", "pilot": "p1 p6", "tide": "p2 p4"}
+PATH = Path("bbi.toml")
+
+# What each decision changes in the draft; None for an entry that goes.
+CASES = {
+    'add = ["fog"]': {"fog": "p8"},
+    'add = ["soft mud"]': {"soft mud": "p3"},
+    'add = ["Tides"]': {"tide": None, "Tides": "p2 p4"},
+    'add = ["buoy > bell"]': {"buoy": "p2", "buoy > bell": "p5"},
+    'add = ["tide > at low water"]': {"tide": "p2", "tide > at low water": "p4"},
+    'add = ["weather > fog"]': {"weather": "", "weather > fog": "p8"},
+    'remove = ["Anchors"]': {"anchor": None},
+    'remove = ["fog"]': {},
+    'phrases.mistakes = ["careless slip", "sleeps badly"]': {"mistakes": "p6 p8"},
+    'phrases.pilot = "hands"': {"pilot": "p1 p6 p7"},
+    'sections.departure = ["#leaving"]': {"departure": "p7-p9"},
+    'sections.anchor = ["arriving"]': {"anchor": "p1-p3 p7"},
+    'rename.pilot = "harbour *pilots*"': {"pilot": None, "harbour pilots": "p1 p6"},
+    'rename.fog = "mist"': {"mist": "p8"},
+    'rename.beacon = "buoy"': {"beacon": None, "buoy": "p2 p5 p6 p8"},
+    'rename = {beacon = "buoy", buoy = "beacon"}': {"beacon": "p2 p5", "buoy": "p6 p8"},
+    'merge.beacon = "pilot"': {"beacon": None, "pilot": "p1 p6 p8"},
+    'merge = {beacon = "buoy", buoy = "marks"}': {
+        "beacon": None,
+        "buoy": None,
+        "marks": "p2 p5 p6 p8",
+    },
+    'under.buoy = "sea aids"': {"buoy": None, "sea aids": "", "sea aids > buoy": "p2 p5"},
+    'under."bell buoy" = "buoy"': {"buoy > bell": "p5"},
+    'see.beacon = "buoy"': {"beacon": "see buoy", "buoy": "p2 p5 p6 p8"},
+    'see.lighthouse = "beacon"': {"lighthouse": "see beacon"},
+    'see.buoys = "buoy"': {"buoys": "see buoy"},
+    'see = {light = "beacon", beacon = "buoy"}': {
+        "light": "see buoy",
+        "beacon": "see buoy",
+        "buoy": "p2 p5 p6 p8",
+    },
+    'see-also.beacon = ["fog"]': {"beacon": "p6 p8 also fog", "fog": "p8"},
+    'see-also.buoy = ["beacon"]\nrename.beacon = "light"': {
+        "buoy": "p2 p5 also light",
+        "beacon": None,
+        "light": "p6 p8",
+    },
+    'see.light = "beacon"\nsee-also.buoy = "beacon"\nremove = "beacon"': {"beacon": None},
+    'see-also.buoy = "beacon"\ndrop-see-also.buoy = "beacon"': {},
+    'drop-locator.tide = ["at low water, the TIDE leaves"]': {"tide": "p2"},
+    'add-locator.tide = ["we note the tide once more"]': {"tide": "p2 p4 p9"},
+    'add-locator.crew = ["six strong hands"]': {"crew": "p7"},
+    'bold-locator.tide = ["the tide runs hard"]': {"tide": "*p2 p4"},
+    'bold-locator.tide = ["note the tide"]': {"tide": "p2 p4 *p9"},
+    'bold-locator.beacon = "Fog hides the beacon"\nmerge.beacon = "buoy"': {
+        "beacon": None,
+        "buoy": "p2 p5 p6 *p8",
+    },
+    'rename.tide = "tides"\ndrop-locator.tides = "the tide leaves"': {"tide": None, "tides": "p2"},
+    'leave-out = ["Lying alongside"]': {"beacon": "p8", "buoy": "p2", "pilot": "p1", "tide": "p2"},
+}
+
+
+def expected(changes):
+    return {name: line for name, line in (DRAFT | changes).items() if line is not None}
+
+
+@pytest.mark.parametrize(("toml", "changes"), CASES.items())
+def test_a_decision_changes_what_it_names_and_nothing_else(toml, changes):
+    result = decided(f"[decisions]\n{toml}")
+    assert (lines(result), result.stale) == (expected(changes), [])
+
+
+@pytest.mark.parametrize(("toml", "changes"), CASES.items())
+def test_a_decision_outlasts_reordering_and_new_text(toml, changes):
+    chapters = {"Preamble": ["p0 Nothing much happens here."], **dict(reversed(CHAPTERS.items()))}
+    result = decided(f"[decisions]\n{toml}", chapters=chapters)
+    unordered = [
+        {name: sorted(line.split()) for name, line in one.items()}
+        for one in (lines(result), expected(changes))
+    ]
+    assert (unordered[0], result.stale) == (unordered[1], [])
+
+
+def test_a_heading_that_the_author_worked_on_stays_when_it_falls_below_the_cut():
+    toml = 'size = 1\n[decisions]\nrename.pilot = "pilots"\nbold-locator.buoy = "A red buoy"'
+    assert lines(decided(toml)) == {"buoy": "*p2 p5", "pilots": "p1 p6", "tide": "p2 p4"}
+
+
+def test_a_term_list_alone_makes_an_index():
+    toml = 'choose = false\n[decisions]\nadd = ["quay", "anchor"]'
+    assert lines(decided(toml)) == {"anchor": "p3 p7", "quay": "p5"}
+
+
+def test_a_sort_key_files_the_heading():
+    [first, *_] = decided('decisions.sort.tide = "aaa"').index.subjects
+    assert (first.heading.text, first.letter) == ("tide", "A")
+
+
+def test_a_quotation_outlasts_light_rewording_but_not_a_new_sentence():
+    toml = 'decisions.drop-locator.tide = "At low water the tide leaves every small boat"'
+    for text, line, stale in (
+        ("p4 At dead low water the tide strands every small boat there.", "p2", 0),
+        ("p4 Twice a day the tide turns.", "p2 p4", 1),
+    ):
+        result = decided(toml, chapters=CHAPTERS | {"Lying alongside": [text]})
+        assert (lines(result)["tide"], len(result.stale)) == (line, stale)
+
+
+def test_a_quotation_of_a_locator_finds_only_that_locator():
+    twice = "In every harbour that we know of the tide turns at a fixed hour, as at "
+    decider, _ = decider_for(chapters={"Tides": [f"p1 {twice}Hull.", f"p2 {twice}Leith."]})
+    for locator in decider.draft.entries[""][0].locators:
+        [found] = decider.quotes.find(decider.quotes.quote(locator.place, locator.length))
+        assert found.passage == locator.place.passage
+
+
+@pytest.mark.parametrize(
+    ("toml", "problem"),
+    [
+        ('add = ["kraken"]', "nothing for “kraken”"),
+        ('remove = ["kraken"]', "no longer has"),
+        ('rename.kraken = "squid"', "nothing for “kraken”"),
+        ('merge.kraken = "tide"', "no longer has"),
+        ('see.squid = "kraken"', "nothing for “kraken”"),
+        ('see-also.tide = "kraken"', "nothing for “kraken”"),
+        ('phrases.tide = "ebb and flow"', "does not have this phrase"),
+        ('sections.tide = "Tides"', "no section"),
+        ('leave-out = "Preface"', "no section"),
+        ('drop-locator.tide = "never written"', "no longer has these words"),
+        ('under.tide = "tide"', "under itself"),
+        ('merge.tide = "tides"', "back to itself"),
+    ],
+)
+def test_a_decision_that_does_not_match_is_reported_with_its_line(toml, problem, tmp_path):
+    path = tmp_path / "bbi.toml"
+    path.write_text(text := f"# mine\n[decisions]\n{toml}\n", "utf-8")
+    result = decided(text, path=path)
+    [stale] = result.stale
+    assert problem in stale.message
+    assert (stale.file, stale.line, lines(result)) == (str(path), 3, DRAFT)
+
+
+@pytest.mark.parametrize(
+    "toml",
+    [
+        'remove = "mole"',
+        'rename.mole = "pier"',
+        'merge.mole = "tide"',
+        'drop-locator.mole = "mole"',
+    ],
+)
+def test_the_authors_own_marks_are_never_changed(toml):
+    result = decided(f"[decisions]\n{toml}", marks=[("mole", "p3")])
+    assert lines(result)["mole"] == "p3"
+    assert "book.md:4" in result.stale[0].message
+
+
+def frozen(toml, **options):
+    change = Change(snapshot(decided(toml, **options).tree), settings={"freeze": True})
+    return changed_text(toml, change, PATH)
+
+
+@pytest.mark.parametrize("toml", CASES)
+def test_freezing_changes_nothing_by_itself(toml):
+    toml = f"[decisions]\n{toml}\n"
+    result = decided(frozen(toml))
+    assert (lines(result), result.stale) == (lines(decided(toml)), [])
+
+
+def test_frozen_headings_stay_while_locators_move():
+    toml = frozen('[decisions]\nadd = ["buoy > bell"]\n')
+    chapters = CHAPTERS | {
+        "Leaving": ["p7 New fog.", "p8 Tides and tides.", "p9 A bell on a buoy."]
+    }
+    result = decided(toml, chapters=chapters, terms=TERMS[::-1])
+    assert list(lines(result)) == ["anchor", "beacon", "buoy", "buoy > bell", "pilot", "tide"]
+    assert (lines(result)["tide"], lines(result)["anchor"]) == ("p2 p4 p8", "p3")
+
+
+def test_a_frozen_heading_that_the_book_has_lost_is_reported():
+    result = decided(frozen(""), chapters={"Lying alongside": CHAPTERS["Lying alongside"]})
+    assert [stale.decision for stale in result.stale] == [Decision("frozen", "anchor")]
+
+
+def test_freeze_without_a_record_says_how_to_make_one():
+    with pytest.raises(InputError, match="bbi review --freeze"):
+        decided("freeze = true")
+
+
+def test_no_mix_of_decisions_crashes_or_leaves_a_bad_reference():
+    chance, (decider, _) = random.Random(6), decider_for()
+    names = [*TERMS, "kraken", "buoy > bell", "tides"]
+    kinds = ["add", "remove", "rename", "merge", "under", "see", "see-also"]
+    for _ in range(300):
+        made = [
+            Decision(kind, chance.choice(names), chance.choice(names) * (kind not in kinds[:2]))
+            for kind in chance.choices(kinds, k=6)
+        ]
+        toml = changed_text("", Change(made), PATH)
+        index = decider.decide(settings_from(toml, PATH)).index
+        rules = {finding.rule for finding in lint_index(index, decider.draft.manuscript)}
+        assert not rules & {"blind-reference", "circular-reference", "chained-reference"}, toml
+        walked = [levels for _, levels, _ in index.walk()]
+        assert len(walked) == len(set(walked)), toml
+    assert lines(decider.decide(settings_from("", PATH))) == DRAFT
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.lists(st.tuples(st.text("a*`$\\> ", min_size=1), st.sampled_from(Style)), max_size=3))
+def test_any_heading_can_be_named(parts):
+    levels = tuple(
+        Heading.of(" ".join(text.split()), style) for text, style in parts if text.strip()
+    )
+    assert parse_name(format_name(levels)) == levels

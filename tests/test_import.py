@@ -1,0 +1,98 @@
+"""Term lists as people really save them."""
+
+import pytest
+from tools import run
+
+from bbi_filter.config import load_settings
+from bbi_filter.decisions import Decision
+from bbi_filter.editing.term_list import read_term_list
+from bbi_filter.errors import InputError
+from bbi_filter.heading_names import parse_name
+
+WANTED = {
+    Decision("add", "Harrison, John"),
+    Decision("add", "équateur"),
+    Decision("add", "clocks > marine"),
+    Decision("see", "watches", "clocks"),
+}
+SHEET = 'Term,Subheading,See\n"Harrison, John",,\néquateur,,\nclocks,marine,\nwatches,,clocks\n'
+SEMICOLONS = SHEET.replace('"', "").replace(",", ";").replace("; ", ", ")
+
+
+def read(tmp_path, name, content, **options):
+    (path := tmp_path / name).write_bytes(
+        content if isinstance(content, bytes) else content.encode()
+    )
+    return read_term_list(path, **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "# mine\nHarrison, John\n\néquateur \nclocks:marine\nwatches, see clocks\n"),
+        ("a.txt", "- Harrison, John\r- équateur\r- clocks > marine\r- watches. See clocks."),
+        ("a.csv", SHEET),
+        ("a.CSV", SHEET.replace("\n", "\r\n").encode("utf-8-sig")),
+        ("a.csv", SHEET.encode("cp1252")),
+        ("a.csv", f"My index,,\n,,\n{SHEET.upper()[:20]}{SHEET[20:]},,\n"),
+        ("a.csv", SEMICOLONS),
+        ("a.csv", f"sep=;\n{SEMICOLONS}"),
+        ("a.txt", SEMICOLONS.replace(";", "\t").encode("utf-16")),
+    ],
+)
+def test_one_list_saved_in_many_ways(tmp_path, name, content):
+    assert set(read(tmp_path, name, content)) == WANTED
+
+
+def test_indented_lines_are_subheadings(tmp_path):
+    assert read(tmp_path, "a.txt", "clocks\n  marine\n  See also time; tides\nstd::map\n") == [
+        Decision("add", "clocks"),
+        Decision("add", "clocks > marine"),
+        Decision("see-also", "clocks", "time"),
+        Decision("see-also", "clocks", "tides"),
+        Decision("add", "std::map"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "between", "pairs"),
+    [("a.txt", "\t", None), ("a.csv", ",", None), ("a.txt", "\n", True)],
+)
+def test_a_word_concordance(tmp_path, name, between, pairs):
+    rows = [("tide", "tide"), ("H4", "clocks:Harrison’s"), ("ebb", "tide"), ("1:2", r"scale 1\:2")]
+    assert read(tmp_path, name, "\n".join(map(between.join, rows)), pairs=pairs) == [
+        Decision("add", "tide"),
+        Decision("phrases", "clocks > Harrison’s", "H4"),
+        Decision("phrases", "tide", "ebb"),
+        Decision("phrases", "scale 1:2", "1:2"),
+    ]
+
+
+def test_a_term_is_never_markup_or_a_formula(tmp_path):
+    found = read(tmp_path, "a.csv", "term\n'=SUM(A1)\nUS$ or A$\n*args and *kwargs*\n")
+    texts = [parse_name(decision.key)[0].text for decision in found]
+    assert texts == ["=SUM(A1)", "US$ or A$", "*args and *kwargs*"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.txt", "tide\ntide\nfog\nweather:fog\n", "--pairs"),
+        ("a.csv", "a,b,c\n", "a.csv:1: there are over two columns"),
+        ("a.csv", "term,see\nfog,\nKing, Martin,x\n", "a.csv:3: this row has too many cells"),
+        ("a.xlsx", b"PK\3\4\0\0", "not plain text"),
+        ("a.txt", "\n\n", "no terms"),
+    ],
+)
+def test_an_unclear_file_is_refused(tmp_path, name, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read(tmp_path, name, content)
+
+
+def test_importing_twice_adds_once_and_keeps_comments(tmp_path):
+    (tmp_path / "terms.csv").write_text(SHEET, "utf-8")
+    (tmp_path / "bbi.toml").write_text("size = 9  # mine\n")
+    assert "4 of the list's 4" in run("bbi", "import", "terms.csv", cwd=tmp_path).stderr
+    assert "0 of the list's 4" in run("bbi", "import", "terms.csv", cwd=tmp_path).stderr
+    assert set(load_settings(tmp_path).decisions.all()) == WANTED
+    assert (tmp_path / "bbi.toml").read_text("utf-8").startswith("size = 9  # mine\n")
