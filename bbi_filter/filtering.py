@@ -7,9 +7,12 @@ from typing import Any
 
 from bbi_filter.config import load_settings
 from bbi_filter.pipeline import build_index
-from bbi_filter.reading.ast import read_ast
+from bbi_filter.reading.ast import AstManuscript, read_ast
 from bbi_filter.reading.nodes import Node, bbi_metadata
+from bbi_filter.reading.ownership import own_marks
+from bbi_filter.settings import Settings
 from bbi_filter.writing.document import add_index, allow_printindex, forget_earlier_run
+from bbi_filter.writing.document.clearing import clear_marks
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +29,7 @@ def index_document(
     """
     settings = load_settings(folder, None, bbi_metadata(document), flags)
     forget_earlier_run(document)
-    manuscript = read_ast(document)
+    manuscript = _read_without_own_marks(document, settings)
     index = build_index(manuscript, settings)
     if any(index.entries.values()):
         add_index(document, manuscript, index, output_format, settings)
@@ -34,3 +37,13 @@ def index_document(
         log.info("bbi: nothing to index in this document, so it is unchanged.")
         allow_printindex(document, output_format)
     return document
+
+
+def _read_without_own_marks(document: Node, settings: Settings) -> AstManuscript:
+    """Marks from `bbi mark --in-place` are made anew, so that the author's decisions reach them."""
+    manuscript = read_ast(document)
+    own = {id(manuscript.marks[at]) for at in own_marks(manuscript, settings.project)}
+    if not own:
+        return manuscript
+    clear_marks(manuscript.mark_nodes, only=lambda mark: id(mark) in own)
+    return read_ast(document)

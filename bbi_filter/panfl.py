@@ -21,6 +21,6 @@ def main(doc: panflute.Doc) -> panflute.Doc:
         index_document(document, doc.format)
     except InputError as error:
         sys.exit(str(error))
-    indexed = panflute.load(io.StringIO(json.dumps(document)))
-    indexed.format = doc.format
-    return indexed
+    # panfl ignores what a filter returns.
+    doc.content = list(panflute.load(io.StringIO(json.dumps(document))).content)
+    return doc

@@ -13,13 +13,13 @@ _USAGE = "Use `pandoc book.md --filter bbi -o book.pdf`, or see `bbi --help` for
 
 
 def run_filter(output_format: str) -> None:
-    document = _document(sys.stdin.buffer.read(), output_format)
+    document = decode_document(sys.stdin.buffer.read(), output_format)
     from bbi_filter.filtering import index_document
 
     sys.stdout.buffer.write(msgspec.json.encode(index_document(document, output_format)))
 
 
-def _document(data: bytes, argument: str) -> Node:
+def decode_document(data: bytes, argument: str) -> Node:
     if not data.strip():
         raise InputError(f"bbi: '{argument}' is no command, and no document came in. {_USAGE}")
     try:

@@ -26,7 +26,7 @@ class PrintedLocator:
     end_anchor: str = ""
     """Where a range ends; empty for a point."""
     description: str = ""
-    """The section's name, where the label is only a count such as `[2]`."""
+    """The section's name, where the label is only a count such as `(2)`."""
 
 
 Locate = Callable[[str, Levels, Entry], list[PrintedLocator]]
@@ -57,7 +57,7 @@ def _printed(manuscript: Manuscript, locator: Locator, label: Text) -> PrintedLo
 
 
 class SectionLocators:
-    """Names each locator's section. Further links into one section are `[2]`, `[3]` and so on."""
+    """Names each locator's section. Further links into one section are `(2)`, `(3)` and so on."""
 
     def __init__(
         self, manuscript: Manuscript, words: Words, run_in: bool, link: Link | None = None
@@ -80,7 +80,7 @@ class SectionLocators:
             result.append(replace(first, before=before, principal=principal))
             section = "".join(piece.text for piece in label)
             for count, each in enumerate((each for each in rest if each.href), 2):
-                again = (Piece(f"[{count}]"),)
+                again = (Piece(f"({count})"),)
                 result.append(replace(each, label=again, before=" ", description=section))
         return result
 

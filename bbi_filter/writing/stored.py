@@ -49,7 +49,6 @@ class StoredEntry(Struct, omit_defaults=True):
     heading: str
     pieces: list[StoredPiece] = []
     """Empty if the heading is all plain."""
-    sort: str = ""
     letter: str = ""
     locators: list[StoredLocator] = []
     see: list[list[str]] = []
@@ -103,7 +102,6 @@ def as_json(
         return StoredEntry(
             heading.text,
             [StoredPiece(*piece) for piece in heading.pieces if styled],
-            heading.sort,
             entry.letter,
             list(locators(name, levels, entry)),
             _targets(entry.see),

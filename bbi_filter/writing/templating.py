@@ -1,6 +1,7 @@
 """Filling Jinja2 templates: the book's own where it has them, else bbi's."""
 
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from bbi_filter.settings import Settings
 from bbi_filter.tex import spelled
 from bbi_filter.writing import spelling
 
-_FILTERS = {
+_FILTERS: dict[str, Callable[..., str]] = {
     "text": spelling.as_text,
     "html": lambda text: Markup(spelling.as_html(text)),
     "markdown": spelling.as_markdown,

@@ -1,56 +1,72 @@
 """Taking marks out of a document, where a writer would print them or index them twice."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from bbi_filter.makeindex import find_commands
+from bbi_filter.index import Mark, Place
+from bbi_filter.makeindex import find_commands, parse_mark
 from bbi_filter.reading.ast import MarkNode
 from bbi_filter.reading.nodes import Node
+from bbi_filter.reading.ownership import without
 from bbi_filter.writing.document.inserting import TERM_CLASS
 from bbi_filter.writing.document.nodes import node
 
 TEX = ("tex", "latex")
 
 _MARK_CLASSES = {"index", "indexref", "indexterm"}
+_MARK_KEYS = {
+    "entry",
+    "see",
+    "see-also",
+    "sort",
+    "range",
+    "mention",
+    "font",
+    "index",
+    "tex",
+    "term",
+}
 
 
 def is_tex(found: MarkNode) -> bool:
     return found.node["t"] != "Span" and found.node["c"][0] in TEX
 
 
-def clear_marks(mark_nodes: Iterable[MarkNode]) -> None:
-    """Leave only what each of the author's marks wraps. Call this after inserting, not before."""
-    found = list(mark_nodes)
-    marks = {id(each.node) for each in found}
-    for holder in {id(each.holder): each.holder for each in found}.values():
-        holder[:] = _cleared(holder, marks)
+def clear_marks(
+    mark_nodes: Iterable[MarkNode], only: Callable[[Mark], bool] = lambda mark: True
+) -> None:
+    """Leave only what each mark wraps. The manuscript's runs then no longer fit the document."""
+    chosen = {id(found.node): found for found in mark_nodes if any(map(only, found.marks))}
+
+    def cleared(nodes: list[Node]) -> list[Node]:
+        result = []
+        for each in nodes:
+            found = chosen.get(id(each))
+            result += cleared(_rest(found, only)) if found else [each]
+        return result
+
+    for holder in {id(found.holder): found.holder for found in chosen.values()}.values():
+        holder[:] = cleared(holder)
 
 
-def _cleared(nodes: list[Node], marks: set[int]) -> list[Node]:
-    return [
-        kept
-        for each in nodes
-        for kept in (_cleared(_rest(each), marks) if id(each) in marks else [each])
-    ]
-
-
-def _rest(mark: Node) -> list[Node]:
-    head, content = mark["c"]
-    if mark["t"] == "Span":
-        identifier, classes, _ = head
+def _rest(found: MarkNode, only: Callable[[Mark], bool]) -> list[Node]:
+    head, content = found.node["c"]
+    if found.node["t"] == "Span":
+        identifier, classes, pairs = head
         others = [name for name in classes if name not in _MARK_CLASSES]
         # The identifier of a DocBook term only names a range.
         if others or (identifier and "indexterm" not in classes):
-            kept = [pair for pair in head[2] if pair[0] in ("lang", "style", "custom-style")]
+            kept = [pair for pair in pairs if pair[0] not in _MARK_KEYS]
             return [node("Span", [identifier, others, kept], content)]
         return list(content)
     if head not in TEX:
         return []
-    commands = list(find_commands(content))
-    starts = [0, *(command.end for command in commands)]
-    ends = [*(command.start for command in commands), len(content)]
-    rest = "".join(content[start:end] for start, end in zip(starts, ends, strict=True))
-    return [node(mark["t"], head, rest)] if rest.strip() else []
+    commands = (
+        each for each in find_commands(content) if parse_mark(each.entry, Place(0, 0)).levels
+    )
+    spans = [each[:2] for each, mark in zip(commands, found.marks, strict=False) if only(mark)]
+    rest, _ = without(content, spans)
+    return [node(found.node["t"], head, rest)] if rest.strip() else []
 
 
 def clear_anchors(content: Any) -> None:

@@ -11,6 +11,7 @@ from bbi_filter.writing.document.nodes import raw_block
 from bbi_filter.writing.document.placing import Slot, place_indexes
 from bbi_filter.writing.printed import PrintedIndex, joined
 from bbi_filter.writing.spelling import as_text, pieces_of
+from bbi_filter.writing.words import words_for
 
 _SWITCHES = {Style.ITALIC: "\\em ", Style.CODE: "\\tt "}
 _SPECIAL = re.compile(r"[\\{}$%#&_^~|+\[\]]|-(?=[->])")
@@ -51,7 +52,10 @@ def _mark(job: Job, mark: Mark, range_name: str) -> str:
     if mark.kind is Kind.OPEN:
         return f"\\startregister[{register}][{range_name}]{entry}"
     if mark.target:
-        return f"\\see{register}{entry}{{{_text(joined(mark.target))}}}"
+        # ConTeXt prints "see" itself, and has no "see also".
+        words = words_for(job.index.language)
+        also = f"{words.see_also} ".replace(f"{words.see} ", "") * (mark.kind is Kind.SEE_ALSO)
+        return f"\\see{register}{entry}{{{also}{_text(joined(mark.target))}}}"
     return f"\\{register}{entry}"
 
 
@@ -66,5 +70,5 @@ def _text(pieces: tuple[Piece, ...]) -> str:
 def _piece(piece: Piece) -> str:
     if piece.style is Style.MATH:
         return f"\\m{{{piece.text}}}"
-    text = _SPECIAL.sub(lambda found: f"\\char{ord(found[0])}{{}}", piece.text)
+    text = _SPECIAL.sub(lambda found: f"\\char{ord(found[0])}\\kern0pt{{}}", piece.text)
     return f"{{{_SWITCHES[piece.style]}{text}}}" if piece.style in _SWITCHES else text

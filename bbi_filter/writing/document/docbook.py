@@ -50,7 +50,8 @@ def _term(job: Job, mark: Mark, range_name: str) -> str:
 
 
 def _element(tag: str, heading: Heading) -> str:
-    return f"<{tag}{_pairs({'sortas': heading.sort})}>{''.join(map(_text, heading.pieces))}</{tag}>"
+    key = {"sortas": heading.sort * (heading.sort != heading.text)}
+    return f"<{tag}{_pairs(key)}>{''.join(map(_text, heading.pieces))}</{tag}>"
 
 
 def _text(piece: Piece) -> str:

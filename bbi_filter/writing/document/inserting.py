@@ -89,7 +89,7 @@ def _in_text(manuscript: AstManuscript, place: Place, found: MarkNode | None) ->
     # A figure floats away from the text after it.
     if found and place.offset and passage.role & (Role.CAPTION | Role.EXCLUDED):
         return None
-    position = _run_at(passage, place.offset)
+    position = run_at(passage, place.offset)
     if position < len(passage.runs):
         run = passage.runs[position]
         if run.markable and run.start < place.offset:
@@ -97,7 +97,8 @@ def _in_text(manuscript: AstManuscript, place: Place, found: MarkNode | None) ->
     return manuscript.markable_place(place)
 
 
-def _run_at(passage: Passage, offset: int) -> int:
+def run_at(passage: Passage, offset: int) -> int:
+    """The position of the first run that ends at or after `offset`."""
     return bisect_left(passage.runs, offset, key=lambda run: run.end)
 
 
@@ -116,8 +117,8 @@ def _after_words(passage: Passage, places: list[Place]) -> Iterator[_Site]:
     for _, offset in places:
         rest = _REST_OF_WORD.match(passage.text, offset)
         end = rest.end() if rest else offset
-        following = runs[min(_run_at(passage, end + 1), len(runs) - 1)]
-        holding = runs[min(_run_at(passage, end), len(runs) - 1)]
+        following = runs[min(run_at(passage, end + 1), len(runs) - 1)]
+        holding = runs[min(run_at(passage, end), len(runs) - 1)]
         if following.start == end and following.markable and passage.text[end] == " ":
             spaces[end] = Spot(following.origin.inlines, following.origin.first, 0)
         elif not (holding.markable and holding.start < end <= holding.end):
@@ -132,7 +133,7 @@ def _terms(passage: Passage, places: list[Place], lengths: Mapping[Place, int]) 
     """As much of each term as lies, unbroken, in the list that holds its end."""
     stretches = []
     for place in places:
-        start, position = place.offset - lengths.get(place, 0), _run_at(passage, place.offset)
+        start, position = place.offset - lengths.get(place, 0), run_at(passage, place.offset)
         run = passage.runs[position]
         while start < run.start and position:
             before = passage.runs[position - 1].origin

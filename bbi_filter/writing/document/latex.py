@@ -7,17 +7,19 @@ that the index needs stands in the body.
 import re
 from collections import Counter
 
-from bbi_filter.index import SUBJECTS
+from bbi_filter.index import SUBJECTS, Place
 from bbi_filter.makeindex import format_mark
-from bbi_filter.manuscript import Role
+from bbi_filter.manuscript import Manuscript, Role
 from bbi_filter.reading.nodes import Node
 from bbi_filter.writing.document.clearing import clear_marks, is_tex
-from bbi_filter.writing.document.inserting import add_raw
+from bbi_filter.writing.document.inserting import add_raw, run_at
 from bbi_filter.writing.document.job import Job
 from bbi_filter.writing.document.nodes import raw_block
 from bbi_filter.writing.document.placing import Slot, place_indexes
 from bbi_filter.writing.locators import anchor_of
 from bbi_filter.writing.printed import PrintedIndex
+
+_FONTS = Role.EMPHASIS | Role.STRONG | Role.CODE
 
 
 def add_marks(job: Job) -> None:
@@ -29,7 +31,10 @@ def add_marks(job: Job) -> None:
         for mark in marks
     ]
     labels = [(place, f"\\label{{{anchor_of(place)}}}") for place in job.ends()]
-    add_raw(job, "latex", commands + labels)
+    styled = [place for place in dict(commands + labels) if _ends_a_font(job.manuscript, place)]
+    holds = [(place, "\\bbihold") for place in styled]
+    releases = [(place, "\\bbirelease{}") for place in styled]
+    add_raw(job, "latex", holds + commands + labels + releases)
     clear_marks(foreign)
 
 
@@ -53,6 +58,14 @@ def add_indexes(job: Job) -> None:
     known = Counter(mark.index for mark in [*job.manuscript.marks, *job.index.new_marks()])
     setup = job.fill("setup.tex.j2", known={index.name: known[index.name] for index in indexes})
     job.document["blocks"].insert(0, raw_block("latex", setup))
+
+
+def _ends_a_font(manuscript: Manuscript, place: Place) -> bool:
+    """Whether an italic correction, which a line's end must still be able to drop, precedes."""
+    passage = manuscript.passages[place.passage]
+    position = run_at(passage, place.offset)
+    runs = passage.runs[position : position + 1]
+    return any(run.markable and run.end == place.offset and run.role & _FONTS for run in runs)
 
 
 def _label(identifier: str) -> str:

@@ -28,17 +28,19 @@ class Slot:
     """What the author wrote inside `::: {#index}`."""
     asked: bool = True
     """False where bbi chose the place."""
+    div: bool = False
+    """Whether a Div stood here, to which the author may have linked."""
     level: int = 1
     identifier: str = ""
     """The name by which the author's links may know the index, if no heading has it already."""
 
     def opening(self, index: PrintedIndex) -> list[Node]:
         """The index's heading and headnote, for a target that leaves them to pandoc."""
-        if not self.header:
-            head = attributes(self.identifier, ["unnumbered"])
-            return [node("Header", self.level, head, words(index.title)), *self.headnote]
+        # bookdown names a page after its heading's identifier, and has an index.html already.
+        head = attributes(f"book-{_name_of(index.name)}", ["unnumbered"])
+        header = self.header or node("Header", self.level, head, words(index.title))
         anchor = node("Plain", [node("Span", attributes(self.identifier), [])])
-        return [self.header, *([anchor] if self.identifier else []), *self.headnote]
+        return [header, *[anchor] * bool(self.identifier and self.div), *self.headnote]
 
 
 Writer = Callable[[PrintedIndex, Slot], list[Node]]
@@ -65,7 +67,7 @@ def place_indexes(job: Job, indexes: list[PrintedIndex], write: Writer) -> None:
         slot = holding if first else Slot(index.name, asked=main.asked, level=main.level)
         if first:
             slot.level = slot.header["c"][0] if slot.header else top
-        slot.identifier = _identifier(index.name, slot, taken)
+        slot.identifier = "" if _name_of(index.name) in taken else _name_of(index.name)
         titled = replace(index, title=plain_text(slot.header["c"][2])) if slot.header else index
         written.setdefault(id(holding), []).extend(write(titled, slot))
     for holder in {id(holder): holder for holder, _ in found}.values():
@@ -78,11 +80,8 @@ def _filled(block: Node | Slot, written: dict[int, list[Node]]) -> list[Node]:
     return written.get(id(block), [*filter(None, [block.header]), *block.headnote])
 
 
-def _identifier(name: str, slot: Slot, taken: set[str]) -> str:
-    wanted = "-".join(["index", *re.findall(r"\w+", name)])
-    if slot.header:
-        return "" if wanted in taken else wanted
-    return f"bbi-{wanted}-title" if wanted in taken else wanted
+def _name_of(name: str) -> str:
+    return "-".join(["index", *re.findall(r"\w+", name)])
 
 
 def _open_slots(blocks: list[Any], names: set[str]) -> Iterator[tuple[list[Any], Slot]]:
@@ -133,8 +132,10 @@ def _div_slot(div: Node, names: set[str]) -> list[Node | Slot] | None:
         return None
     if blocks and blocks[0]["t"] == "Header":
         # Quarto and pandoc's HTML reader wrap a whole section, which may just be about indexes.
-        return None if "section" in classes else [blocks[0], Slot(name, headnote=blocks[1:])]
-    return [Slot(name, headnote=blocks)]
+        return (
+            None if "section" in classes else [blocks[0], Slot(name, headnote=blocks[1:], div=True)]
+        )
+    return [Slot(name, headnote=blocks, div=True)]
 
 
 def _last_slot(blocks: list[Any], index: PrintedIndex) -> Slot:

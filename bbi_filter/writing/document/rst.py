@@ -8,7 +8,7 @@ from bbi_filter.reading.nodes import Node
 from bbi_filter.writing.document.clearing import clear_marks
 from bbi_filter.writing.document.inserting import add_raw
 from bbi_filter.writing.document.job import Job
-from bbi_filter.writing.document.nodes import raw_block
+from bbi_filter.writing.document.nodes import node, raw_block
 from bbi_filter.writing.document.placing import Slot, place_indexes
 from bbi_filter.writing.locators import Text
 from bbi_filter.writing.printed import PrintedIndex, at_most, joined
@@ -56,7 +56,7 @@ def _lift(blocks: list[Node]) -> None:
             _lift(block["c"][1])
         elif entries := dict.fromkeys(_taken(block)):
             lines = "".join(f"\n   {entry}" for entry in entries)
-            result.append(raw_block("rst", f".. index::{lines}"))
+            result.append(node("RawBlock", "rst", f".. index::{lines}\n\n"))
         result.append(block)
     blocks[:] = result
 

@@ -31,7 +31,7 @@ def add_marks(job: Job) -> None:
 def add_indexes(job: Job) -> None:
     def write(index: PrintedIndex, slot: Slot) -> list[Node]:
         run_in = " \\r" * (job.settings.layout == "run-in")
-        field = f'INDEX \\h "A" \\c "2" \\e ", "{run_in}{_entry_type(job, index.name)}'
+        field = f'INDEX \\h "A" \\e ", "{run_in}{_entry_type(job, index.name)}'
         xml = job.fill("index.docx.xml.j2", index=index, field=field)
         return [*slot.opening(index), raw_block("openxml", xml)]
 

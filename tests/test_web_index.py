@@ -1,0 +1,128 @@
+"""The index in HTML, chunked HTML and EPUB, judged by Chromium and epubcheck."""
+
+import re
+import shutil
+import zipfile
+from pathlib import Path
+from urllib.parse import urldefrag, urljoin
+from xml.etree import ElementTree
+
+import pytest
+from indexed import AWKWARD, EXAMPLE, PANDOC, PANDOCS, book, convert
+from tools import needs, run
+
+EPUB_TYPE = "{http://www.idpf.org/2007/ops}type"
+YELLOW = "rgb(255, 224, 102)"
+
+
+def broken_links(pages):
+    """Links between these pages, given by name, that lead nowhere; and how many there are."""
+    names = {name: re.findall(r'\sid="([^"]+)"', text) for name, text in pages.items()}
+    assert all(len(ids) == len(set(ids)) for ids in names.values())
+    links = [
+        urldefrag(urljoin(name, href))
+        for name, text in pages.items()
+        for href in re.findall(r'<a\s[^>]*?href="([^"]*#[^"]+)"', text)
+    ]
+    return [link for link in links if link.fragment not in names.get(link.url, ())], len(links)
+
+
+def zipped_pages(path):
+    with zipfile.ZipFile(path) as files:
+        names = [name for name in files.namelist() if name.endswith("html")]
+        return {name: files.read(name).decode() for name in names}
+
+
+@pytest.fixture(scope="module")
+def phone():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield browser.new_page(viewport={"width": 360, "height": 640}, has_touch=True)
+
+
+def target_and_colour(page):
+    return page.eval_on_selector(
+        ":target", "term => [term.textContent, getComputedStyle(term).backgroundColor]"
+    )
+
+
+@needs("chromium")
+def test_a_reader_on_a_phone_follows_the_index(tmp_path, phone):
+    (tmp_path / "head.html").write_text("<!-- a user's own header -->")
+    markdown = book("λόγος", "<script>alert(1)</script>", "long" * 30)
+    convert(markdown, "html", "-s", "-H", "head.html", "-o", "book.html", cwd=tmp_path)
+    phone.goto((tmp_path / "book.html").as_uri())
+    headings = phone.locator(".bbi-heading").all_text_contents()
+    assert {*AWKWARD, "λόγος", "<script>alert(1)</script>", "α"} <= set(headings)
+    assert phone.evaluate("document.documentElement.scrollWidth") <= 360
+
+    letter = phone.get_by_role("navigation", name="Index: Symbols").get_by_text("M", exact=True)
+    assert min(letter.bounding_box()["width"], letter.bounding_box()["height"]) >= 40
+    letter.tap()
+    assert target_and_colour(phone)[0] == "M"
+    phone.get_by_role("link", name="Rain (note)").tap()
+    assert target_and_colour(phone) == ["mercury", YELLOW]
+    phone.get_by_role("link", name="Clouds (2)").tap()
+    assert target_and_colour(phone) == ["cloud", YELLOW]
+    phone.locator(".bbi-see a", has_text="storm").tap()
+    assert target_and_colour(phone) == ["storm", YELLOW]
+    assert phone.locator(".bbi-index a strong").all_text_contents() == ["Clouds"]
+
+
+@needs("chromium")
+def test_chunked_html_links_across_pages_and_highlights_there(tmp_path, phone):
+    (tmp_path / "head.html").write_text("<!-- a user's own header -->")
+    convert(book(), "chunkedhtml", "-H", "head.html", "-o", "site", cwd=tmp_path)
+    pages = {path.name: path.read_text("utf-8") for path in tmp_path.glob("site/*.html")}
+    broken, count = broken_links(pages)
+    assert (broken, count > 30) == ([], True)
+    [name] = [name for name, text in pages.items() if "fractus" in text]
+    phone.goto((tmp_path / "site" / name).as_uri())
+    phone.get_by_role("link", name="Rain (note)").tap()
+    phone.wait_for_url("**/2-rain.html#*")
+    assert target_and_colour(phone) == ["mercury", YELLOW]
+
+
+@PANDOCS
+@pytest.mark.parametrize("to", ["html", "epub"])
+def test_every_link_of_the_example_resolves(tmp_path, pandoc, to):
+    output = tmp_path / f"book.{to}"
+    run(pandoc, *EXAMPLE, "--filter", "bbi", "-s", "-o", output)
+    pages = zipped_pages(output) if to == "epub" else {"book.html": output.read_text("utf-8")}
+    broken, count = broken_links(pages)
+    assert (broken, count > 100) == ([], True)
+
+
+@pytest.mark.parametrize("layout", ["indented", "run-in"])
+def test_epub_says_what_each_part_of_the_index_is(tmp_path, layout):
+    convert(book(), "epub3", "-o", "book.epub", cwd=tmp_path, layout=layout)
+    [page] = [text for text in zipped_pages(tmp_path / "book.epub").values() if "fractus" in text]
+    elements = list(ElementTree.fromstring(page).iter())
+
+    def texts(kind):
+        return ["".join(each.itertext()) for each in elements if each.get(EPUB_TYPE) == kind]
+
+    assert len(texts("index")) == 1
+    assert {*AWKWARD, "fractus"} <= set(texts("index-term"))
+    assert texts("index-xref-preferred") == ["See cloud"]
+    assert texts("index-xref-related") == ["See also storm"]
+    assert texts("index-locator-range") == ["Clouds – Rain"]
+
+
+@needs("java", "epubcheck")
+@pytest.mark.parametrize("to", ["epub2", "epub3"])
+def test_epubcheck_finds_no_error(tmp_path, to):
+    convert(book("λόγος"), to, "-o", "book.epub", cwd=tmp_path, layout="run-in")
+    # Debian's command is a link to the jar, which runs by itself only where the kernel is set up.
+    program = Path(shutil.which("epubcheck")).resolve()
+    command = ["java", "-XX:TieredStopAtLevel=1", "-jar"] * (program.suffix == ".jar")
+    assert "0 errors / 0 warnings" in run(*command, program, tmp_path / "book.epub").stdout
+
+
+def test_sections_with_one_title_are_told_apart_and_keep_their_code():
+    chapter = "# {0}\n\n## Summary\n\nA [cloud]{{.index}}.\n\n"
+    html = convert(chapter.format("The `a` flag") + chapter.format("Rain"), "html", pandoc=PANDOC)
+    assert ">The <code>a</code> flag / Summary</a>; <a" in html
+    assert ">Rain / Summary</a>" in html
