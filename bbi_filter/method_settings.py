@@ -49,8 +49,8 @@ class WuSettings(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True
 
 
 class SegmentsSettings(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
-    candidates: CandidateClass = "entities"
-    segmenter: Segmenter = "symmetric"
+    candidates: CandidateClass = "nouns"
+    segmenter: Segmenter = "sentences"
     ranker: Ranker = "tfidf"
     aggregation: Aggregation = "max"
     ratio: Share = THESIS_RATIO

@@ -13,9 +13,10 @@ from bbi_filter.method_settings import CandidateClass
 from bbi_filter.settings import Settings
 from bbi_filter.terms.candidates import Candidates
 from bbi_filter.terms.languages import pipeline_for
+from bbi_filter.terms.names import find_names
 from bbi_filter.terms.parsing import full_pipeline, parsed_spans
 from bbi_filter.terms.phrases import Spans, find_candidates
-from bbi_filter.terms.tags import MODIFIERS, NOUNS, Tag
+from bbi_filter.terms.tags import MODIFIERS, NAMES, NOUNS, Tag
 from bbi_filter.terms.words import Words, analyse
 
 LONGEST_NGRAM = 4
@@ -34,7 +35,7 @@ def extract(words: Words, name: CandidateClass, settings: Settings) -> Candidate
         return find_candidates(words)
     if name in ("chunks", "entities") and (pipeline := full_pipeline(words, settings)):
         return as_candidates(words, trimmed(words, parsed_spans(words, name, pipeline)))
-    return as_candidates(words, _CLASSES[name](words))
+    return as_candidates(words, CLASSES[name](words))
 
 
 def tag_texts(texts: Sequence[str], book: Words, settings: Settings) -> Words:
@@ -45,14 +46,22 @@ def tag_texts(texts: Sequence[str], book: Words, settings: Settings) -> Words:
 
 
 def as_candidates(words: Words, spans: Spans) -> Candidates:
-    """Leave out what could not be printed as a heading, such as a lone letter or a formula."""
+    """Leave out what could not be printed as a heading, such as a lone letter or a formula.
+
+    A personal name counts as its surname, which is how composing knows a person.
+    """
+    names = find_names(words)
     first, last = spans
+    others = np.append(0, np.cumsum(~names.prefix))
+    surname = np.maximum(last - names.surname_length[last] + 1, first)
+    first = np.where((surname <= last) & (others[surname] == others[first]), surname, first)
     faults = np.append(0, np.cumsum(~printable(words)))
     lettered = words.where(lambda form: sum(map(str.isalpha, form)) > 1)
     letters = np.append(0, np.cumsum(lettered))
     wanted = (faults[last + 1] == faults[first]) & (letters[last + 1] > letters[first])
     wanted &= (last - first < _LONGEST_RUN) & ~words.tagged(Tag.POSSESSIVE)[first]
-    return Candidates.of_spans(words, first[wanted], last[wanted])
+    wanted &= ~names.prefix[last]
+    return Candidates.of_spans(words, first[wanted], last[wanted], names)
 
 
 def printable(words: Words) -> Flags:
@@ -136,8 +145,11 @@ def _capitals(words: Words) -> Spans:
 
 
 def _entities(words: Words) -> Spans:
-    """Runs of words that the tagger takes for part of a person, a place or an organisation."""
-    return runs(words, words.tagged(Tag.PERSON, Tag.PLACE, Tag.BODY))
+    """Runs of proper nouns in which the tagger sees a person, a place or an organisation."""
+    first, last = runs(words, words.tagged(*NAMES))
+    known = np.append(0, np.cumsum(words.tagged(Tag.PERSON, Tag.PLACE, Tag.BODY)))
+    wanted = known[last + 1] > known[first]
+    return first[wanted], last[wanted]
 
 
 def _wu(words: Words) -> Spans:
@@ -149,7 +161,7 @@ def _wu(words: Words) -> Spans:
     return first[wanted], last[wanted]
 
 
-_CLASSES: dict[CandidateClass, Callable[[Words], Spans]] = {
+CLASSES: dict[CandidateClass, Callable[[Words], Spans]] = {
     "ngrams": lambda words: stretches(words, words.is_word, LONGEST_NGRAM),
     "nouns": lambda words: singles(nouns(words)),
     "adjectives": lambda words: singles(words.tagged(Tag.ADJECTIVE)),

@@ -4,7 +4,8 @@ Mateusz Parzonka, "Using Text Segmentation to Improve Back-Of-The-Book Indexing"
 bachelor thesis, TU Darmstadt, 2010, chapter 3.
 
 Departures from the thesis:
-- Variants of a term are one term, and contents, bibliography and the like are left out.
+- Variants of a term are one term, and a personal name counts as its surname.
+- Contents, bibliography and the like are left out.
 - A term is counted where it is a candidate; the thesis searches the text for it.
 - Tags, chunks and entities come from spaCy pipelines, not TreeTagger and Stanford's recogniser.
 - tf-idf divides by log(1 + df), as log(df) is 0 for a term in one book.

@@ -4,7 +4,8 @@ Pascal Cuxac, Nicolas Kieffer and Jean-Charles Lamirel, "SKEEFT: indexing method
 account the structure of the document", 2019. The variant `program` follows their tdm-skeeft.
 
 Departures from both:
-- Variants of a term are one term, and contents, bibliography and the like are left out.
+- Variants of a term are one term, and a personal name counts as its surname.
+- Contents, bibliography and the like are left out.
 - Teeft takes its tags from spaCy, not from a lexicon, and keeps hyphenated words.
 - `wordfreq` stands in for the Brown corpus in Teeft's specificity.
 - The paper does not define its final merge and filter, and the program has no filter. Here a term

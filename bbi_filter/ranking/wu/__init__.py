@@ -4,7 +4,8 @@ Zhaohui Wu, Zhenhui Li, Prasenjit Mitra and C. Lee Giles, "Can Back-of-the-Book 
 Automatically Created?", CIKM 2013.
 
 Departures from the paper:
-- Variants of a term are one term, and contents, bibliography and the like are left out.
+- Variants of a term are one term, and a personal name counts as its surname.
+- Contents, bibliography and the like are left out.
 - Titles come from the markup, not from a table of contents. Tags come from spaCy.
 - Effective length is the share of words in candidates (section 3.3), not of n-grams (3.4).
 - The paper does not say how each part is brought into [0, 1]. Here it is divided by its highest
