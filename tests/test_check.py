@@ -49,7 +49,6 @@ def found(marks, chapters=CHAPTERS):
         (["channel", "chanell#p2"], "near-duplicate", ["chanell"]),
         ([f"tide#p{n}" for n in range(1, 9)], "long-list", ["tide"]),
         (["tide!tides"], "weak-subheading", ["tide > tides"]),
-        (["tide!the ebb"], "weak-subheading", ["tide > the ebb"]),
         (["harbour"], "whole-subject", ["harbour"]),
     ],
 )
@@ -69,6 +68,8 @@ def test_a_fault_is_found(marks, rule, subjects):
         ["tide|(textbf", "tide|)#p3", "tide|(#p4", "tide|)#p5"],
         ["tide|(", *(f"tide#p{n}" for n in range(2, 9)), "tide|)#p9"],
         ["tide"] * 20,
+        ["tide!a nuisance", "HTTP", "HTTPS", "- operator", "operator", "climbing", "climbers"],
+        ["sea level changes", "flood|see{sea level}", "boats|see{specific boats}"],
     ],
 )
 def test_good_practice_is_no_fault(marks):
@@ -80,6 +81,12 @@ def test_a_chapter_with_no_entries_or_few():
     chapters = {title: [f"{title} {long}"] for title in ("One", "Two", "Three")}
     marks = [f"term {n}#One" for n in range(90)] + ["late#Three"]
     assert found(marks, chapters) == [("empty-chapter", "Two"), ("thin-chapter", "Three")]
+
+
+def test_a_generated_subheading_that_starts_with_filler():
+    result = decided('decisions.add = "tide > the channel"')
+    [finding] = lint_index(result.index, result.tree.finder.draft.manuscript)
+    assert (finding.rule, finding.subject) == ("weak-subheading", "tide > the channel")
 
 
 def test_a_generated_locator_in_apparatus():

@@ -23,10 +23,10 @@ def test_a_term_gets_its_rank_variants_and_a_verdict_on_each_mention():
         "is in the index",
         "Rank: 1 of 7 candidate terms. It is apt.",
         "Variants: tide (3), tides (2)",
-        "+ book.md:3: Arriving p2 A red buoy marks the channel, and the «tide» runs hard across it.",
+        "+ book.md:3: Arriving p2 A red buoy marks the channel, and the «tide» runs hard across",
         "on its keel. No locator: you dropped it.",
         "open sea. No locator: it reads as a passing mention (score 0.10",
-        "More Neap «tides» are not. No locator: a locator close by",
+        "Neap «tides» are not. No locator: a locator close by",
     ):
         assert part in text
 

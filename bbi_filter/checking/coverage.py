@@ -1,5 +1,6 @@
 """Where the locators fall: too many under one heading, too few in a chapter, or in apparatus."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
@@ -16,6 +17,10 @@ _SHORTEST_CHAPTER = 3 * _PAGE
 # A chapter is thin with under this share of the locators that its length would earn.
 _THIN = 0.1
 _FEWEST_EXPECTED = 20
+_ASIDE = re.compile(
+    r"(?i)^(?:appendix|preface|foreword|introduction|conclusion|anhang|vorwort|einleitung)\b"
+    r"|\b(?:references|bibliography|questions|exercises)\b"
+)
 
 
 def coverage_faults(index: Index, manuscript: Manuscript, covered: set[int]) -> Iterator[Fault]:
@@ -59,11 +64,12 @@ def _chapter_faults(
         if not manuscript.passages[number].role & Role.EXERCISE:
             length[chapter_of[number]] += len(manuscript.passages[number].text)
     count = Counter(chapter_of[locator.place.passage] for locator in locators)
+    numbered = any(manuscript.sections[chapter].number.isdigit() for chapter in length)
     density = len(locators) / max(length.total(), 1)
     for chapter, size in length.items():
         section, place = manuscript.sections[chapter], Place(opening[chapter], 0)
-        # An unnumbered chapter among numbered ones is a preface or the like.
-        aside = not section.number and any(manuscript.sections[n].number for n in length)
+        # Among numbered chapters, one with a letter or no number is an appendix or the like.
+        aside = (numbered and not section.number.isdigit()) or _ASIDE.search(section.title)
         if not section.level or aside or size < _SHORTEST_CHAPTER:
             continue
         title, expected = section.title, round(size * density)
@@ -72,7 +78,7 @@ def _chapter_faults(
             yield place, "empty-chapter", title, message
         elif expected >= _FEWEST_EXPECTED and count[chapter] < _THIN * expected:
             message = (
-                f"“{title}” has {count[chapter]} locators, where the book's rate gives {expected}. "
+                f"“{title}” has {count[chapter]} of the {expected} locators due at the book's rate. "
                 "Index it as deeply as the rest."
             )
             yield place, "thin-chapter", title, message

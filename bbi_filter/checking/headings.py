@@ -12,6 +12,8 @@ from bbi_filter.terms.keys import stems
 from bbi_filter.terms.languages.rules import Rules
 
 _WORD = re.compile(r"[^\W\d_]+")
+_LONE_DASH = re.compile(r"(?<!\w)-|-(?!\w)")
+_ACRONYM = re.compile(r"\b[A-Z]{2,}(?=s?\b)")
 _SHORTEST_TYPO = 7
 _LONGEST_TYPO = 80
 
@@ -29,7 +31,7 @@ def heading_faults(index: Index, manuscript: Manuscript, rules: Rules) -> Iterat
             message = f"“{name}” is nearly “{usual.heading.text}”. Merge them, or qualify each."
             yield _first_place(odd), "near-duplicate", name, message
         for entry in siblings:
-            if problem := _weakness(above, entry.heading, manuscript, rules):
+            if problem := _weakness(above, entry, manuscript, rules):
                 name = plain_name((*above, entry.heading))
                 yield _first_place(entry), problem[0], name, f"“{name}” {problem[1]}"
 
@@ -57,7 +59,18 @@ def _near_duplicates(
     near = {short: key for key in sorted(spelled) for short in _shortened(key)}
     for key in sized:
         if key not in spelled and (right := next(filter(None, map(near.get, _shortened(key))), "")):
-            yield prose[key], prose[right]
+            odd, usual = prose[key], prose[right]
+            if _has_unknown_word(odd.heading, usual.heading, rules):
+                yield odd, usual
+
+
+def _has_unknown_word(odd: Heading, usual: Heading, rules: Rules) -> bool:
+    """ "Overlay" is no slip for "overlap", though the book never uses it."""
+    import wordfreq
+
+    own = set(_WORD.findall(odd.text.lower())).difference(_WORD.findall(usual.text.lower()))
+    known = rules.code in wordfreq.available_languages()
+    return any(not known or wordfreq.zipf_frequency(word, rules.code) < 2 for word in own)
 
 
 def _shortened(key: str) -> list[str]:
@@ -73,27 +86,32 @@ def _key(heading: Heading, rules: Rules) -> str:
     return "".join(
         f"\0{piece.text}\0"
         if piece.style in (Style.CODE, Style.MATH)
-        else "".join(stems(piece.text, rules)) or piece.text
+        else "".join(stems(_LONE_DASH.sub("−", piece.text), rules)) or piece.text
         for piece in heading.pieces
     )
 
 
 def _confusable(one: Heading, other: Heading) -> bool:
     """A symbol or an acronym is its exact letters: `r` is not `R`, nor `LED` `led`."""
-    shouted = one.text.isupper() != other.text.isupper()
-    return one != other and not shouted and min(len(one.text), len(other.text)) > 2
+    acronyms = ["".join(_ACRONYM.findall(heading.text)) for heading in (one, other)]
+    return one != other and acronyms[0] == acronyms[1] and min(len(one.text), len(other.text)) > 2
 
 
 def _weakness(
-    above: Levels, heading: Heading, manuscript: Manuscript, rules: Rules
+    above: Levels, entry: Entry, manuscript: Manuscript, rules: Rules
 ) -> tuple[str, str] | None:
+    heading = entry.heading
     key = _key(heading, rules)
+    # An indexer may mean the article, as in "Arizona > a territory".
+    generated = not _verbatim(heading) and not any(
+        x.by_author for _, part in entry.walk() for x in part.locators
+    )
     if not above:
         if key == _key(Heading.of(manuscript.title), rules):
             return "whole-subject", "is the subject of the whole book. Index its aspects instead."
     elif key == _key(above[-1], rules):
         return "weak-subheading", "repeats its heading. Give the locators to the heading."
-    elif not _verbatim(heading) and heading.text.partition(" ")[0] in rules.articles:
+    elif generated and heading.text.partition(" ")[0] in rules.articles:
         return "weak-subheading", "starts with an article. Start with the word that matters."
     return None
 

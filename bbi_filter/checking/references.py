@@ -11,43 +11,55 @@ from bbi_filter.terms.keys import stems
 from bbi_filter.terms.languages.rules import Rules
 
 _QUALIFIER = re.compile(r"\s*\([^()]*\)")
-_PUNCTUATION = re.compile(r"[,:;!.\"“”]")
+_PUNCTUATION = re.compile(r"[,:;!.\"“”‘—]|(?<!\w)['’]")
 _LIST = re.compile(r"\s*(?:;|,? and |,? or | & |,)\s*")
 _UNDER = re.compile(r"(?i)^(?:also|under) ")
+_GENERAL = re.compile(r"\b(?:specific|individual|names of|entries|etc|e\.g)\b|&c\b", re.IGNORECASE)
+_MOST_WORDS = 12
 
 
 class _Targets:
-    """Finds a target as a reader would, who minds neither case, number nor a qualifier."""
+    """Finds a target as a reader would, who minds neither case, number nor a heading's tail."""
 
     def __init__(self, index: Index, rules: Rules) -> None:
-        self.rules = rules
-        self.exact: dict[Levels, list[Entry]] = defaultdict(list)
-        self.loose: dict[str, list[Entry]] = defaultdict(list)
-        self.short: dict[str, list[Entry]] = defaultdict(list)
+        self._rules = rules
+        self._exact: dict[Levels, list[Entry]] = defaultdict(list)
+        self._whole: dict[str, list[Entry]] = defaultdict(list)
+        self._start: dict[str, list[Entry]] = defaultdict(list)
+        self._above: dict[int, str] = {}
         for _, levels, entry in index.walk():
-            text = ", ".join(heading.text for heading in levels)
-            self.exact[levels].append(entry)
-            self.loose[self._key(text)].append(entry)
-            self.short[self._key(_QUALIFIER.sub("", text))].append(entry)
-            if len(levels) == 1:
-                self.short[self._key(text.partition(",")[0])].append(entry)
+            text = _in_a_line(levels)
+            self._above[id(entry)] = _in_a_line(levels[:-1])
+            self._exact[levels].append(entry)
+            self._whole["".join(self._words(text))].append(entry)
+            bare = _QUALIFIER.sub("", text)
+            words, known = self._words(bare), len(self._words(self._above[id(entry)]))
+            for start in {"".join(words[:count]) for count in range(known + 1, _MOST_WORDS)}:
+                self._start[start].append(entry)
 
-    def find(self, target: Levels) -> list[Entry]:
+    def find(self, target: Levels, source: Entry) -> list[Entry]:
         """The entries meant; none if any part of the target is missing."""
-        text = _UNDER.sub("", ", ".join(heading.text for heading in target))
-        if found := self.exact.get(target) or self._named(text):
+
+        def named(text: str) -> list[Entry]:
+            whole, bare = ("".join(self._words(one)) for one in (text, _QUALIFIER.sub("", text)))
+            tiers = self._whole.get(whole, []), self._start.get(bare, [])
+            return next(filter(None, ([e for e in tier if e is not source] for tier in tiers)), [])
+
+        text = _UNDER.sub("", _in_a_line(target))
+        sibling = f"{self._above[id(source)]}, {text}"
+        if found := self._exact.get(target) or named(text) or named(sibling):
             return found
-        for parts in (text.split(";"), _LIST.split(text)):
-            if all(each := list(map(self._named, parts))):
+        for parts in (text.split(";"), text.split(","), _LIST.split(text)):
+            if all(each := list(map(named, parts))):
                 return [entry for entries in each for entry in entries]
-        return []
+        return self._whole.get("".join(self._words(text)), [])
 
-    def _named(self, text: str) -> list[Entry]:
-        bare = self._key(_QUALIFIER.sub("", text))
-        return self.loose.get(self._key(text)) or self.short.get(bare, [])
+    def _words(self, text: str) -> list[str]:
+        return stems(_PUNCTUATION.sub(" ", text), self._rules) or [text] * bool(text)
 
-    def _key(self, text: str) -> str:
-        return "".join(stems(_PUNCTUATION.sub(" ", text), self.rules)) or text
+
+def _in_a_line(levels: Levels) -> str:
+    return ", ".join(heading.text for heading in levels)
 
 
 def reference_faults(index: Index, rules: Rules) -> Iterator[Fault]:
@@ -65,7 +77,7 @@ def reference_faults(index: Index, rules: Rules) -> Iterator[Fault]:
 
 
 def _problem(entry: Entry, reference: Reference, targets: _Targets) -> tuple[str, str] | None:
-    if not (found := targets.find(reference.target)):
+    if not (found := targets.find(reference.target, entry)):
         if _is_general(reference.target):
             return None
         return "blind-reference", "leads to no entry. Add that entry, or correct the reference."
@@ -93,7 +105,7 @@ def _loops(start: Entry, targets: _Targets) -> bool:
     while ahead:
         entry = ahead.pop()
         for reference in entry.see + entry.see_also:
-            for target in targets.find(reference.target):
+            for target in targets.find(reference.target, entry):
                 if target is start:
                     return True
                 if id(target) not in seen and not target.locators:
@@ -103,6 +115,8 @@ def _loops(start: Entry, targets: _Targets) -> bool:
 
 
 def _is_general(target: Levels) -> bool:
-    """*See also names of individual ships* is set in italics, and names no one entry."""
+    """*See also names of individual ships* names no one entry, and is often set in italics."""
+    if _GENERAL.search(_in_a_line(target)):
+        return True
     pieces = [piece for heading in target for piece in heading.pieces]
     return any(p.style is Style.ITALIC and p.text[:1].islower() and " " in p.text for p in pieces)
