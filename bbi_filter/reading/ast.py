@@ -1,5 +1,6 @@
 """A pandoc document, as plain JSON, in; a `Manuscript` out. The document is not changed."""
 
+import logging
 import re
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -7,11 +8,13 @@ from typing import Any, NamedTuple
 from bbi_filter.errors import InputError
 from bbi_filter.index import Mark, Place
 from bbi_filter.manuscript import OPAQUE, Manuscript, Passage, Role
-from bbi_filter.reading.ast_marks import MarkReader
+from bbi_filter.reading.ast_marks import DOCBOOK_NAMESPACE, MarkReader
 from bbi_filter.reading.classes import Attributes, block_role, inline_role, is_box
 from bbi_filter.reading.inlines import Found, Prose
 from bbi_filter.reading.nodes import Node, meta_value, names
 from bbi_filter.reading.outline import Outline
+
+log = logging.getLogger(__name__)
 
 _FILE_KEY = "bbi-file"
 _UNMARKABLE = Role.TITLE | Role.CAPTION | Role.EXCLUDED
@@ -56,6 +59,13 @@ def read_ast(document: Node) -> AstManuscript:
     except RecursionError:
         raise InputError("the document nests lists, quotations or Divs too deeply") from None
     reader.place_last_marks()
+    if lost := reader.marks.unreadable:
+        log.warning(
+            "bbi: pandoc dropped the words of %d indexterms, as it does in DocBook 4. "
+            'To keep them, give the root element xmlns="%s".',
+            lost,
+            DOCBOOK_NAMESPACE,
+        )
     meta = document.get("meta", {})
     about = {key: meta_value(meta[key]) for key in ("title", "author", "lang") if key in meta}
     marks = [mark for found in reader.mark_nodes for mark in found.marks]
@@ -75,7 +85,7 @@ class _Reader:
         self.outline = Outline()
         self.passages: list[Passage] = []
         self.mark_nodes: list[MarkNode] = []
-        self._marks = MarkReader()
+        self.marks = MarkReader()
         self._excluded_level: int | None = None
 
     def blocks(self, blocks: list[Node], context: _Context) -> None:
@@ -144,7 +154,12 @@ class _Reader:
         file = dict(attributes[2]).get(_FILE_KEY, context.file)
         role = context.role | block_role(attributes)
         boxed = context.boxed or is_box(attributes)
+        first = len(self.outline.sections)
         self.blocks(blocks, _Context(role, context.markable, boxed, file))
+        # The HTML and EPUB readers leave a section's identifier on its Div.
+        if "section" in attributes[1] and self.outline.sections[first : first + 1]:
+            section = self.outline.sections[first]
+            section.identifier = section.identifier or attributes[0]
 
     def _table(self, table: list[Any], context: _Context) -> None:
         _, (_, caption), _, (_, head), bodies, (_, foot) = table
@@ -179,7 +194,7 @@ class _Reader:
     def _keep_marks(self, found: Found, text_length: int) -> None:
         end = min(found.end, text_length)
         place = Place(len(self.passages), end)
-        if marks := self._marks.read(found.node, place, max(end - found.start, 0)):
+        if marks := self.marks.read(found.node, place, max(end - found.start, 0)):
             self.mark_nodes.append(MarkNode(found.holder, found.node, marks))
 
     def place_last_marks(self) -> None:

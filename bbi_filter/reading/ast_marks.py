@@ -11,6 +11,8 @@ from bbi_filter.makeindex import find_commands, parse_mark
 from bbi_filter.reading.nodes import Node, pieces
 from bbi_filter.spans import parse_span
 
+DOCBOOK_NAMESPACE = "http://docbook.org/ns/docbook"
+
 _ORG_MARK = re.compile(r"#\+index:\s*(.+)", re.IGNORECASE)
 _WORD_LEVEL = re.compile(r"(?:\\.|[^:])+")
 _WORD_REFERENCE = re.compile(r"(?:see\b\s*(also\b)?)?\s*(.*)", re.IGNORECASE | re.DOTALL)
@@ -24,6 +26,8 @@ class MarkReader:
 
     def __init__(self) -> None:
         self._ranges: dict[str, Mark] = {}
+        self.unreadable = 0
+        """How many DocBook terms came without their words."""
 
     def read(self, node: Node, place: Place, length: int) -> tuple[Mark, ...]:
         """The marks in a Span, which prints `length` characters before `place`, or in raw text."""
@@ -35,7 +39,7 @@ class MarkReader:
         pairs = dict(attributes)
         if "indexref" in classes:
             return [_word(pairs, place)]
-        if "indexterm" in classes:
+        if "indexterm" in classes or pairs.get("data-type") == "indexterm":
             return self._docbook(identifier, pairs, place)
         if "index" not in classes:
             return []
@@ -44,9 +48,16 @@ class MarkReader:
         return parse_span(pairs, _heading(inlines), place, length)
 
     def _docbook(self, identifier: str, pairs: Mapping[str, str], place: Place) -> list[Mark]:
-        if start := self._ranges.pop(pairs.get("startref", ""), None):
-            return [replace(start, place=place, kind=Kind.CLOSE)]
-        levels = _levels(pairs.get(key, "") for key in ("primary", "secondary", "tertiary"))
+        """DocBook's `indexterm`, and HTMLBook's, which an EPUB may hold."""
+        if "startref" in pairs:
+            start = self._ranges.pop(pairs["startref"], None)
+            return [replace(start, place=place, kind=Kind.CLOSE)] if start else []
+        levels = tuple(
+            replace(level, sort=pairs.get(f"{key}-sortas", ""))
+            for key in ("primary", "secondary", "tertiary")
+            for level in _levels([pairs.get(key, "")])
+        )
+        self.unreadable += not levels
         index = pairs.get("type", SUBJECTS)
         references = [
             Mark(levels, place, kind, target=target, index=index)
@@ -54,8 +65,11 @@ class MarkReader:
             if (target := _levels([pairs.get(key, "")]))
         ]
         mark = Mark(levels, place, principal=pairs.get("significance") == "preferred", index=index)
-        if pairs.get("class") == "startofrange":
-            mark = self._ranges[identifier] = replace(mark, kind=Kind.OPEN)
+        # HTMLBook gives a term an identifier only to start a range; EPUB puts the file before it.
+        if pairs.get("class") == "startofrange" or (identifier and "data-type" in pairs):
+            mark = self._ranges[re.sub(r"^.*\.x?html?[_#]", "", identifier)] = replace(
+                mark, kind=Kind.OPEN
+            )
         return references or [mark]
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from bbi_filter.errors import InputError
+from bbi_filter.reading.ast_marks import DOCBOOK_NAMESPACE
 from bbi_filter.reading.nodes import Node
 
 # pandoc reads about 500,000 characters a second, but some nestings take it exponential time.
@@ -27,10 +28,15 @@ class Text(NamedTuple):
 
 
 def read_file(path: Path, input_format: str) -> Node:
-    """A file's AST. In the sandbox, nothing that the file names is fetched."""
-    arguments = ["--sandbox", f"--from={input_format}", "--to=json", str(path.absolute())]
+    """A file's AST. pandoc would fetch the frames of a web page, so that is read in a sandbox."""
+    data = path.read_bytes()
+    if input_format == "docbook" and DOCBOOK_NAMESPACE.encode() not in data:
+        # Only in this namespace does pandoc read the words of an `indexterm`.
+        data = data.replace(b"<indexterm", f'<indexterm xmlns="{DOCBOOK_NAMESPACE}"'.encode())
+    sandbox = ["--sandbox"] if input_format in ("html", "epub") else []
+    arguments = [f"--from={input_format}", "--to=json", *sandbox]
     # A zipped book holds about ten characters for each of its bytes.
-    return _run(arguments, b"", [str(path)], 10 * path.stat().st_size)[0]
+    return _run(arguments, data, [str(path)], 10 * len(data), path.parent)[0]
 
 
 def read_texts(texts: Sequence[Text]) -> list[Node]:
@@ -54,14 +60,18 @@ def _normal(text: str) -> str:
     return text.removeprefix("\ufeff").replace("\r", "").expandtabs(4)
 
 
-def _run(arguments: list[str], given: bytes, files: list[str], size: int) -> list[Node]:
+def _run(
+    arguments: list[str], given: bytes, files: list[str], size: int, folder: Path | None = None
+) -> list[Node]:
     """pandoc prints a line for each file, so the lines tell at which file it stopped."""
     import pypandoc
 
     command = [pypandoc.get_pandoc_path(), *arguments, *_HEAP]
     seconds = BASE_SECONDS + size // CHARACTERS_PER_SECOND
     try:
-        done = subprocess.run(command, input=given, capture_output=True, timeout=seconds)
+        done = subprocess.run(
+            command, input=given, capture_output=True, timeout=seconds, cwd=folder
+        )
     except subprocess.TimeoutExpired as late:
         raise InputError(
             f"pandoc did not finish reading this in {seconds} s; "

@@ -7,9 +7,10 @@ letters of the source. The match is a guess: the marker has pandoc confirm each 
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice
+from itertools import accumulate, groupby, islice
+from typing import NamedTuple
 
-from bbi_filter.manuscript import OPAQUE, VERBATIM, Passage, Role, Run
+from bbi_filter.manuscript import OPAQUE, Passage, Role
 from bbi_filter.reading.markdown.dialects import (
     CODE_SPAN,
     INLINE_CHUNK,
@@ -29,11 +30,14 @@ _NOT_PROSE = re.compile(
     r"|</?[a-zA-Z][\w-]*(?:\s+[\w:-]+(?:=(?:\"[^\"]{0,2000}\"|'[^']{0,2000}'|[^\s<>]+))?)*\s*/?>"
     r"|(?<=\])(?:\((?:[^()\n]|\([^()\n]*\)){0,2000}\)|\{(?:[.#]|\w+=)[^{}\n]{0,2000}\})"
     r"|\{[.#][a-zA-Z][^{}\n]{0,2000}\}|\[\^[^\]\s]{1,200}\]|&#?\w+;|\\@ref\([^()\n]{0,200}\)"
+    r"|<\w+://[^\s<>]*>|\[(?=[^\[\]]{0,300}(?<![\w\\])@\w)[^\[\]]{0,500}\](?![(\[{])"
     r"|(?P<mark>\\index[\[{])"
 )
 _CHUNK = 256
 _ANCHOR = 24
 """So many letters seldom stand twice by chance."""
+_OUT_OF_ORDER = 3
+"""The doubt of cells and captions, which the source may hold in another order."""
 _CITATION = 40
 _NEAR = 3000
 _MOST_FAR_SEARCHES = 2000
@@ -60,6 +64,17 @@ def _not_prose(text: str) -> Iterator[tuple[int, int]]:
             if not found["code"] or INLINE_CHUNK.match(found[0]):
                 yield start, at
         at = last
+
+
+class _Piece(NamedTuple):
+    """A run that has letters."""
+
+    key: tuple[int, int]
+    letters: str
+    stretch: tuple[int, int]
+    """The same for runs that no citation, image or the like comes between."""
+    doubt: int
+    """The turn in which it is looked for, if its whole stretch is not found."""
 
 
 class _Letters:
@@ -120,30 +135,37 @@ class Positions:
         return next((start for start in starts if start is not None), None)
 
     def _align(self, passages: Sequence[tuple[int, Passage]], start: int = 0) -> int:
-        """Find the surest runs first, and each less sure one between its found neighbours."""
-        runs = [
-            ((number, position), letters, _doubt(passage, run, letters))
-            for number, passage in passages
-            for position, run in enumerate(passage.runs)
-            if (letters := _letters(passage.text[run.start : run.end]))
+        """Find long stretches first, and then each other run between its found neighbours."""
+        pieces = [piece for number, passage in passages for piece in _pieces(number, passage)]
+        stretches = [list(group) for _, group in groupby(pieces, lambda piece: piece.stretch)]
+        joined = (("".join(piece.letters for piece in each), each) for each in stretches)
+        anchors = [
+            (letters, stretch)
+            for letters, stretch in joined
+            if len(letters) >= _ANCHOR and stretch[0].doubt < _OUT_OF_ORDER
         ]
-        anchors = [(key, letters) for key, letters, doubt in runs if not doubt]
         at = start
-        for position, (key, letters) in enumerate(anchors):
-            following = [letters for _, letters in anchors[position + 1 : position + 3]]
+        for position, (letters, stretch) in enumerate(anchors):
+            following = [letters for letters, _ in anchors[position + 1 : position + 3]]
             if (found := self._find(letters, at, following)) >= 0:
-                self._starts[key], at = found, found + len(letters)
-        for turn in sorted({doubt for _, _, doubt in runs} - {0}):
-            limits, limit, at = [], len(self._letters), start
-            for key, _, _ in reversed(runs):
-                limits.append(limit := self._starts.get(key, limit))
-            for (key, letters, doubt), limit in zip(runs, reversed(limits), strict=True):
-                if doubt == turn:
-                    found = self._letters.find(letters, at, min(limit, at + len(letters) + _NEAR))
-                    if found >= 0:
-                        self._starts[key] = found
-                if key in self._starts:
-                    at = self._starts[key] + len(letters)
+                at = found
+                for piece in stretch:
+                    self._starts[piece.key], at = at, at + len(piece.letters)
+        for doubt in sorted({piece.doubt for piece in pieces if piece.key not in self._starts}):
+            at = self._fill_in(pieces, doubt, start)
+        return at
+
+    def _fill_in(self, pieces: Sequence[_Piece], doubt: int, at: int) -> int:
+        limits, limit = [], len(self._letters)
+        for piece in reversed(pieces):
+            limits.append(limit := self._starts.get(piece.key, limit))
+        for piece, limit in zip(pieces, reversed(limits), strict=True):
+            if piece.doubt == doubt and piece.key not in self._starts:
+                reach = len(piece.letters) + (_NEAR if doubt else 10 * _NEAR)
+                if (found := self._letters.find(piece.letters, at, min(limit, at + reach))) >= 0:
+                    self._starts[piece.key] = found
+            if piece.key in self._starts:
+                at = self._starts[piece.key] + len(piece.letters)
         return at
 
     def _find(self, letters: str, at: int, following: Sequence[str] = ()) -> int:
@@ -174,13 +196,19 @@ class Positions:
                         break
 
 
-def _doubt(passage: Passage, run: Run, letters: str) -> int:
-    """In which turn a run is looked for. Cells and captions may be out of order in the source."""
+def _pieces(number: int, passage: Passage) -> Iterator[_Piece]:
+    stretch = done = 0
+    for position, run in enumerate(passage.runs):
+        stretch += OPAQUE in passage.text[done : run.start]
+        done = run.end
+        if letters := _letters(passage.text[run.start : run.end]):
+            yield _Piece((number, position), letters, (number, stretch), _doubt(passage, letters))
+
+
+def _doubt(passage: Passage, letters: str) -> int:
     if passage.role & (Role.TABLE | Role.CAPTION):
-        return 4 if passage.role & Role.CAPTION else 3
-    if len(letters) >= _ANCHOR and not run.role & VERBATIM:
-        return 0
-    return 1 if len(letters) >= _ANCHOR // 3 else 2
+        return _OUT_OF_ORDER + (Role.CAPTION in passage.role)
+    return (len(letters) < _ANCHOR) + (len(letters) < _ANCHOR // 3)
 
 
 def _letters(text: str) -> str:
