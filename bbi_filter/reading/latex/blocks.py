@@ -13,6 +13,7 @@ from bbi_filter.reading.latex.outline import DEPTHS, Outline
 from bbi_filter.reading.latex.reader import DocumentEnded, Handler, Reader
 from bbi_filter.reading.latex.vocabulary import ENVIRONMENTS, Environment
 
+_CATCODE_CHANGE = re.compile(r"`\\?(.) ?=? ?(?:\d+|\\[a-z]+)")
 _CODE_SIGNS = re.compile(r"[=;_<>#]|\w\(")
 _SPECIAL_COLUMN = re.compile(r"[<>]\s*\{[^}]*(\$|\\\(|case|collect)|(?<![a-zA-Z\\])S")
 
@@ -72,7 +73,9 @@ def _set_counter(reader: Reader, cursor: Cursor, name: str) -> None:
 
 def _item(reader: Reader, cursor: Cursor, name: str) -> None:
     reader.prose.end_passage()
-    if label := cursor.optional():
+    if name == "bibitem":
+        cursor.optional(), cursor.argument()
+    elif label := cursor.optional():
         defines = any(group.name.endswith("description") for group in reader.groups[-1:])
         reader.read_argument(label, Role.DEFINED if defines else Role.PLAIN)
         reader.prose.unsettle()
@@ -203,6 +206,14 @@ def _group(reader: Reader, cursor: Cursor, name: str) -> None:
         reader.close("group")
 
 
+def _catcode(reader: Reader, cursor: Cursor, name: str) -> None:
+    """Once a backslash or a brace is an ordinary character, a mark would be printed."""
+    change = cursor.take(_CATCODE_CHANGE) if name == "catcode" else None
+    if reader.printing and cursor.source and (not change or change[1] in "\\{}"):
+        reader.state = reader.state._replace(safe=False)
+    reader.prose.unsettle()
+
+
 HANDLERS: dict[str, Handler] = {
     **dict.fromkeys((*DEPTHS, "addpart", "addchap", "addsec"), _section),
     **dict.fromkeys(("frontmatter", "mainmatter", "backmatter", "appendix"), _matter),
@@ -210,6 +221,9 @@ HANDLERS: dict[str, Handler] = {
     "label": _label,
     "setcounter": _set_counter,
     "item": _item,
+    "bibitem": _item,
+    "catcode": _catcode,
+    "dospecials": _catcode,
     "begin": _begin,
     "end": _end,
     "[": _display,

@@ -10,6 +10,7 @@ from bbi_filter.reading.latex.prose import Draft
 from bbi_filter.reading.latex.reader import Handler, Reader
 from bbi_filter.tex import ACCENTS, SYMBOLS, accented
 
+_UPRIGHT = Role.NOTE | Role.LIST | Role.TABLE
 _GLOSS_LINE = re.compile(r"\\\\|" + BLANK_LINE.pattern)
 
 
@@ -29,9 +30,13 @@ def prose_arguments(cursor: Cursor, signature: str) -> list[tuple[Cursor, bool]]
 
 def styled(signature: str, role: Role) -> Handler:
     def handle(reader: Reader, cursor: Cursor, name: str) -> None:
+        # Emphasis corrects the letter before it only within italic text.
+        if role != Role.EMPHASIS or reader.state.role or reader.state.block & ~_UPRIGHT:
+            reader.prose.withdraw_spot()
         for argument, safe in prose_arguments(cursor, signature):
             reader.read_argument(argument, role, safe)
         reader.settle(cursor)
+        reader.prose.draft.corrected |= role != Role.CODE and name.startswith(("text", "emph"))
 
     return handle
 
@@ -63,6 +68,8 @@ def _new_line(reader: Reader, cursor: Cursor, name: str) -> None:
 
 def _reference(reader: Reader, cursor: Cursor, name: str) -> None:
     prose_arguments(cursor, vocabulary.REFERENCES[name])
+    if name == "eqref":
+        reader.prose.withdraw_spot()
     reader.show(cursor, OPAQUE)
     reader.prose.unsettle()
 
@@ -72,6 +79,7 @@ def _symbol(reader: Reader, cursor: Cursor, name: str) -> None:
         reader.prose.space()
     else:
         reader.show(cursor, SYMBOLS[name])
+        reader.prose.draft.corrected |= name == "/"
         reader.settle(cursor)
 
 

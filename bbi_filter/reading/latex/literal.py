@@ -66,9 +66,10 @@ def verbatim_argument(cursor: Cursor) -> Cursor | None:
     while cursor.outer and not cursor.text[cursor.at : cursor.end].strip():
         cursor = cursor.outer
     start = cursor.at + 1
-    if cursor.text.startswith("{", cursor.at) and (
-        end := closing_brace(cursor.text, start, min(cursor.end, start + _LONGEST_CODE))
-    ) >= 0:
+    if (
+        cursor.text.startswith("{", cursor.at)
+        and (end := closing_brace(cursor.text, start, min(cursor.end, start + _LONGEST_CODE))) >= 0
+    ):
         cursor.at = end + 1
         return cursor.part(start, end)
     if fenced := _FENCED.match(cursor.text, cursor.at, cursor.end):

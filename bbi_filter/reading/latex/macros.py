@@ -168,7 +168,9 @@ def _delimited(cursor: Cursor, ending: str) -> Cursor | None:
 def _is_plain(reader: Reader, macro: Macro) -> bool:
     names = COMMAND.findall(_MATHS.sub("", macro.body))
     return all(specifier[0] in "smo" for specifier in macro.signature) and all(
-        name in reader.handlers and not name.startswith("if") and name not in HANDLERS
+        name in reader.handlers
+        and not name.startswith("if")
+        and name not in (*HANDLERS, "catcode", "dospecials")
         for name in names
     )
 

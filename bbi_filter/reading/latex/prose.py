@@ -66,6 +66,8 @@ class Draft:
     """Where a mark can follow what was printed last."""
     solid: bool = False
     """TeX is known to have just set a character."""
+    corrected: bool = False
+    """An italic correction came last. TeX drops it at a line's end, unless a mark follows."""
 
 
 class Prose:
@@ -116,6 +118,9 @@ class Prose:
             return
         if not draft.length:
             draft.role, draft.section = state.block, self.section
+        if draft.corrected:
+            self.withdraw_spot()
+            draft.corrected = False
         start = draft.length + draft.spaced
         draft.parts.append(" " + text if draft.spaced else text)
         draft.length = start + len(text)
@@ -136,6 +141,12 @@ class Prose:
     def unsettle(self) -> None:
         """Something that bbi does not follow has happened: no mark before the next word's end."""
         self.draft.tail, self.draft.solid = None, False
+
+    def withdraw_spot(self) -> None:
+        """Allow no mark before the space that is due, where it would change an italic correction."""
+        draft = self.draft
+        if draft.spaced and draft.stretches and draft.stretches[-1].until == draft.length:
+            draft.stretches.pop()
 
     def mark(self, mark: Mark) -> None:
         self.draft.marks.append((self.draft.length, mark))

@@ -23,6 +23,7 @@ def unknown(reader: Reader, cursor: Cursor, name: str) -> None:
     """Take all that may be an argument. What looks like prose is read, but takes no mark."""
     prose = reader.prose
     prose.unsettle()
+    prose.withdraw_spot()
     if not reader.printing:
         return
     spaced = cursor.text[cursor.at - 1].isspace()
@@ -34,7 +35,12 @@ def unknown(reader: Reader, cursor: Cursor, name: str) -> None:
     arguments = _all_arguments(cursor, literal=bool(_LITERAL.search(name)))
     texts = [] if vocabulary.KEYED.search(name) else list(filter(_is_prose, arguments))
     role = Role.DEFINED if vocabulary.DEFINING.fullmatch(name) else Role.PLAIN
-    role |= Role.CODE if re.fullmatch("code|.*tt|.*inline", name) else Role.PLAIN
+    if len(arguments) == 1 and re.fullmatch("code|.*tt|.*inline", name):
+        reader.show(
+            cursor, " ".join(re.sub(r"\\(?=\W|_)", "", arguments[0].tex()).split()), Role.CODE
+        )
+        prose.unsettle()
+        return
     for argument in arguments:
         if not any(argument is text for text in texts):
             collect_marks(reader, argument.tex())

@@ -6,15 +6,13 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
+from bbi_filter.composing.decisions.locators import SAME_PAGE
 from bbi_filter.index import Heading, Kind, Levels, Mark, Piece, Place
 from bbi_filter.manuscript import Manuscript, Role
 from bbi_filter.reading.latex import LatexBook
 from bbi_filter.reading.latex.book import Slot
 from bbi_filter.writing.latex.spelling import Speller
 from bbi_filter.writing.sources.edits import paired
-
-PAGE = 4500
-"""More characters than a book's page holds."""
 
 _MOST_STEPS = 200
 _MOVABLE = Role.NOTE | Role.TABLE | Role.CAPTION
@@ -72,8 +70,8 @@ def _without_clashes(manuscript: Manuscript, marks: Sequence[Mark]) -> list[Mark
         return starts[mark.place.passage] + mark.place.offset
 
     def near(mark: Mark, rivals: Sequence[Mark]) -> bool:
-        number = bisect_left(rivals, position(mark) - PAGE, key=position)
-        return number < len(rivals) and position(rivals[number]) <= position(mark) + PAGE
+        number = bisect_left(rivals, position(mark) - SAME_PAGE, key=position)
+        return number < len(rivals) and position(rivals[number]) <= position(mark) + SAME_PAGE
 
     def by_style(some: Iterable[Mark]) -> dict[tuple[str, Levels, bool], list[Mark]]:
         table = defaultdict(list)

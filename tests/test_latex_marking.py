@@ -1,0 +1,279 @@
+"""Where marks go in LaTeX source, and that the pages stay as they were."""
+
+import random
+import re
+import shutil
+
+import pytest
+from latex_books import (
+    document,
+    entry,
+    layout,
+    mark,
+    planned,
+    printed_index,
+    read,
+    texts,
+    typeset,
+    unmark,
+    write,
+)
+from tools import EXAMPLES, needs, run
+
+from bbi_filter.errors import InputError
+from bbi_filter.index import SUBJECTS, Entry, Heading, Index, Place, Reference
+from bbi_filter.reading.latex.book import LatexBook, Slot
+
+PREAMBLE = r"""\usepackage{amsmath,graphicx,listings,tabularx,tikz,xspace,microtype,url}
+\newcommand{\term}[1]{\emph{#1}}\newcommand{\figref}[1]{Figure~\ref{#1}}
+\newcommand{\twice}[1]{\textbf{#1}\marginpar{#1}}\newcommand{\Tide}{Tide\xspace}
+\newcommand{\aside}[1]{\footnote{#1}}\newcommand{\both}[2]{#1 #2}
+\def\be{\begin{equation}}\def\ee{\end{equation}}
+\lstnewenvironment{session}{}{}\newtheorem{theorem}{Theorem}
+\newenvironment{sketch}{\begin{tikzpicture}}{\end{tikzpicture}}"""
+INLINE = r"""
+wave
+Away,
+coffee---offer
+difficult.
+``Yaw''
+\emph{leaf},
+\emph{half off}
+{\it of\/}
+{\bf staff}
+\term{cliff}.
+\twice{fjord}
+\Tide
+\Tide{}
+\both a b
+na\"\i ve
+G\"{o}del
+hy\-phen
+A.\@
+Mr.~Vane
+e.g.\ this
+$f$,
+\(x y\)
+\verb|a b|
+\texttt{a b}
+\url{a.b/c}
+\mbox{no break}
+\figref{a b}
+text\footnote{A note, \emph{brief}}
+text.\aside{Another one.}
+\MakeUppercase{loud word}
+word\label{here}
+\kern 2pt word
+\vrule width 1pt height 2pt\relax
+\LaTeX{}
+(internationalization)
+two\\ lines
+""".strip().splitlines()
+BLOCKS = [
+    "\n@\n\n",
+    "% a comment\n@ ",
+    "\\section{A title} @\n\n",
+    "\\paragraph{Run in} @\n\n",
+    "\\begin{itemize}\\item @\\item[a b] @\\end{itemize}",
+    "\\begin{quote}\n@\n\\end{quote}\n",
+    "\\begin{theorem}[Its name]@\\end{theorem}",
+    "@ \\[ a b \\] @ \\be c d \\ee @\n\n",
+    "\\begin{center}\\begin{tabular}{ll}a \\emph{f}& b f\\\\ c & d\\end{tabular}\\end{center}",
+    "\\begin{tabularx}{9cm}{X}some of it\\end{tabularx}\n\n",
+    "\\begin{figure}[h]a picture\\caption{Its caption}\\end{figure}\n",
+    "\\begin{session}\nls {a b\n\\end{session}\n",
+    "\\begin{sketch}\\node at (0, 0) {a b};\\end{sketch}\n\n",
+    "\\iffalse not this \\fi @\n\n",
+]
+
+
+def generated(seed, blocks):
+    rng = random.Random(seed)
+
+    def words(_):
+        chosen = rng.choices(INLINE, k=rng.randint(1, 25))
+        return "".join(word + rng.choice([" ", " ", "\n", "  "]) for word in chosen) + "end"
+
+    return document(re.sub("@", words, "".join(rng.choices(BLOCKS, k=blocks))), PREAMBLE)
+
+
+def body_of(text):
+    return text.partition("\\begin{document}\n")[2].partition("\n\\printindex")[0]
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [
+        r"\label{no no} \ref{no no} \cite[no no]{no no} \includegraphics[a = b]{no no}",
+        r"\figref{no no} \url{no no} \href{no no}{no no}",
+        r"\stranger{no no} {no no} \stranger[no no]{no no}",
+        r"\verb|no no| \lstinline{no no} \lstinline!no no! \mintinline{c}{no no}",
+        "\\begin{verbatim}\nno no\n\\end{verbatim} \\begin{session}\nno no\n\\end{session}",
+        r"\begin{stranger} no no \end{stranger}",
+        r"$no no$ \(no no\) $$no no$$ \[no no\] \be no no \ee \begin{align*}no no\end{align*}",
+        r"\begin{tikzpicture} no no \end{tikzpicture} \begin{sketch} no no \end{sketch}",
+        r"\begin{forest} [no no] \end{forest} \Tree [.no no no ]",
+        "\\gll no no \\\\\n no no \\\\",
+        "% no no\n\\iffalse no no \\fi \\begin{comment}\nno no\n\\end{comment}",
+        r"\newcommand{\x}{no no} \def\y{no no} \x{} \y{}",
+        r"\section{no no} \caption{no no} \twice{no no} \MakeUppercase{no no}",
+        r"\begin{theorem}[no no]\end{theorem} \begin{itemize}\item[no no]\end{itemize}",
+        r"\begin{tabular}{>{$}l<{$}} no no \end{tabular}",
+        r"{\catcode`\\=12 no no }",
+    ],
+)
+def test_where_a_mark_must_never_go(tmp_path, tex):
+    text = document(f"Yes.\n\n{tex}\n\nYes.", f"{PREAMBLE}\\title{{no no}}") + "no no"
+    marked = mark(write(tmp_path, text))
+    assert not re.search(r"no\\index", marked)
+    assert marked.count("Yes.\\index{M}") == 2
+
+
+@pytest.mark.parametrize(
+    ("tex", "term", "marked"),
+    [
+        (r"a tide, b", "tide", r"a tide,@ b"),
+        (r"a \emph{tide}. b", "tide", r"a \emph{tide}.@ b"),
+        (r"\term{spring tide} b c", "tide", r"\term{spring tide} b@ c"),
+        (r"a \term{spring tide}", "tide", r"a \term{spring tide}@"),
+        (r"\texttt{tide} b", "tide", r"\texttt{tide}@ b"),
+        (r"\emph{tide table}", "tide", r"\emph{tide@ table}"),
+        (r"B\"ar\-en b", "Bä", r"B\"ar\-en@ b"),
+        (r'tide"=table b', "tide", r'tide"=table@ b'),
+        (r"\section{Tide} The sea", "Tide", r"\section{Tide} The@ sea"),
+        (r"\stranger{tide} is high", "tide", r"\stranger{tide} is@ high"),
+        (r"\Tide is high", "Tide", r"\Tide is@ high"),
+        (r"\both a b c", "a", r"\both a b c@"),
+        (r"a\aside{The tide turns}", "tide", r"a\aside{The tide@ turns}"),
+        (r"\verb|tide| b", "tide", r"\verb|tide|@ b"),
+        (r"tide\footnote{x} b", "tide", r"tide@\footnote{x} b"),
+        ("tide%\nway b", "tide", "tide%\nway@ b"),
+        ("x " * 3000 + "tide b", "tide", "x " * 3000 + "tide@ b"),
+    ],
+    ids=lambda value: value[-20:],
+)
+def test_a_mark_stands_before_the_next_space(tmp_path, tex, term, marked):
+    text = mark(write(tmp_path, document(tex, PREAMBLE)), lambda book: [entry(book, "M", term)])
+    assert body_of(text) == marked.replace("@", "\\index{M}")
+
+
+def test_a_spot_that_the_second_reading_faults_is_not_used(tmp_path, monkeypatch):
+    path = write(tmp_path, document("A \\emph{tide}.\n\nNext one."))
+    slot = LatexBook.slot
+
+    def inside_the_command(book, place):
+        source, at, _ = slot(book, place)
+        return Slot(source, source.text.index("mph") if place.passage == 0 else at, False)
+
+    monkeypatch.setattr(LatexBook, "slot", inside_the_command)
+    text = mark(path, lambda book: [entry(book, "tide")])
+    assert body_of(text) == "A \\emph{tide}.\n\nNext\\index{tide} one."
+
+
+def test_files_that_are_listed_or_read_twice_get_no_mark(tmp_path):
+    parts = [write(tmp_path, "Some words.\n", name) for name in ("shown.tex", "twice.tex")]
+    body = r"Text \input{shown}\verbatiminput{shown.tex}\input{twice}\input{twice}"
+    mark(write(tmp_path, document(body)))
+    assert [part.read_text() for part in parts] == ["Some words.\n"] * 2
+
+
+@pytest.mark.parametrize(
+    ("document_class", "preamble", "ending", "added"),
+    [
+        ("book", "", "", ["\\usepackage{makeidx}", "\\makeindex", "\\printindex"]),
+        ("book", "%\\makeindex\n\\usepackage{imakeidx}", "", ["\\makeindex", "\\printindex"]),
+        ("book", "\\usepackage{makeidx}\\makeindex", "\\printindex", []),
+        ("memoir", "", "", ["\\makeindex", "\\printindex"]),
+    ],
+)
+def test_only_missing_set_up_lines_are_added(tmp_path, document_class, preamble, ending, added):
+    text = mark(write(tmp_path, document(f"Tide.\n{ending}", preamble, document_class)))
+    assert re.findall(r"(?m)^(.*) % added by bbi$", text) == added
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_the_promise_on_generated_books(tmp_path, seed):
+    text = generated(seed, 12).replace("\n", ["\n", "\r\n", "\r"][seed % 3])
+    path = write(tmp_path, text)
+    before = texts(read(path))
+    marked = mark(path)
+    assert marked.count("\\index{M}") > 10
+    assert planned(path).stale == []
+    assert texts(read(write(tmp_path / "copy", marked))) == before
+    assert unmark(path) == text
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_damaged_books_are_marked_safely_or_refused(tmp_path, seed):
+    rng = random.Random(seed)
+    tokens = re.findall(r"\\[a-zA-Z]+|\w+|.", generated(seed, 3), re.DOTALL)
+    for _ in range(rng.randint(1, 6)):
+        at = rng.randrange(len(tokens))
+        tokens[at : at + rng.randint(0, 2)] = rng.choices(tokens, k=rng.randint(0, 2))
+    text = "".join(tokens)
+    try:
+        (change,) = planned(write(tmp_path, text)).files
+    except InputError as error:
+        assert str(error).startswith(str(tmp_path / "book.tex"))
+    else:
+        letters = iter(change.new.decode())
+        assert all(letter in letters for letter in text)
+
+
+@needs("pdflatex", "xelatex", "lualatex", "pdftotext")
+@pytest.mark.parametrize("engine", ["pdflatex", "xelatex", "lualatex"])
+def test_a_mark_at_every_word_moves_no_word(tmp_path, engine):
+    text = generated(1, 70).replace("{\\textbf{#1}\\marginpar{#1}}", "{\\textbf{#1}\\label{#1}}")
+    if engine == "xelatex":  # XeTeX lets no character protrude past any mark.
+        text = text.replace(",microtype", "")
+    plain, marked = write(tmp_path / "plain", text), write(tmp_path / "marked", text)
+    mark(marked)
+    typeset(plain, engine), typeset(marked, engine)
+    assert marked.with_suffix(".idx").read_text().count("\n") > 500
+    assert layout(marked) == layout(plain)
+
+
+@needs("latexmk", "pdflatex", "xelatex", "lualatex", "pdftotext")
+@pytest.mark.parametrize(
+    ("document_class", "engine"), [("book", "pdflua"), ("memoir", "pdf"), ("scrbook", "pdfxe")]
+)
+def test_latexmk_prints_both_indexes(tmp_path, document_class, engine):
+    body = "\\chapter{One} The tide rose.\\newpage Émilie Ross saw the tide."
+    path = write(tmp_path, document(body, "\\usepackage{hyperref}", document_class))
+
+    def index(book):
+        return Index({SUBJECTS: [entry(book, "tide")], "names": [entry(book, "Émilie Ross")]})
+
+    mark(path, index)
+    run("latexmk", f"-{engine}", "-interaction=nonstopmode", path.name, cwd=tmp_path)
+    text = run("pdftotext", "-raw", path.with_suffix(".pdf"), "-").stdout
+    assert re.search(r"Index\ntide, 1, 2\n.*Index of names\n.{1,3}milie Ross, 2", text, re.DOTALL)
+
+
+@needs("pdflatex", "makeindex", "pdftotext")
+def test_a_book_with_its_own_see_macro_still_builds(tmp_path):
+    path = write(tmp_path, document("The tide, \\see above.", "\\newcommand{\\see}{cf.\\ }"))
+    ebb = Entry(Heading.of("ebb"), see=[Reference((Heading.of("tide"),), Place(0, 3))])
+    mark(path, lambda book: [entry(book, "tide"), ebb])
+    assert printed_index(path).split()[:2] == ["tide,", "1"]
+
+
+@needs("pdflatex", "makeindex", "pdftotext")
+def test_a_latin_1_book_gets_marks_that_it_can_hold(tmp_path):
+    preamble = "\\usepackage[latin1]{inputenc}\\usepackage[T1]{fontenc}\\usepackage{lmodern}"
+    write(tmp_path, "\\newpage a caf\\'e of \\v{C}apek", "more.tex")
+    path = write(tmp_path, document("un café \\input{more}", preamble).encode("latin-1"))
+    mark(path, lambda book: [entry(book, "café"), entry(book, "Čapek")])
+    assert printed_index(path).strip().splitlines()[:2] == ["café, 1, 2", "Čapek, 2"]
+
+
+@needs("latexmk", "pdflatex", "pdftotext")
+def test_the_example_keeps_its_pages_and_gains_an_index(tmp_path):
+    roots = [shutil.copytree(EXAMPLES / "latex", tmp_path / name) / "main.tex" for name in "ab"]
+    run("bbi", "mark", "--in-place", roots[1])
+    for root in roots:
+        run("latexmk", "-pdf", "-interaction=nonstopmode", root.name, cwd=root.parent)
+    plain, marked = map(layout, roots)
+    assert marked[: len(plain)] == plain
+    assert ">Index<" in "".join(marked[len(plain) :])
+    assert " 0 rejected" in roots[1].with_suffix(".ilg").read_text()
