@@ -1,6 +1,6 @@
 """Array types, and the few operations on groups of rows that NumPy lacks."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ Ints = NDArray[np.int64]
 Floats = NDArray[np.floating]
 Flags = NDArray[np.bool_]
 Keys = NDArray[np.uint64]
+Columns = dict[str, NDArray[Any]]
 Scalar = TypeVar("Scalar", bound=np.generic)
 
 

@@ -116,7 +116,10 @@ def _file_layer(text: str, path: Path) -> dict[str, Any]:
         number = re.search(r"\d+", spot)
         line = int(number[0]) if number else text.rstrip().count("\n") + 1
         mends = (mend for start, mend in _MENDS.items() if problem.startswith(start))
-        raise InputError(f"{problem}. {next(mends, 'Write key = value.')}", path, line) from None
+        mend = next(mends, "Write key = value.")
+        if re.search("\N{NO-BREAK SPACE}|\r(?!$)", text.split("\n")[line - 1]):
+            mend = "Use plain spaces, not no-break spaces, and end lines with LF or CRLF."
+        raise InputError(f"{problem}. {mend}", path, line) from None
     except RecursionError:
         raise InputError("brackets are nested too deeply. Take some out.", path) from None
     try:

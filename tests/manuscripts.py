@@ -82,7 +82,7 @@ def read(*paths, **settings):
 
 
 def marked(paths, pattern=r"\w+", syntax="latex", **settings):
-    """The files' texts with a mark of `x` for each match in the manuscript, as bbi would place it."""
+    """The files' texts with a mark of `x` for each match in the manuscript, placed by bbi."""
     chosen, sources = Settings(syntax=syntax, **settings), Sources(paths[0].parent, paths)
     book = read_markdown(paths, chosen, sources)
     locators = {

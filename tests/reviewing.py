@@ -38,7 +38,7 @@ class Author:
             self.page.keyboard.press(key)
         self.page.keyboard.insert_text(heading)
         self.page.keyboard.press("Enter")
-        expect(self.page.locator("#details h2")).to_contain_text(heading.split(" > ")[-1])
+        expect(self.page.locator("#details h2")).to_have_text(heading.replace(" > ", " › "))
         self.page.keyboard.press("Escape")
         return self
 

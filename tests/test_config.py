@@ -49,6 +49,7 @@ def test_decisions_in_metadata_add_to_those_in_the_file():
         ("size = 1\nsize = 2\n", 2, "set twice"),
         ('[decisions]\nadd = ["a"\n"b"]', 3, "Put a comma"),
         ('title = "\\index"', 1, "backslash twice"),
+        ("size =\N{NO-BREAK SPACE}2", 1, "not no-break spaces"),
         ("version = 2\nnew-key = 1", 1, "Upgrade bbi"),
         ('project = "/"', 1, "no setting `project`"),
     ],

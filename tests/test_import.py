@@ -68,6 +68,12 @@ def test_a_word_concordance(tmp_path, name, between, pairs):
     ]
 
 
+def test_one_column_keeps_its_commas_and_a_title_is_no_term(tmp_path):
+    names = read(tmp_path, "a.csv", "Harrison, John\nfog\n")
+    assert names == [Decision("add", "Harrison, John"), Decision("add", "fog")]
+    assert read(tmp_path, "a.csv", "My list,\n,\nebb,tide\n") == [Decision("phrases", "tide", "ebb")]
+
+
 def test_a_term_is_never_markup_or_a_formula(tmp_path):
     found = read(tmp_path, "a.csv", "term\n'=SUM(A1)\nUS$ or A$\n*args and *kwargs*\n")
     texts = [parse_name(decision.key)[0].text for decision in found]
@@ -78,6 +84,7 @@ def test_a_term_is_never_markup_or_a_formula(tmp_path):
     ("name", "content", "cause"),
     [
         ("a.txt", "tide\ntide\nfog\nweather:fog\n", "--pairs"),
+        ("a.csv", "Cook, James\nHalley, Edmond\n", "sep=, or sep=;"),
         ("a.csv", "a,b,c\n", "a.csv:1: there are over two columns"),
         ("a.csv", "term,see\nfog,\nKing, Martin,x\n", "a.csv:3: this row has too many cells"),
         ("a.xlsx", b"PK\3\4\0\0", "not plain text"),

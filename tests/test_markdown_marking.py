@@ -43,6 +43,7 @@ def tides(tmp_path, text, name="a.md", **settings):
         f"| a | b |\n|--|--|\n| tide§ | {WIDE} |\n",
         "| tide§\n| verse tide§\n",
         "tide§\n- not a list",
+        "$[0, 1)$ tide§ [ @key tide\n\nAfter§",
         "{{< tide >}} {% tide %} then§",
     ],
 )

@@ -78,7 +78,7 @@ def _chapter_faults(
             yield place, "empty-chapter", title, message
         elif expected >= _FEWEST_EXPECTED and count[chapter] < _THIN * expected:
             message = (
-                f"“{title}” has {count[chapter]} of the {expected} locators due at the book's rate. "
-                "Index it as deeply as the rest."
+                f"“{title}” has {count[chapter]} of the {expected} locators due "
+                "at the book's rate. Index it as deeply as the rest."
             )
             yield place, "thin-chapter", title, message

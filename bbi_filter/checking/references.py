@@ -14,7 +14,10 @@ _QUALIFIER = re.compile(r"\s*\([^()]*\)")
 _PUNCTUATION = re.compile(r"[,:;!.\"“”‘—]|(?<!\w)['’]")
 _LIST = re.compile(r"\s*(?:;|,? and |,? or | & |,)\s*")
 _UNDER = re.compile(r"(?i)^(?:also|under) ")
-_GENERAL = re.compile(r"\b(?:specific|individual|names of|entries|etc|e\.g)\b|&c\b", re.IGNORECASE)
+_GENERAL = re.compile(
+    r"(?i)\b(?:specific|individual|particular|various|each|names of|entries|etc|e\.g)\b|&c\b"
+    r"|^(?:appendi|chapter )"
+)
 _MOST_WORDS = 12
 
 

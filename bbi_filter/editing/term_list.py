@@ -27,6 +27,7 @@ _COLUMNS = {
     "sort": r"sort(?: key| as)?",
 }
 _REFERENCE = re.compile(r"(?i)(?:^|[,.] +| +\()see( +also)? +(.+)")
+_FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 _BULLET = re.compile(r"^[-*•–] +")
 # A spreadsheet hides this apostrophe, which keeps a cell from being read as a formula.
 _GUARD = re.compile(r"^'(?=[=+\-@])")
@@ -66,7 +67,7 @@ def _text(path: Path) -> str:
     text = charset_normalizer.from_bytes(data, threshold=1, cp_isolation=_ENCODINGS).best()
     if text is None or "\0" in str(text) or data.startswith((b"PK\3", b"{\\rtf", b"%PDF")):
         raise InputError("this is not plain text. Save it as text or CSV, in UTF-8.", path)
-    return str(text)
+    return _FENCE.sub("", str(text).replace("\N{NO-BREAK SPACE}", " "))
 
 
 def _outline(lines: Sequence[tuple[int, str]]) -> Iterator[Decision]:
@@ -109,6 +110,12 @@ def _rows(text: str, path: Path) -> list[Row]:
 
     certain = stated[1] if stated else "\t" if path.suffix.lower() != ".csv" else ""
     rows = max(map(split, certain or "\t;,|"), key=fit)
+    # Where its separator is the semicolon, a spreadsheet leaves Harrison, John without quotes.
+    if not certain and fit(rows)[0] < 2 and rows == split(",") and not re.search(r',(?! )|",', body):
+        if len(rows) > 1 and fit(rows)[1] == len(rows):
+            problem = "each comma may part two columns, or belong to a name."
+            raise InputError(f"{problem} Put sep=, or sep=; on a first line to say which.", path)
+        rows = split("\t")
     first = min((next(n for n, cell in enumerate(row) if cell) for _, row in rows), default=0)
     return [(line, row[first:]) for line, row in rows]
 
@@ -151,7 +158,10 @@ def _table(rows: list[Row], path: Path) -> Iterator[Decision]:
 
 def _concordance(rows: Sequence[Row], path: Path) -> Iterator[Decision]:
     """Word's AutoMark file: the text to find, then the entry to file it under."""
-    for line, (text, *rest) in rows:
+    # A title fills one cell, and an empty row parts it from the table.
+    top = next((n for n, (_, row) in enumerate(rows[:_TITLE_ROWS]) if any(row[1:])), 0)
+    titled = top and rows[top][0] > rows[top - 1][0] + 1
+    for line, (text, *rest) in rows[top if titled else 0 :]:
         if any(rest[1:]):
             raise InputError(
                 f"there are over two columns. Name them in a first row: {', '.join(_COLUMNS)}.",

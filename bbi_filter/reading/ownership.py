@@ -21,6 +21,7 @@ _SURE_AT_HOME, _SURE_ELSEWHERE = 8, 16
 _MOST_RIVALS = 200
 _REACH = 120
 _WORD = re.compile(r"\w+")
+_PROSE_WORD = re.compile(r"\\(?:begin|end)\{\w+|\\[a-zA-Z]+|(\w+)")
 _SPACE = re.compile(r"\s+")
 
 
@@ -60,8 +61,11 @@ def without(text: str, spans: Sequence[tuple[int, int]]) -> tuple[str, list[int]
 
 
 def _context(text: str, at: int) -> tuple[str, str]:
-    before = _WORD.findall(text, max(0, at - _REACH), at)[-CONTEXT_WORDS:]
-    return " ".join(before), " ".join(_WORD.findall(text, at, at + _REACH)[:CONTEXT_WORDS])
+    before, after = (
+        list(filter(None, _PROSE_WORD.findall(text, start, end)))
+        for start, end in ((max(0, at - _REACH), at), (at, at + _REACH))
+    )
+    return " ".join(before[-CONTEXT_WORDS:]), " ".join(after[:CONTEXT_WORDS])
 
 
 class Finder:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from bbi_filter.arrays import Ints, Keys, changes
+from bbi_filter.arrays import Floats, Ints, Keys, Scalar, changes
 from bbi_filter.terms.keys import phrase_key, text_key
 from bbi_filter.terms.names import Names, find_names
 from bbi_filter.terms.words import Words
@@ -59,6 +61,16 @@ class Candidates:
     def keys(self) -> Keys:
         """Each term's `phrase_key`. A person and a thing can share one."""
         return self.words.keys(self.first[self.starts], self.last[self.starts])
+
+    def total(self, values: NDArray[Any]) -> Floats:
+        """For each term, the sum of a value over its mentions."""
+        if values.dtype == bool:
+            return np.bincount(self.term[values], minlength=len(self)).astype(np.float64)
+        return np.bincount(self.term, values, len(self)).astype(np.float64)
+
+    def most(self, values: NDArray[Scalar]) -> NDArray[Scalar]:
+        """For each term, the largest value among its mentions."""
+        return np.maximum.reduceat(values, self.starts)
 
     def rows(self, term: int) -> range:
         return range(self.starts[term], self.starts[term] + self.counts[term])

@@ -33,6 +33,8 @@ class Names:
     """At a surname's last word, how many forenames, initials and particles precede it."""
     introduced: Flags
     """At a surname's last word, whether a forename or a title stands before it."""
+    doubtful: Flags
+    """At a surname's last word, whether the name may as well file whole, like "Kublai Khan"."""
     prefix: Flags
     """Whether the word is a title, forename or initial before a surname."""
 
@@ -53,7 +55,7 @@ def is_numeral(word: str) -> bool:
 def find_names(words: Words) -> Names:
     count = len(words)
     names = Names(
-        np.zeros(count, np.int64), np.zeros(count, np.int64), *np.zeros((2, count), dtype=bool)
+        np.zeros(count, np.int64), np.zeros(count, np.int64), *np.zeros((3, count), dtype=bool)
     )
     named = words.proper & words.tagged(*NOUNS, *MODIFIERS, Tag.OTHER, Tag.VERB)
     uses = np.maximum(words.count_by_word(named), 1)
@@ -71,6 +73,7 @@ def find_names(words: Words) -> Names:
             names.surname_length[end] = end - surname + 1
             names.forename_length[end] = surname - start
             names.introduced[end] = surname > first
+            names.doubtful[end] = start == first and not _is_given(run[0])
             names.prefix[first:surname] = True
             surnames.add((int(words.lower[end]), end - surname + 1))
     _add_bare_surnames(words, names, named, surnames)

@@ -23,7 +23,7 @@ def find_candidates(words: Words) -> Candidates:
     names = find_names(words)
     head, inner = _heads_and_modifiers(words)
     spans = [*_noun_phrases(words, head, inner), _set_apart(words), _surnames(names)]
-    spans.append((single := np.flatnonzero(words.tagged(*MODIFIERS)), single))
+    spans.append((single := np.flatnonzero(words.tagged(*MODIFIERS, Tag.OTHER)), single))
     first, last = (np.concatenate(column) for column in zip(*spans, strict=True))
     wanted = _well_formed(words, names, first, last)
     return Candidates.of_spans(words, first[wanted], last[wanted], names)
@@ -43,6 +43,9 @@ def _heads_and_modifiers(words: Words) -> tuple[Flags, Flags]:
     head = noun | words.tagged(Tag.CODE, Tag.GERUND) | (doubtful & (mostly_noun | words.proper))
     head |= shifted(words.proper, -1) & words.where(is_numeral) & ~words.tagged(Tag.MATH)
     head |= shifted(words.proper, -1) & words.tagged(Tag.NUMBER) & ~words.opens_sentence
+    year = words.where(lambda form: len(form) == 4 and form.isdigit())
+    head |= year & shifted(words.among(words.rules.links), -1) & shifted(words.capital, -2)
+    head |= words.where(lambda form: form[0].isalpha() and form[-1].isdigit()) & ~words.tagged(Tag.MATH)
     inner = head | words.tagged(*MODIFIERS, Tag.POSSESSIVE, Tag.MATH)
     inner |= words.tagged(Tag.NUMBER) & words.where(str.isalpha)
     inner |= words.tagged(Tag.ADVERB) & shifted(words.tagged(Tag.ADJECTIVE), 1)
@@ -101,10 +104,12 @@ def _well_formed(words: Words, names: Names, first: Ints, last: Ints) -> Flags:
     unprintable = np.cumsum(words.where(lambda form: len(form) > _LONGEST_WORD or OPAQUE in form))
     wanted: Flags = unprintable[last] == shifted(unprintable, -1)[first]
     wanted &= ~(words.among(rules.vague) & ~words.proper)[first]
-    wanted &= ~names.prefix[first] | (names.prefix[first] & _is_title(words, first, last))
+    whole_name = last - first == names.forename_length[last] + names.surname_length[last] - 1
+    wanted &= ~names.prefix[first] | _is_title(words, first, last) | (whole_name & names.doubtful[last])
     wanted &= ~names.prefix[last] & (names.surname_length[last] <= last - first + 1)
     wanted &= ~(words.among(PARTICLES) & ~words.capital)[first] | (first == last)
-    lettered = words.where(lambda form: sum(map(str.isalpha, form)) > 1 and not is_initials(form))
+    lettered = words.where(lambda form: len(form) > 1 and not is_initials(form))
+    lettered &= words.where(lambda form: any(map(str.isalpha, form))) & ~words.tagged(Tag.MATH)
     filler = words.among({*rules.filler, *rules.honorifics, *rules.regal}) & words.capital
     filler |= words.among(rules.filler) | words.where(is_numeral)
     alone = (lettered & ~filler) | words.tagged(Tag.CODE)

@@ -202,7 +202,10 @@ def _correct_tags(words: Words) -> None:
     """Markup knows code and maths. Capitals mislead a tagger, so titles follow the prose."""
     tag = words.tag
     tag[words.where(lambda form: not any(map(str.isalnum, form)))] = Tag.PUNCTUATION
-    tag[words.among({"'s", "’s"}) & shifted(words.tagged(*NOUNS), -1)] = Tag.POSSESSIVE
+    after_s = shifted(words.where(lambda form: form.endswith("s")), -1)
+    apostrophe = words.among({"'", "’"}) & after_s & shifted(words.tagged(*NOUNS, *MODIFIERS), 1)
+    possessive = (words.among({"'s", "’s"}) | apostrophe) & shifted(words.tagged(*NOUNS), -1)
+    tag[possessive] = Tag.POSSESSIVE
     title = words.having(Role.TITLE) | (words.where(str.isupper) & ~words.telling_case)
     votes = np.zeros((len(words.lowers), len(Tag)), dtype=np.int32)
     prose = ~title & ~words.having(VERBATIM)

@@ -196,7 +196,8 @@ function commandButtons() {
 
 function commandFor(key) {
   const inPassages = card >= 0 && inIndex();
-  const subject = inPassages ? cards[card].passage : selected?.item;
+  // Until the chosen entry's passages have arrived, those on show are another's.
+  const subject = inPassages ? shown.name === selected.item.name && cards[card].passage : selected?.item;
   const onSubject = subject ? (inPassages ? PASSAGE_COMMANDS : ENTRY_COMMANDS) : [];
   const editing = [...onSubject.filter(({ applies }) => applies(subject)), ...INDEX_COMMANDS];
   const command = [...MOVES, ...(readOnly ? [] : editing)].find(({ keys }) => keys.includes(key));

@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 
 from bbi_filter.decisions import LEVEL_SEPARATOR, Decisions
 from bbi_filter.index import Locator, Place
-from bbi_filter.manuscript import Manuscript, Role
+from bbi_filter.manuscript import VERBATIM, Manuscript, Passage, Role
 
 
 class Sections:
@@ -48,17 +49,11 @@ class Sections:
     def locator(self, number: int) -> Locator | None:
         """A range over a whole section."""
         passages = self._manuscript.passages
-        prose = [
-            at
-            for at in self.passages({number})
-            if Role.NOTE not in passages[at].role and any(r.markable for r in passages[at].runs)
-        ]
-        if not prose or not (start := self._manuscript.markable_place(Place(prose[0], 0))):
+        prose = [at for at in self.passages({number}) if Role.NOTE not in passages[at].role]
+        ends = (Place(at, end) for at in reversed(prose) for end in _word_ends(passages[at]))
+        if not (end := next(ends, None)):
             return None
-        last = [run for run in passages[prose[-1]].runs if run.markable][-1]
-        end = Place(
-            prose[-1], last.start + len(passages[prose[-1]].text[last.start : last.end].rstrip())
-        )
+        start = self._manuscript.markable_place(Place(prose[0], 0)) or end
         return Locator(start, until=end if end.passage > start.passage else None)
 
 
@@ -72,3 +67,11 @@ def left_out(manuscript: Manuscript, decisions: Decisions) -> set[int]:
 
 def _key(title: str) -> str:
     return " ".join(re.findall(r"[\w+]+|(?<=\w)#", title.casefold())) or title
+
+
+def _word_ends(passage: Passage) -> Iterator[int]:
+    """The last place for a mark in each run, from the passage's end backwards."""
+    for run in reversed(passage.runs):
+        words = list(re.finditer(r"\w+", passage.text[run.start : run.end]))
+        if run.markable and words:
+            yield run.end if run.role & VERBATIM else run.start + words[-1].end()

@@ -143,7 +143,7 @@ class Prose:
         self.draft.tail, self.draft.solid = None, False
 
     def withdraw_spot(self) -> None:
-        """Allow no mark before the space that is due, where it would change an italic correction."""
+        """Allow no mark before the space that is due, lest it change an italic correction."""
         draft = self.draft
         if draft.spaced and draft.stretches and draft.stretches[-1].until == draft.length:
             draft.stretches.pop()

@@ -23,7 +23,8 @@ def located_marks(index: Index) -> list[Mark]:
     marks: dict[Place, Mark] = {}
     for _, levels, entry in index.walk():
         for locator in entry.locators:
-            marks.setdefault(locator.place, Mark(levels, locator.place, length=locator.length))
+            if locator.place not in marks or locator.length > marks[locator.place].length:
+                marks[locator.place] = Mark(levels, locator.place, length=locator.length)
     return [marks[place] for place in sorted(marks)]
 
 

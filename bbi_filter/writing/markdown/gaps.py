@@ -22,7 +22,10 @@ _CLOSERS = re.compile(
 _MAY_FOLLOW = re.compile(
     r"\s|\Z|[,;?!)\]—–…，。、；：]|[.:](?![\w/])|--|\[\^|\^\[|\\index|\[\]\{|<[a/]"
 )
-_BRACKET = re.compile(rf"{CODE_SPAN}|\\.|(?P<sign>\^?\[|[]{{}}])|(?P<gap>\n[ \t\r>]*\n)")
+_MATH = r"\$\$[^$]{1,2000}\$\$|\$(?!\s)[^$\n]{1,300}(?<!\s)\$"
+_BRACKET = re.compile(
+    rf"{CODE_SPAN}|{_MATH}|\\.|(?P<sign>\^?\[|[]{{}}])|(?P<gap>\n[ \t\r>]*\n|\Z)"
+)
 _BLOCK_END = re.compile(r"\n[ \t\r>]*\n")
 _WIDE_ROW = 80
 """pandoc sets a pipe table's column widths once a row is over 72 characters long."""
@@ -164,16 +167,22 @@ class _Source:
 def _bracket_edges(prose: str) -> list[int]:
     """The first offset inside each outermost pair of brackets or braces, and the first after."""
     pairs: list[tuple[int, int]] = []
+
+    def enclose(start: int, end: int) -> None:
+        while pairs and pairs[-1][1] > start:
+            start = min(start, pairs.pop()[0])
+        pairs.append((start, end))
+
     opened: dict[str, list[re.Match[str]]] = {"]": [], "}": []}
     for found in _BRACKET.finditer(prose):
         sign = found["sign"]
-        if found["gap"]:
+        if found["gap"] is not None:
+            # After a bracket that never closes, versions of pandoc pair a span's differently.
+            if opened["]"]:
+                enclose(opened["]"][0].end(), found.start() + 1)
             opened = {"]": [], "}": []}
         elif sign and sign not in opened:
             opened["}" if sign == "{" else "]"].append(found)
         elif sign and opened[sign] and (opening := opened[sign].pop())[0] != "^[":
-            start = opening.end()
-            while pairs and pairs[-1][1] > start:
-                start = min(start, pairs.pop()[0])
-            pairs.append((start, found.end()))
+            enclose(opening.end(), found.end())
     return [edge for pair in pairs for edge in pair]

@@ -1,0 +1,153 @@
+"""What each mention's markup, neighbours and place say about it."""
+
+import numpy as np
+
+from bbi_filter.arrays import Columns, Flags, Ints, changes, look_up, shifted
+from bbi_filter.manuscript import Role
+from bbi_filter.terms.candidates import Candidates
+from bbi_filter.terms.phrases import MARKED, content_words
+from bbi_filter.terms.tags import MODIFIERS, NOUNS, Tag
+
+_BLOCKS = (
+    *(Role.CAPTION, Role.NOTE, Role.QUOTATION, Role.LIST, Role.TABLE),
+    *(Role.DEFINITION, Role.THEOREM, Role.EXERCISE, Role.LINK),
+)
+_QUOTES = frozenset('"“”„‘’«»')
+
+
+def mention_cues(candidates: Candidates) -> Columns:
+    """Yes-or-no facts about each mention, named `group.fact`."""
+    words, first, last = candidates.words, candidates.first, candidates.last
+    rules, closes = words.rules, shifted(words.opens_passage, 1)
+
+    def before(flags: Flags, by: int = 1) -> Flags:
+        return (shifted(flags, -by) & ~words.opens_passage)[first]
+
+    def after(flags: Flags) -> Flags:
+        return (shifted(flags, 1) & ~closes)[last]
+
+    def exactly(flags: Flags) -> Flags:
+        inside = flags & words.is_word
+        return flags[first] & flags[last] & ~before(inside & ~article) & ~after(inside)
+
+    article, naming = words.among(rules.articles), words.among(rules.naming)
+    content, noun = content_words(words), words.tagged(*NOUNS)
+    quote, listing = words.among(_QUOTES), words.among({",", rules.conjunction})
+    opens, ends = ~before(content), ~after(noun)
+    title = words.having(Role.TITLE)[last]
+    tally = np.cumsum(content)
+    in_passage = np.bincount(words.passage, content)[words.passage[last]]
+    fills = tally[last] - tally[first] + content[first] >= in_passage
+    chapter = np.array([section.level <= 1 for section in words.manuscript.sections])
+    return {
+        "markup.emphasised": exactly(words.having(Role.EMPHASIS)),
+        "markup.strong": exactly(words.having(Role.STRONG)),
+        "markup.defined": exactly(words.having(Role.DEFINED)),
+        "markup.inside": words.having(MARKED)[last],
+        "markup.code": words.having(Role.CODE)[first],
+        "markup.quoted": before(quote) & (after(quote) | after(shifted(quote, 1) & ~content)),
+        "markup.bracketed": before(words.among({"("})) & after(words.among({")"})),
+        "markup.labels": after(words.among({":", "—"})) & words.opens_passage[first],
+        **{f"markup.in_{str(role.name).lower()}": words.having(role)[last] for role in _BLOCKS},
+        "structure.title": title,
+        "structure.whole_title": title & fills,
+        "structure.phrase_of_title": title & opens & ends,
+        "structure.chapter_title": title & chapter[words.section[last]],
+        "structure.whole_line": fills & ~title,
+        "structure.under_its_title": _under_own_title(candidates, title),
+        "structure.opens_passage": words.opens_passage[first] | before(words.opens_passage),
+        "structure.first_sentence": (words.sentence == _at_start(words.sentence, words.passage))[last],
+        "syntax.opens_phrase": opens,
+        "syntax.ends_phrase": ends,
+        "syntax.whole_phrase": opens & ends,
+        "syntax.after_article": before(article),
+        "syntax.after_indefinite": before(words.among({"a", "an", "ein", "eine"})),
+        "syntax.after_preposition": before(words.tagged(Tag.PREPOSITION)),
+        "syntax.after_link": before(words.among(rules.links)),
+        "syntax.after_place_word": before(words.among({"at", "in", "near"})),
+        "syntax.after_by": before(words.among({"by"})),
+        "syntax.after_possessive": before(words.tagged(Tag.POSSESSIVE, Tag.PRONOUN)),
+        "syntax.after_number": before(words.tagged(Tag.NUMBER)),
+        "syntax.named": (before(naming) | before(naming, 2) | before(naming, 3)) & opens & ends,
+        "syntax.before_copula": after(words.among(rules.copulas)),
+        "syntax.before_verb": after(words.tagged(Tag.VERB, Tag.AUXILIARY)),
+        "syntax.before_link": after(words.among(rules.links)),
+        "syntax.before_possessive": after(words.tagged(Tag.POSSESSIVE)),
+        "syntax.before_bracket": after(words.among({"("})),
+        "syntax.before_number": after(words.tagged(Tag.NUMBER, Tag.MATH)),
+        "syntax.opens_sentence": words.opens_sentence[first] | before(words.opens_sentence),
+        "syntax.listed": before(listing) & after(listing),
+        "form.plural": words.tag[last] == Tag.PLURAL,
+        "form.modifier": words.tagged(*MODIFIERS)[last],
+        "form.gerund": words.tag[last] == Tag.GERUND,
+        "form.noun": noun[last],
+        "form.noun_first": noun[first],
+        "form.verbal_first": words.tagged(Tag.GERUND, Tag.PARTICIPLE, Tag.VERB)[first],
+        "form.number_last": words.tag[last] == Tag.NUMBER,
+        "names.proper_first": words.proper[first],
+        "names.proper_last": words.proper[last],
+        "names.cut_left": before(words.proper & ~candidates.names.prefix) & words.proper[first],
+        "names.cut_right": after(words.proper) & words.proper[last],
+        "names.person": words.tag[last] == Tag.PERSON,
+        "names.place": words.tag[last] == Tag.PLACE,
+        "names.body": words.tag[last] == Tag.BODY,
+        "names.surname": candidates.names.surname_length[last] > 0,
+        "names.introduced": candidates.names.introduced[last],
+        "names.with_forename": candidates.names.forename_length[last] > 0,
+        "names.after_regal": before(words.among(rules.regal)),
+        "names.regal_first": words.among(rules.regal | rules.honorifics)[first],
+        "names.capitals": words.where(str.isupper)[last],
+    }
+
+
+def mention_measures(candidates: Candidates) -> Columns:
+    """Where each mention stands among the term's others, and in its passage, section and book."""
+    words, last, term = candidates.words, candidates.last, candidates.term
+    position, opening = words.position[last], changes(term)
+    gap = np.where(opening, 50_000, np.minimum(position - shifted(position, -1), 50_000))
+    line = term * (words.position[-1] + 5000) + position
+    rows = np.arange(len(term))
+    nth = rows - candidates.starts[term]
+    burst = np.cumsum(gap > 400) - 1
+    sections, passages = np.cumsum(changes(term, words.section[last])), np.cumsum(changes(term, words.passage[last]))
+    at = np.arange(len(words))
+    counts = {
+        "gap_before": gap,
+        "gap_after": np.append(gap[1:], 50_000),
+        "nth": nth,
+        "to_come": candidates.counts[term] - nth - 1,
+        "next_200": np.searchsorted(line, line + 200) - rows,
+        "next_1000": np.searchsorted(line, line + 1000) - rows,
+        "last_200": rows - np.searchsorted(line, line - 200),
+        "last_1000": rows - np.searchsorted(line, line - 1000),
+        "in_burst": np.bincount(burst)[burst],
+        "nth_in_burst": rows - _at_start(rows, burst),
+        "in_section": np.bincount(sections)[sections],
+        "nth_in_section": rows - _at_start(rows, sections),
+        "in_passage": np.bincount(passages)[passages],
+        "into_passage": (at - _at_start(at, words.passage))[candidates.first],
+        "into_section": (at - _at_start(at, words.section))[candidates.first],
+        "passage_length": np.bincount(words.passage)[words.passage[last]],
+        "section_length": np.bincount(words.section)[words.section[last]],
+        "names_in_sentence": np.bincount(words.sentence, words.proper)[words.sentence[last]],
+        "marked_in_passage": np.bincount(words.passage, words.having(MARKED))[words.passage[last]],
+    }
+    measures: Columns = {f"place.{name}": np.log1p(count) for name, count in counts.items()}
+    return measures | {"place.into_book": last / len(words)}
+
+
+def _at_start(values: Ints, group: Ints) -> Ints:
+    """For each row, the value of the first row of its run."""
+    opening = changes(group)
+    return values[opening][np.cumsum(opening) - 1]
+
+
+def _under_own_title(candidates: Candidates, title: Flags) -> Flags:
+    """Whether the title of the mention's section, or of the one above, holds the term."""
+    sections = candidates.words.manuscript.sections
+    section = candidates.words.section[candidates.last]
+    parent = np.array([each.parent or 0 for each in sections])[section]
+    base = candidates.term * len(sections)
+    titled = np.unique((base + section)[title]).astype(np.uint64)
+    own, above = (look_up(titled, (base + which).astype(np.uint64)) for which in (section, parent))
+    return ~title & ((own >= 0) | (above >= 0))

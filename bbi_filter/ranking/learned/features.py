@@ -1,0 +1,199 @@
+"""What the whole book, and the lexicon, say about each term."""
+
+import re
+
+import numpy as np
+
+from bbi_filter.arrays import Columns, Floats, Ints, changes, shifted
+from bbi_filter.manuscript import Role
+from bbi_filter.ranking.learned.lexicon import Lexicon
+from bbi_filter.terms.aliases import find_aliases
+from bbi_filter.terms.candidates import Candidates
+from bbi_filter.terms.keys import phrase_key
+from bbi_filter.terms.tags import Tag
+from bbi_filter.terms.words import Words
+
+# One such mention says much, however many plain ones there are.
+_COUNTED = (
+    *("markup.emphasised", "markup.strong", "markup.defined", "markup.quoted"),
+    *("markup.in_definition", "structure.title", "structure.whole_title"),
+    *("structure.phrase_of_title", "structure.under_its_title", "syntax.named"),
+    *("syntax.whole_phrase", "syntax.before_copula", "names.introduced"),
+)
+# WordNet's lexicographer files for nouns are numbered from 3 to 28.
+_NOUN_CLASSES = {
+    "act": (4, 11, 22),
+    "living": (5, 20),
+    "artifact": (6,),
+    "attribute": (7, 24, 23, 28),
+    "matter": (8, 13, 27),
+    "idea": (9, 25),
+    "message": (10,),
+    "group": (14,),
+    "place": (15, 17),
+    "person": (18,),
+    "state": (19, 26, 12),
+}
+
+
+def term_features(candidates: Candidates, cues: Columns, lexicon: Lexicon) -> Columns:
+    """Numbers for each term, named `group.feature`."""
+    totals = {name: candidates.total(cue) for name, cue in cues.items()}
+    return {
+        **{name: total / candidates.counts for name, total in totals.items()},
+        **{f"{name}_count": np.log1p(totals[name]) for name in _COUNTED},
+        "markup.first_marked": cues["markup.inside"][candidates.starts],
+        **_spread(candidates),
+        **_wording(candidates, lexicon),
+        **_dictionary(candidates, lexicon),
+        **_aliases(candidates),
+        **_usage(candidates, lexicon),
+        **{name: np.full(len(candidates), v) for name, v in book_features(candidates.words).items()},
+    }
+
+
+def _usage(candidates: Candidates, lexicon: Lexicon) -> Columns:
+    """What other authors did with the term, with its first word and with its last."""
+    key, starts = candidates.words.key, candidates.starts
+    parts = {
+        "term": candidates.keys,
+        "first": key[candidates.first[starts]],
+        "last": key[candidates.last[starts]],
+    }
+    columns: Columns = {}
+    for name, keys in parts.items():
+        rows = lexicon.usage.get(keys)
+        used, indexed, repeated, indexed_repeated, technical, indexed_technical = rows.T
+        columns |= {
+            f"usage.{name}_used": np.log1p(used),
+            f"usage.{name}_indexed": np.log1p(indexed),
+            f"usage.{name}_rate": np.log((indexed + 0.2) / (used + 2)),
+            f"usage.{name}_repeated_rate": np.log((indexed_repeated + 0.4) / (repeated + 2)),
+            f"usage.{name}_technical": (technical + 0.3) / (used + 1),
+            f"usage.{name}_technical_rate": np.log((indexed_technical + 0.2) / (technical + 2)),
+        }
+    return columns
+
+
+def book_features(words: Words) -> dict[str, float]:
+    """The kind of book: how much of it is markup, names, code and maths."""
+    flags = {
+        "emphasis": words.having(Role.EMPHASIS),
+        "strong": words.having(Role.STRONG | Role.DEFINED),
+        "code": words.tagged(Tag.CODE),
+        "maths": words.tagged(Tag.MATH),
+        "names": words.proper,
+        "people": words.tagged(Tag.PERSON),
+        "titles": words.having(Role.TITLE),
+        "narrative": words.among({"was", "had", "war", "hatte", "wurde"}),
+    }
+    rates = {f"book.{name}": float(np.log(flag.mean() + 0.001)) for name, flag in flags.items()}
+    return rates | {"book.length": float(np.log(max(len(words), 25_000)))}
+
+
+def _spread(candidates: Candidates) -> Columns:
+    words, term, counts = candidates.words, candidates.term, candidates.counts
+    position, section = words.position[candidates.last], words.section[candidates.last]
+    line = term * (words.position[-1] + 5000) + position
+    rows = np.arange(len(term))
+    chapter = np.array(words.manuscript.chapters())[section]
+    new_section = changes(term, section)
+    in_section = np.bincount(np.cumsum(new_section))[np.cumsum(new_section)]
+    section_size = np.bincount(words.section)[section]
+    sections = candidates.total(new_section)
+    ends = candidates.starts + counts - 1
+    tallies = {
+        "count": counts,
+        "densest_200": candidates.most(np.searchsorted(line, line + 200) - rows),
+        "densest_1000": candidates.most(np.searchsorted(line, line + 1000) - rows),
+        "densest_4000": candidates.most(np.searchsorted(line, line + 4000) - rows),
+        "bursts": candidates.total(line - shifted(line, -1) > 400),
+        "passages": candidates.total(changes(term, words.passage[candidates.last])),
+        "extent": position[ends] - position[candidates.starts],
+    }
+    return {
+        **{f"counts.{name}": np.log1p(tally) for name, tally in tallies.items()},
+        "counts.burstiness": tallies["densest_1000"] / counts,
+        "counts.starts": candidates.last[candidates.starts] / len(words),
+        "counts.ends": candidates.last[ends] / len(words),
+        "structure.sections": sections / (section.max() + 1),
+        "structure.chapters": np.log(candidates.total(changes(term, chapter))),
+        "structure.best_section": np.log(candidates.most(in_section / (section_size + 200))),
+        "structure.best_section_share": candidates.most(in_section) / counts,
+        "structure.in_book_title": np.isin(candidates.keys, _title_keys(words)),
+    }
+
+
+def _title_keys(words: Words) -> list[np.uint64]:
+    title = words.manuscript.title.replace(":", " ").split()[:20]
+    phrases = (" ".join(title[at : at + n]) for at in range(len(title)) for n in (1, 2, 3))
+    return [np.uint64(phrase_key(phrase, words.rules)) for phrase in phrases]
+
+
+def _wording(candidates: Candidates, lexicon: Lexicon) -> Columns:
+    words, counts = candidates.words, candidates.counts
+    first, last = candidates.first[candidates.starts], candidates.last[candidates.starts]
+    length = last - first + 1
+    keys, which, uses = np.unique(words.key, return_inverse=True, return_counts=True)
+    zipf = lexicon.frequency.get(keys)[:, 0][which] / 10
+    here = np.log10(uses[which] / len(words) * 1e9)
+    keyness = here - np.maximum(zipf, 1)
+
+    def total(values: Floats | Ints) -> Floats:
+        running = np.concatenate([[0.0], np.cumsum(values, dtype=np.float64)])
+        return running[last + 1] - running[first]
+
+    def has(test: str) -> Floats:
+        return np.minimum(total(words.where(re.compile(test).search).astype(np.int64)), 1)
+
+    rate = np.log10(counts / len(words) * 1e9)
+    return {
+        "form.words": length,
+        "form.single": length == 1,
+        "form.letters": np.log(words.end[last] - words.start[first]),
+        "form.function_words": total(words.tagged(Tag.PREPOSITION, Tag.DETERMINER, Tag.CONJUNCTION).astype(np.int64)),
+        "form.possessive": total(words.tagged(Tag.POSSESSIVE).astype(np.int64)),
+        "form.maths": total(words.tagged(Tag.MATH).astype(np.int64)),
+        "form.hyphen": has(r"\w[-–]\w"),
+        "form.digit": has(r"\d"),
+        "form.symbol": has(r"[^\w'’.()–-]"),
+        "form.call": has(r"\(\)$"),
+        "form.dotted": has(r"\.$"),
+        "rarity.first": zipf[first],
+        "rarity.last": zipf[last],
+        "rarity.mean": total(zipf) / length,
+        "rarity.first_keyness": keyness[first],
+        "rarity.last_keyness": keyness[last],
+        "rarity.mean_keyness": total(keyness) / length,
+        "rarity.pmi": (rate - total(here) + 9 * (length - 1)) / np.maximum(length - 1, 1),
+        "rarity.share_of_first": rate - here[first],
+        "rarity.share_of_last": rate - here[last],
+    }
+
+
+def _dictionary(candidates: Candidates, lexicon: Lexicon) -> Columns:
+    whole = lexicon.dictionary.get(candidates.keys)
+    head = lexicon.dictionary.get(candidates.words.key[candidates.last[candidates.starts]])
+    known = whole[:, 0] > 0
+    best = np.where(known[:, None], whole, head)
+    return {
+        "dictionary.known": known,
+        "dictionary.name": whole[:, 3],
+        "dictionary.senses": np.log1p(best[:, 1]),
+        "dictionary.depth": best[:, 2],
+        **{f"dictionary.{name}": np.isin(best[:, 0], files) for name, files in _NOUN_CLASSES.items()},
+    }
+
+
+def _aliases(candidates: Candidates) -> Columns:
+    aliases = find_aliases(candidates)
+    terms = np.arange(len(candidates))
+    together = candidates.counts.copy()
+    for short, long in aliases.acronyms.items():
+        together[short] = together[long] = candidates.counts[short] + candidates.counts[long]
+    return {
+        "aliases.acronym": np.isin(terms, list(aliases.acronyms)),
+        "aliases.long_form": np.isin(terms, list(aliases.acronyms.values())),
+        "aliases.synonym": np.isin(terms, aliases.synonyms),
+        "aliases.gain": np.log(together / candidates.counts),
+    }

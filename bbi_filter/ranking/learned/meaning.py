@@ -1,0 +1,29 @@
+"""What a term means, and how near that is to what the book and its neighbours are about."""
+
+import numpy as np
+
+from bbi_filter.arrays import Columns, Floats
+from bbi_filter.ranking.learned.lexicon import Lexicon
+from bbi_filter.terms.candidates import Candidates
+
+
+def meaning_features(candidates: Candidates, screened: Floats, lexicon: Lexicon) -> Columns:
+    """`screened` are the terms' first scores: the book is about its likeliest headings."""
+    key, starts = candidates.words.key, candidates.starts
+    first, last = (
+        lexicon.vectors.get(key[ends[starts]]) / 32 for ends in (candidates.first, candidates.last)
+    )
+    both = _unit(first + last)
+    chance = 1 / (1 + np.exp(-screened))
+    topic = _unit(chance @ both)
+    columns: Columns = {f"meaning.last_{n}": column for n, column in enumerate(last.T)}
+    columns |= {f"meaning.first_{n}": column for n, column in enumerate(first.T[:12])}
+    return columns | {
+        "meaning.first_on_topic": _unit(first) @ topic,
+        "meaning.last_on_topic": _unit(last) @ topic,
+    }
+
+
+def _unit(vectors: Floats) -> Floats:
+    unit: Floats = vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-6)
+    return unit

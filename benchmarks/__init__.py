@@ -1,0 +1,1 @@
+"""Measurements of bbi, each run as `python -m benchmarks.NAME`."""

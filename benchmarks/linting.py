@@ -1,0 +1,36 @@
+"""Count what `bbi check` finds in authors' own marks: python -m benchmarks.linting FOLDER
+
+FOLDER holds a folder for each book, whose book.json lists its files under `main`.
+"""
+
+import logging
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from bbi_filter.checking.book import check_book
+from bbi_filter.checking.report import as_text
+from bbi_filter.evaluation.books import find_books
+from bbi_filter.settings import Settings
+
+
+@click.command(help=__doc__)
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--list", "listed", is_flag=True, help="Print each finding too.")
+def main(folder: Path, listed: bool) -> None:
+    logging.getLogger("bbi_filter").setLevel(logging.ERROR)
+    findings: Counter[str] = Counter()
+    books: Counter[str] = Counter()
+    for book in find_books([folder]):
+        found = check_book(book.files, lambda _: Settings(), own_marks=True)
+        findings.update(finding.rule for finding in found)
+        books.update({finding.rule for finding in found})
+        if listed:
+            click.echo(as_text(found), nl=False)
+    for rule, count in findings.most_common():
+        click.echo(f"{rule}: {count} in {books[rule]} books")
+
+
+if __name__ == "__main__":
+    main()

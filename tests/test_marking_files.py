@@ -1,0 +1,291 @@
+"""`bbi mark` and `bbi unmark` as commands: bbi.lock, edits between runs, and careful writing."""
+
+import codecs
+import json
+import os
+import shutil
+import stat
+from pathlib import Path
+
+import pytest
+from latex_books import document, entry, mark, planned, read, unmark, write
+from tools import EXAMPLES, needs, run
+
+from bbi_filter.errors import InputError, SafetyError
+from bbi_filter.index import Heading, Mark, Place
+from bbi_filter.reading.ownership import own_marks
+from bbi_filter.reading.source import Sources
+from bbi_filter.writing.sources.changes import plan_changes
+from bbi_filter.writing.sources.edits import Edits, Insertion
+from bbi_filter.writing.sources.saving import save_in_place, save_to_folder
+
+MARK = "\\index{spring tide}"
+FIRST = "Sailors expect the spring tide shortly after every full moon."
+SECOND = "Harbour masters publish tables, since a spring tide floods their quays."
+TEXT = document(f"{FIRST}\n\n{SECOND}")
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links and permissions")
+
+
+def tides(book):
+    return [entry(book, "spring tide")]
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def root(tmp_path):
+    return write(tmp_path / "project", TEXT)
+
+
+@pytest.fixture
+def chapters(tmp_path):
+    for name, text in (("one", FIRST), ("two", SECOND)):
+        write(tmp_path, f"{text}\n", f"{name}.tex")
+    return write(tmp_path, document("\\include{one}\\include{two}"))
+
+
+@pytest.mark.parametrize(
+    ("bom", "codec", "newline"),
+    [
+        (b"", "utf-8", "\r\n"),
+        (codecs.BOM_UTF8, "utf-8", "\n"),
+        (codecs.BOM_UTF16_LE, "utf-16-le", "\r"),
+    ],
+)
+def test_encoding_bom_and_line_ends_are_kept(tmp_path, bom, codec, newline):
+    def saved(text):
+        return bom + text.replace("\n", newline).encode(codec)
+
+    text = TEXT.replace("Sailors", "Émigrés").rstrip()
+    expected = mark(write(tmp_path / "plain", text), tides)
+    path = write(tmp_path, saved(text))
+    mark(path, tides)
+    assert path.read_bytes() == saved(expected)
+    unmark(path)
+    assert path.read_bytes() == saved(text)
+    assert not (tmp_path / "bbi.lock").exists()
+
+
+def test_a_document_on_one_line(tmp_path):
+    text = "\\documentclass{book}\\begin{document}A spring tide.\\end{document}"
+    path = write(tmp_path, text)
+    assert "\n\\makeindex % added by bbi\n" in mark(path, tides)
+    assert unmark(path) == text
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda text: text.replace("Sailors", "A new paragraph.\n\nSailors"),
+        lambda text: text.replace("Sailors expect the", "Everybody dreads a"),
+        lambda text: text.replace("shortly after every full moon", "twice a month"),
+        lambda text: text.replace("spring tide", "spring\n   tide"),
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: "\n\n".join(text.split("\n\n")[::2] + text.split("\n\n")[1::2]),
+    ],
+)
+def test_unmark_after_edits(root, edit):
+    write(root.parent, edit(mark(root, tides)))
+    assert "\\index" not in (text := unmark(root)) and "bbi" not in text
+    assert sorted(text.split()) == sorted(edit(TEXT).split())
+
+
+def test_the_authors_like_marks_stay(root, caplog):
+    own = f"Long ago{MARK} it was known.\n\n"
+    write(root.parent, TEXT.replace("Sailors", own + "Sailors"))
+    later = f"Newton explained this{MARK} too.\n\n"
+    write(root.parent, mark(root, tides).replace("Harbour", later + "Harbour"))
+    expected = TEXT.replace("Sailors", own + "Sailors").replace("Harbour", later + "Harbour")
+    assert unmark(root) == expected
+    assert [record.message.partition(" cannot")[0] for record in caplog.records] == [f"{root}:10:"]
+
+
+def test_a_mark_typed_in_place_of_a_deleted_one_is_the_authors(root):
+    own = f"Nothing like the spring tide{MARK} that was here."
+    write(root.parent, mark(root, tides).replace(FIRST.replace("tide", f"tide{MARK}"), own))
+    assert unmark(root) == TEXT.replace(FIRST, own)
+
+
+def test_marks_follow_a_renamed_file(chapters, tmp_path):
+    write(tmp_path, mark(chapters, tides).replace("{two}", "{last}"))
+    (tmp_path / "two.tex").rename(tmp_path / "last.tex")
+    unmark(chapters)
+    assert (tmp_path / "last.tex").read_text() == f"{SECOND}\n"
+    assert not (tmp_path / "bbi.lock").exists()
+
+
+def test_a_chapter_left_out_for_a_while_keeps_its_records(chapters, tmp_path):
+    marked = mark(chapters, tides)
+    write(tmp_path, marked.replace("\\include{two}", ""))
+    mark(chapters, tides)
+    write(tmp_path, marked)
+    unmark(chapters)
+    assert (tmp_path / "two.tex").read_text() == f"{SECOND}\n"
+
+
+def test_marking_again_changes_only_what_the_edit_calls_for(root):
+    write(
+        root.parent,
+        mark(root, tides).replace("\n\nHarbour", "\n\nOne spring tide more.\n\nHarbour"),
+    )
+    changed = [line for line in planned(root, tides).diff().splitlines()[2:] if line[0] in "+-"]
+    assert changed == ["-One spring tide more.", f"+One spring tide{MARK} more."]
+
+
+def test_the_filter_can_tell_bbis_marks_from_the_authors(root):
+    write(root.parent, TEXT.replace("Sailors", f"Long ago{MARK} it was known.\n\nSailors"))
+    as_pandoc_sees_it = read(write(root.parent / "copy", mark(root, tides))).manuscript
+    assert own_marks(as_pandoc_sees_it, root.parent) == {1, 2}
+
+
+def test_spans_and_whole_files_are_undone(tmp_path):
+    path = write(tmp_path, "A [linked] spring [high] tide came in today.\n", "a.md")
+    sources = Sources(tmp_path)
+    wrap = Insertion(29, "]{.index}", Mark((Heading.of("tide"),), Place(0, 0)), opens_at=11)
+    save_in_place(
+        plan_changes(sources, Edits({sources.load(path): [wrap]}, {tmp_path / "i.md": "I"}))
+    )
+    assert path.read_text() == "A [linked] [spring [high] tide]{.index} came in today.\n"
+    sources = Sources(tmp_path)
+    sources.load(path)
+    save_in_place(plan_changes(sources, Edits()))
+    assert snapshot(tmp_path) == {path: b"A [linked] spring [high] tide came in today.\n"}
+
+
+def test_a_file_that_bbi_did_not_write_is_not_overwritten(tmp_path):
+    page = write(tmp_path, "My own.", "index.md")
+    with pytest.raises(InputError, match="overwrite"):
+        plan_changes(Sources(tmp_path), Edits(created={page: "bbi's"}))
+
+
+def test_insertions_that_cannot_be_undone_are_refused(root):
+    sources = Sources(root.parent)
+    unopened = Insertion(5, "not a bracket", opens_at=2)
+    with pytest.raises(SafetyError, match="would not restore"):
+        plan_changes(sources, Edits({sources.load(root): [unopened]}))
+
+
+@pytest.mark.parametrize(
+    ("lock", "message"), [('{"version": 99, "files": 1}', "newer bbi"), ("<<<<<<< HEAD", "damaged")]
+)
+def test_a_lock_that_cannot_be_read_stops_everything(root, lock, message):
+    write(root.parent, lock, "bbi.lock")
+    with pytest.raises(InputError, match=message):
+        mark(root, tides)
+
+
+@pytest.mark.parametrize("step", range(5))
+@pytest.mark.parametrize("then", [mark, unmark])
+def test_an_interruption_leaves_whole_files_and_a_run_that_repeats(
+    chapters, tmp_path, monkeypatch, step, then
+):
+    original = snapshot(tmp_path)
+    mark(chapters, tides)
+    old = snapshot(tmp_path)
+    changes = planned(chapters)
+    new = {change.path: change.new for change in changes.files}
+    steps, replace = iter(range(9)), Path.replace
+
+    def interrupted(path, target):
+        if next(steps) == min(step, 3):
+            raise OSError if step == 4 else KeyboardInterrupt
+        return replace(path, target)
+
+    with monkeypatch.context() as patch, pytest.raises((KeyboardInterrupt, OSError)):
+        patch.setattr(Path, "replace", interrupted)
+        save_in_place(changes)
+    assert snapshot(tmp_path).keys() == old.keys()
+    assert all(path.read_bytes() in (old[path], data) for path, data in new.items())
+    then(chapters)
+    assert all(path.read_bytes() == (new if then is mark else original)[path] for path in new)
+
+
+def test_a_file_saved_meanwhile_is_not_overwritten(chapters, tmp_path):
+    changes = planned(chapters, tides)
+    write(tmp_path, "Newer words.", "two.tex")
+    before = snapshot(tmp_path)
+    with pytest.raises(InputError, match=r"two.tex: changed while"):
+        save_in_place(changes)
+    assert snapshot(tmp_path) == before
+
+
+def test_a_read_only_file_stops_every_write(chapters, tmp_path):
+    (tmp_path / "two.tex").chmod(stat.S_IREAD)
+    before = snapshot(tmp_path)
+    with pytest.raises(InputError, match="read-only"):
+        mark(chapters, tides)
+    assert snapshot(tmp_path) == before
+
+
+def test_an_unclosed_group_allows_a_copy_but_no_change(tmp_path):
+    root = write(tmp_path / "project", document(f"{FIRST}\n{{\\em {SECOND}"))
+    before = snapshot(tmp_path)
+    assert "book.tex:5: this { is never" in run("bbi", "mark", "--in-place", root, status=2).stderr
+    assert snapshot(tmp_path) == before
+
+
+@posix
+def test_permissions_and_links_are_kept(chapters, tmp_path):
+    (tmp_path / "one.tex").rename(tmp_path / "real.tex")
+    (tmp_path / "one.tex").symlink_to("real.tex")
+    (tmp_path / "twin.tex").hardlink_to(tmp_path / "two.tex")
+    chapters.chmod(0o640)
+    os.utime(chapters, (1, 1))
+    mark(chapters, tides)
+    assert (tmp_path / "one.tex").is_symlink()
+    assert all(MARK in (tmp_path / name).read_text() for name in ("real.tex", "twin.tex"))
+    assert stat.S_IMODE(chapters.stat().st_mode) == 0o640
+    assert chapters.stat().st_mtime > 1
+
+
+@posix
+def test_nothing_outside_the_project_is_written(tmp_path, caplog):
+    outside = [write(tmp_path, FIRST, f"{name}.tex") for name in ("up", "absolute", "linked")]
+    body = f"{SECOND} \\input{{../up}} \\input{{{outside[1]}}} \\input{{link}}"
+    root = write(tmp_path / "project", document(body))
+    (root.parent / "link.tex").symlink_to(outside[2])
+    save_to_folder(planned(root, tides), tmp_path / "out")
+    assert MARK in mark(root, tides)
+    assert [path.read_text() for path in outside] == [FIRST] * 3
+    assert [path.name for path in snapshot(tmp_path / "out")] == ["book.tex"]
+    assert "up.tex lies outside the project" in caplog.text
+
+
+@posix
+def test_the_output_folder_cannot_lead_back_into_the_book(root, tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out" / "book.tex").symlink_to(root)
+    for folder in (root.parent, tmp_path / "out"):
+        with pytest.raises(InputError, match="part of the book"):
+            save_to_folder(planned(root, tides), folder)
+    assert root.read_text() == TEXT
+
+
+def test_a_mode_must_be_chosen(root):
+    assert "Choose one of" in run("bbi", "mark", root, status=2).stderr
+
+
+@needs("patch")
+def test_every_mode_on_the_example(tmp_path):
+    book = shutil.copytree(EXAMPLES / "latex", tmp_path / "book")
+    original = snapshot(book)
+
+    def bbi(*arguments, status=0):
+        return run("bbi", *arguments, "main.tex", cwd=book, status=status)
+
+    bbi("mark", "--output-dir", tmp_path / "out")
+    diff = bbi("mark", "--diff", "--check", status=1).stdout
+    assert snapshot(book) == original
+    patched = shutil.copytree(book, tmp_path / "patched")
+    run("patch", "-p0", cwd=patched, stdin=diff)
+
+    assert "latexmk" in bbi("mark", "--in-place").stderr
+    assert json.loads((book / "bbi.lock").read_text("utf-8"))["version"] == 1
+    for path in book.glob("*.tex"):
+        assert original[path] != path.read_bytes() == (patched / path.name).read_bytes()
+        assert path.read_bytes() == (tmp_path / "out" / path.name).read_bytes()
+    bbi("mark", "--check")
+    bbi("unmark")
+    assert snapshot(book) == original

@@ -1,0 +1,72 @@
+"""What a book's real index says of each candidate and each mention."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from bbi_filter.arrays import Flags, Keys
+from bbi_filter.evaluation.scores import NEAR_WORDS, Scorer
+from bbi_filter.index import Mark, Place
+from bbi_filter.terms.candidates import Candidates
+from bbi_filter.terms.keys import phrase_key
+from bbi_filter.terms.languages.rules import Rules
+
+_QUALIFIER = re.compile(r",|\s[(\[]")
+
+
+@dataclass
+class Labels:
+    heading: Flags
+    subheading: Flags
+    """Whether the term is a main heading and one of its subheadings, read as one phrase."""
+    locator: Flags
+    """For each mention, whether the index points to it under its term."""
+    indexed: Keys
+    """The keys of all the real main headings, candidates or not."""
+
+
+def label(candidates: Candidates) -> Labels:
+    words = candidates.words
+    marks, rules = words.manuscript.marks, words.rules
+    scorer = Scorer(words.manuscript, rules)
+    keys = {name: _main_key(text, rules) for name, text in scorer.main_headings(marks).items()}
+    indexed = np.array(sorted(set(keys.values())), np.uint64)
+    phrases = {phrase_key(phrase, rules) for mark in marks for phrase in _phrases(mark, rules)}
+    heading = _commonest_of_each_key(candidates, np.isin(candidates.keys, indexed))
+    stretches = {keys.get(name): found for name, found in scorer.stretches(marks).items()}
+    locator = np.zeros(len(candidates.term), dtype=bool)
+    for term in np.flatnonzero(heading).tolist():
+        rows = np.array(candidates.rows(term))
+        last = candidates.last[rows]
+        places = map(Place, words.passage[last].tolist(), words.end[last].tolist())
+        at = np.array(list(map(scorer.word_number, places)))
+        for first, end in stretches.get(int(candidates.keys[term]), []):
+            locator[rows] |= (first - NEAR_WORDS <= at) & (at <= end + NEAR_WORDS)
+    subheading = np.isin(candidates.keys, np.array(sorted(phrases), np.uint64))
+    return Labels(heading, subheading, locator, indexed)
+
+
+def _main_key(heading: str, rules: Rules) -> int:
+    return phrase_key(_QUALIFIER.split(heading)[0].strip("\"'‘’“” ."), rules)
+
+
+def _phrases(mark: Mark, rules: Rules) -> list[str]:
+    """How "wallet: hardware" or "induction, mathematical" could stand in the text."""
+    main, comma, inverted = mark.levels[0].unqualified.text.partition(", ")
+    below = inverted if comma else "".join(level.text for level in mark.levels[1:2])
+    kept = [word for word in below.split() if word not in rules.connectives | rules.articles]
+    if not (sub := " ".join(kept)):
+        return []
+    links = [f"{link} {article}" for link in rules.links for article in ("", *rules.articles)]
+    linked = [f"{a} {link} {b}" for link in links for a, b in ((main, sub), (sub, main))]
+    return [f"{sub} {main}", f"{main} {sub}", *linked]
+
+
+def _commonest_of_each_key(candidates: Candidates, matched: Flags) -> Flags:
+    """Mr. Wood and wood share a key; a surname that the book uses is the likelier heading."""
+    terms = np.flatnonzero(matched)
+    person = candidates.names.surname_length[candidates.last[candidates.starts[terms]]] > 0
+    terms = terms[np.argsort(-candidates.counts[terms] * (1 + 4 * person), kind="stable")]
+    kept = terms[np.unique(candidates.keys[terms], return_index=True)[1]]
+    return np.isin(np.arange(len(candidates)), kept)

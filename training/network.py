@@ -1,0 +1,138 @@
+"""Teach the reader with PyTorch."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+
+from bbi_filter.arrays import Flags, Floats, Ints
+from bbi_filter.ranking.learned.reader import REACH, Reading, forward
+from bbi_filter.terms.tags import Tag
+
+WORD_WIDTH, MENTION_WIDTH, TERM_WIDTH, LOCATOR_WIDTH = 12, 48, 128, 32
+EPOCHS = 4
+_TERMS_PER_PART, _PARTS_PER_STEP = 128, 4
+# The commonest terms would cost most of the time; their mentions are sampled.
+_MOST_MENTIONS = 24
+
+
+class Lesson(NamedTuple):
+    """One book's shortlist and what its real index says of it."""
+
+    reading: Reading
+    heading: Flags
+    subheading: Flags
+    locator: Flags
+    offset: float
+    """How much denser this index is than most, as a logit, which the reader need not learn."""
+    locator_offset: float
+    weight: float
+
+
+def teach(lessons: Sequence[Lesson], words: Floats, seed: int) -> dict[str, Floats]:
+    """The reader's weights. `words` are the first vectors of its vocabulary."""
+    torch.manual_seed(seed)
+    random = np.random.default_rng(seed)
+    scales = {
+        part: _scale([getattr(lesson.reading, part) for lesson in lessons])
+        for part in ("terms", "mentions")
+    }
+    weights = _initial(lessons[0].reading, words)
+    optimizer = torch.optim.AdamW(weights.values(), weight_decay=0.15, fused=True)
+    steps = [step for _ in range(EPOCHS) for step in _steps(lessons, random)]
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.005, len(steps), pct_start=0.15)
+    for step in steps:
+        parts = [_part(lessons[book], terms, random) for book, terms in step]
+        batch = {key: torch.from_numpy(np.concatenate([p[key] for p in parts])) for key in parts[0]}
+        for part, (mean, deviation) in scales.items():
+            batch[part] = (batch[part].float() - mean) / deviation
+        batch["terms"] *= (torch.rand(batch["terms"].shape) > 0.1) / 0.9
+        optimizer.zero_grad()
+        _loss(weights, batch).backward()
+        optimizer.step()
+        schedule.step()
+    with torch.no_grad():
+        for layer, part, source in (("term", "features", "terms"), ("mention", "cues", "mentions")):
+            mean, deviation = scales[source]
+            weights[f"{layer}.{part}"] /= deviation[:, None]
+            weights[layer] -= mean @ weights[f"{layer}.{part}"]
+    return {name: weight.detach().numpy() for name, weight in weights.items()}
+
+
+def _scale(blocks: list[Floats]) -> tuple[Any, Any]:
+    sample = torch.from_numpy(np.concatenate([block[::7] for block in blocks])).float()
+    return sample.mean(0), sample.std(0) + 0.15
+
+
+def _initial(reading: Reading, words: Floats) -> dict[str, Any]:
+    shapes = {
+        "mention": {"context": 2 * REACH * WORD_WIDTH, "cues": reading.mentions.shape[1]},
+        "term": {"features": reading.terms.shape[1], "mean": MENTION_WIDTH, "most": MENTION_WIDTH},
+        "judgement": {"term": TERM_WIDTH},
+        "as_heading": {"term": TERM_WIDTH // 2},
+        "summary": {"term": TERM_WIDTH // 2, "most": MENTION_WIDTH},
+        "locator": {"mention": MENTION_WIDTH},
+        "as_locator": {"locator": LOCATOR_WIDTH},
+    }
+    widths = (MENTION_WIDTH, TERM_WIDTH, TERM_WIDTH // 2, 2, LOCATOR_WIDTH, LOCATOR_WIDTH, 1)
+    weights = {
+        "words": 0.3 * torch.from_numpy(words).float(),
+        "tags": 0.2 * torch.randn(2 * len(Tag), WORD_WIDTH),
+    }
+    for (name, inputs), width in zip(shapes.items(), widths, strict=True):
+        weights[name] = torch.zeros(width)
+        for part, size in inputs.items():
+            weights[f"{name}.{part}"] = 0.6 * torch.randn(size, width) / sum(inputs.values()) ** 0.5
+    weights["as_heading"] -= torch.tensor([2.5, 4.0])
+    return {name: weight.requires_grad_() for name, weight in weights.items()}
+
+
+def _steps(lessons: Sequence[Lesson], random: np.random.Generator) -> list[list[tuple[int, Ints]]]:
+    """One pass, each step with terms from several books."""
+    parts = []
+    for book, lesson in enumerate(lessons):
+        terms = random.permutation(len(lesson.heading))
+        parts += [(book, np.sort(t)) for t in np.array_split(terms, len(terms) // _TERMS_PER_PART + 1)]
+    parts = [parts[at] for at in random.permutation(len(parts))]
+    return [parts[at : at + _PARTS_PER_STEP] for at in range(0, len(parts), _PARTS_PER_STEP)]
+
+
+def _part(lesson: Lesson, terms: Ints, random: np.random.Generator) -> dict[str, Any]:
+    reading = lesson.reading
+    starts, ends = reading.term.searchsorted((terms, terms + 1))
+    counts = np.minimum(ends - starts, _MOST_MENTIONS)
+    owner = np.repeat(np.arange(len(terms)), counts)
+    nth = np.arange(len(owner)) - np.repeat(np.cumsum(counts) - counts, counts)
+    stride = ((ends - starts) / counts)[owner]
+    rows = starts[owner] + ((nth + random.random(len(terms))[owner]) * stride).astype(np.int64)
+    return {
+        "terms": reading.terms[terms],
+        "mentions": reading.mentions[rows],
+        "words": reading.words[rows].astype(np.int64),
+        "tags": reading.tags[rows].astype(np.int64),
+        "counts": counts,
+        "labels": np.stack([lesson.heading[terms], lesson.subheading[terms]], 1),
+        "offset": np.tile(np.float32([lesson.offset, 0]), (len(terms), 1)),
+        "weight": np.full((len(terms), 1), lesson.weight, np.float32),
+        "locator": lesson.locator[rows],
+        "locator_offset": np.full(len(rows), lesson.locator_offset, np.float32),
+        "locator_weight": np.float32(lesson.weight * lesson.heading[terms][owner] * stride**0.5),
+    }
+
+
+def _loss(weights: dict[str, Any], batch: dict[str, Any]) -> Any:
+    counts = batch["counts"]
+
+    def pool(values: Any, _: Any) -> tuple[Any, Any]:
+        mean, most = (torch.segment_reduce(values, how, lengths=counts) for how in ("mean", "max"))
+        return mean, most
+
+    term = torch.repeat_interleave(counts)
+    reading = Reading(batch["terms"], batch["mentions"], batch["words"], batch["tags"], term)
+    headings, locators = forward(weights, reading, pool)
+    logits = locators + batch["locator_offset"]
+    return cross_entropy(headings + batch["offset"], batch["labels"].float(), batch["weight"]) + (
+        1.5 * cross_entropy(logits, batch["locator"].float(), batch["locator_weight"])
+    )
