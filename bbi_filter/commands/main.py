@@ -20,6 +20,7 @@ COMMANDS = {
     "check": "Lint the index and the marks.",
     "evaluate": "Compare bbi's index with one that a person made.",
     "import": "Add a list of terms to bbi.toml.",
+    "quarto": "Index a Quarto book.",
     "mdbook": "Run as an mdBook preprocessor.",
 }
 BAD_INPUT, FAULT, INTERRUPTED = 2, 3, 130
