@@ -2,15 +2,14 @@
 
 import functools
 import logging
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, get_args
 
 import click
 
-from bbi_filter.config import load_settings
-from bbi_filter.settings import Method, Settings
+from bbi_filter.api import Book
+from bbi_filter.settings import Method
 
 _SETTING_FLAGS = ("size", "language", "method", "knowledge")
 _PARAMETERS = (
@@ -30,22 +29,11 @@ _PARAMETERS = (
 )
 
 
-@dataclass(frozen=True)
-class Request:
-    """What the command line says about the book."""
-
-    files: Sequence[Path]
-    config: Path | None
-    flags: Mapping[str, Any]
-
-    def settings(self, metadata: Mapping[str, Any] | None = None) -> Settings:
-        first = self.files[0]
-        folder = first if first.is_dir() else first.parent
-        return load_settings(folder, self.config, metadata, self.flags)
+Request = Book
 
 
 def book_options(function: Callable[..., None]) -> Callable[..., None]:
-    """Add the shared options to a command, and pass them to it as one `Request`."""
+    """Add the shared options to a command, and pass them to it as one `Book`."""
 
     @functools.wraps(function)
     def command(
@@ -56,11 +44,11 @@ def book_options(function: Callable[..., None]) -> Callable[..., None]:
         verbose: bool,
         **own: Any,
     ) -> None:
-        level = logging.ERROR if quiet else logging.DEBUG if verbose else logging.INFO
-        logging.getLogger("bbi_filter").setLevel(level)
+        if quiet or verbose:
+            logging.getLogger("bbi_filter").setLevel(logging.ERROR if quiet else logging.DEBUG)
         flags: dict[str, Any] = dict(map(_split, pairs))
         flags |= {name: value for name in _SETTING_FLAGS if (value := own.pop(name)) is not None}
-        function(Request(files, config, flags), **own)
+        function(Book(files, config, flags), **own)
 
     for parameter in reversed(_PARAMETERS):
         parameter(command)
