@@ -120,4 +120,4 @@ def _hint(name: str) -> str:
         return " To use bbi as a filter, let pandoc call it: pandoc book.md --filter bbi"
     if Path(name).suffix and os.path.lexists(name):
         return f" To index that file, run `bbi index {name}`."
-    return suggestion(name, COMMANDS)
+    return suggestion(name.lower(), COMMANDS)
