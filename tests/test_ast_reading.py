@@ -109,7 +109,7 @@ def test_text_keeps_its_roles_and_only_safe_text_takes_marks(pandoc):
 def test_what_is_not_prose_is_opaque_or_only_counted():
     text = 'See @key, \\@ref(fig:a), <http://x.org> and "so" $$a + b$$ {#eq:x}\n\n    one two\n'
     [passage] = read(text).passages
-    assert passage.text == "See _, _, _ and “so” _ _".replace("_", OPAQUE)
+    assert passage.text == "See _, _, _ and “so” _".replace("_", OPAQUE)
     assert passage.unread_words == 5
 
 

@@ -43,8 +43,14 @@ def tides(tmp_path, text, name="a.md", **settings):
         f"| a | b |\n|--|--|\n| tide§ | {WIDE} |\n",
         "| tide§\n| verse tide§\n",
         "tide§\n- not a list",
-        "$[0, 1)$ tide§ [ @key tide\n\nAfter§",
+        "$[0, 1)$ tide§ [ @key tide\n\nAfter",
         "{{< tide >}} {% tide %} then§",
+        '<a href="u">a tide b</a> <code>a tide b</code> then§ <b>tide§</b>',
+        '<h2>tide</h2>\n\nAfter§\n\n<p class="caption">tide</p>\n\nLast§',
+        "::: {#fig-a}\n![](a.png)\n\nA tide caption\n:::\n\nAfter§",
+        "(ref:a) A tide caption\n\nAfter§",
+        '::: {.content-visible when-format="pdf"}\ntide\n:::\n\nAfter§',
+        "\\( a tide b \\) next§ \\[ a tide b \\] too§",
     ],
 )
 def test_marks_stand_only_where_they_do_no_harm(tmp_path, expected):
@@ -55,6 +61,18 @@ def test_marks_stand_only_where_they_do_no_harm(tmp_path, expected):
 def test_chunks_and_inline_code_of_r_markdown_take_no_mark(tmp_path):
     expected = "```{r tide, x='tide'}\ntide\n\ntide\n```\n\n`r tide` tide§\n"
     assert tides(tmp_path, expected.replace("§", ""), "a.Rmd") == expected
+
+
+def test_mathjax_in_commonmark_is_no_prose(tmp_path):
+    text = "\\\\( a tide b \\\\) and \\\\[\n tide \\\\\\\\ tide\n\\\\] tide§ fog"
+    assert tides(tmp_path, text.replace("§", ""), syntax="anchor") == text
+
+
+def test_a_file_of_metadata_takes_no_mark_and_a_file_named_twice_does(tmp_path):
+    paths = write(tmp_path, {"meta.yaml": "title: The tide turns\n", "a.md": "# A\n\ntide"})
+    result = marked([*paths, paths[1]], "tide")
+    assert result["meta.yaml"] == "title: The tide turns\n"
+    assert result["a.md"].endswith("tide\\index{x}")
 
 
 def test_a_span_wraps_its_term_where_the_source_spells_it_plainly(tmp_path):

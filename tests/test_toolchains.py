@@ -78,7 +78,9 @@ def test_quarto_anchors_find_their_terms_in_text_that_code_has_changed(tmp_path)
         'The [tide]{.index}[]{.index entry="sea"} turns.\n\nOnly in [print]{.index}.\n'
     )
     knitted = "Of *twelve* ships, one sank.\n\nA computed tide.\n\nThe tide turns.\n"
-    write(tmp_path, {"_quarto.yml": "book: {chapters: [a.qmd, z.qmd]}", "a.qmd": source, "z.qmd": ""})
+    write(
+        tmp_path, {"_quarto.yml": "book: {chapters: [a.qmd, z.qmd]}", "a.qmd": source, "z.qmd": ""}
+    )
     book, settings = read(tmp_path), Settings(choose=False)
     plan = make_plan(book, build_index(book.manuscript, settings), settings)
     assert plan.index_chapter == "z.qmd"

@@ -9,7 +9,14 @@ from bbi_filter.errors import InputError
 from bbi_filter.index import Mark, Place
 from bbi_filter.manuscript import OPAQUE, Manuscript, Passage, Role
 from bbi_filter.reading.ast_marks import DOCBOOK_NAMESPACE, MarkReader
-from bbi_filter.reading.classes import Attributes, block_role, inline_role, is_box
+from bbi_filter.reading.classes import (
+    Attributes,
+    block_role,
+    ends_with_caption,
+    inline_role,
+    is_box,
+    role_after,
+)
 from bbi_filter.reading.inlines import Found, Prose
 from bbi_filter.reading.nodes import Node, meta_value, names
 from bbi_filter.reading.outline import Outline
@@ -19,6 +26,7 @@ log = logging.getLogger(__name__)
 _FILE_KEY = "bbi-file"
 _UNMARKABLE = Role.TITLE | Role.CAPTION | Role.EXCLUDED
 _APPENDIX = re.compile(r"^\\appendix\b", re.MULTILINE)
+_TEXT_REFERENCE = re.compile(r"\(ref:[-/\w]+\)$")
 
 
 class MarkNode(NamedTuple):
@@ -88,12 +96,15 @@ class _Reader:
         self.marks = MarkReader()
         self._excluded_level: int | None = None
 
-    def blocks(self, blocks: list[Node], context: _Context) -> None:
+    def blocks(self, blocks: list[Node], context: _Context, captioned: bool = False) -> None:
+        label = Role.PLAIN
         for block in blocks:
             inside: Any = block.get("c")
+            if captioned and block is blocks[-1]:
+                label = Role.CAPTION
             match block["t"]:
                 case "Para" | "Plain":
-                    self._paragraph(inside, context)
+                    self._paragraph(inside, context.within(label) if label else context)
                 case "Header":
                     self._header(inside[0], inside[1], inside[2], context)
                 case "LineBlock":
@@ -113,12 +124,13 @@ class _Reader:
                     self.blocks(inside[1][1], context.within(Role.CAPTION))
                 case "Table":
                     self._table(inside, context.within(Role.TABLE))
-                case "CodeBlock":
+                case "CodeBlock" if "quarto-title-block" not in inside[0][1]:
                     self._skip(len(inside[1].split()))
                 case "RawBlock":
                     if _APPENDIX.search(inside[1]):
                         self.outline.start_appendices()
                     self._keep_marks(Found(blocks, block, 0, 0), 0)
+            label = role_after(inside[1]) if block["t"] == "RawBlock" else Role.PLAIN
 
     def _markable(self, context: _Context) -> bool:
         excluded = self._excluded_level is not None
@@ -131,6 +143,9 @@ class _Reader:
             if not title.startswith("fig:"):
                 return
             inlines, context = caption, context.within(Role.CAPTION)
+        elif inlines and inlines[0]["t"] == "Str" and _TEXT_REFERENCE.match(inlines[0]["c"]):
+            # bookdown copies such a paragraph into the captions that name it.
+            context = context.within(Role.CAPTION)
         self._passage(Prose(inlines, self._markable(context)), context)
 
     def _header(self, level: int, attributes: Attributes, inlines: Any, context: _Context) -> None:
@@ -155,7 +170,9 @@ class _Reader:
         role = context.role | block_role(attributes)
         boxed = context.boxed or is_box(attributes)
         first = len(self.outline.sections)
-        self.blocks(blocks, _Context(role, context.markable, boxed, file))
+        self.blocks(
+            blocks, _Context(role, context.markable, boxed, file), ends_with_caption(attributes)
+        )
         # The HTML and EPUB readers leave a section's identifier on its Div.
         if "section" in attributes[1] and self.outline.sections[first : first + 1]:
             section = self.outline.sections[first]

@@ -1,6 +1,7 @@
 """What the classes and identifiers of pandoc's Divs and Spans say about the text in them."""
 
 import functools
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,7 +15,10 @@ def _table(*rows: tuple[Role, str]) -> dict[str, Role]:
     return {name: role for role, names in rows for name in names.split()}
 
 
+# Quarto drops these after the filter has run, and every mark in them, in some formats.
+_CONDITIONAL = (Role.EXCLUDED, "content-visible content-hidden")
 _BLOCKS = _table(
+    _CONDITIONAL,
     (Role.DEFINITION, "definition defn def glossary glossentry"),
     (Role.THEOREM, "theorem lemma corollary proposition conjecture hypothesis axiom principle"),
     (Role.EXERCISE, "exercise exercises example proof solution problem activity answer hint"),
@@ -33,12 +37,18 @@ _BLOCK_PREFIXES = _table(
     (Role.EXERCISE, "exm exr sol"),
 )
 _INLINES = _table(
+    _CONDITIONAL,
     (Role.DEFINED, "dfn term defn def firstterm glossterm keyterm key-term newterm definition"),
     (Role.EMPHASIS, "emph emphasis em italic"),
     (Role.STRONG, "strong bold"),
     (Role.EXCLUDED, "no-index noindex"),
 )
 _BOXES = ("callout", "note", "tip", "warning", "caution", "important", "sidebar", "remark")
+_FLOAT = re.compile(r"(?:fig|tbl|lst)[-:]")
+_HTML_LABEL = re.compile(
+    r"""<(?:(?P<title>h[1-6]|summary)\b|(?:fig)?caption\b|p\s+class=["']caption["'])[^<>]*>\s*\Z""",
+    re.IGNORECASE,
+)
 
 SOUL = frozenset({"mark", "underline", "ul"})
 """Spans that LaTeX sets with the soul package, which stops at a mark."""
@@ -64,6 +74,17 @@ def is_box(attributes: Attributes) -> bool:
     return bool(block_role(attributes) & boxed) or any(
         name.startswith((*_BOXES, "panel-")) for name in attributes[1]
     )
+
+
+def ends_with_caption(attributes: Attributes) -> bool:
+    """Whether this Div is a figure or table of Quarto's or pandoc-crossref's."""
+    return bool(_FLOAT.match(attributes[0]))
+
+
+def role_after(html: str) -> Role:
+    """The role of the text that follows a raw HTML block, which may open a title or caption."""
+    label = _HTML_LABEL.match(html, max(html.rfind("<"), 0))
+    return Role.PLAIN if not label else Role.TITLE if label["title"] else Role.CAPTION
 
 
 @functools.cache

@@ -14,9 +14,13 @@ _WRAPPERS = {"Emph": Role.EMPHASIS, "Strong": Role.STRONG, "SmallCaps": Role.PLA
 _CLOSED_WRAPPERS = frozenset({"Underline", "Strikeout", "Superscript", "Subscript"})
 _HTML_ROLES = {"dfn": Role.DEFINED, "em": Role.EMPHASIS, "i": Role.EMPHASIS}
 _HTML_ROLES |= {"strong": Role.STRONG, "b": Role.STRONG}
+# A link cannot hold an anchor, and the others hold no prose.
+_CLOSED_HTML = frozenset({"a", "button", "code", "kbd", "math", "samp", "svg", "text", "tt"})
 _HTML_TAG = re.compile(r"<(/?)(\w+)")
+_LABEL = re.compile(r"\{#[^\s}]*\}")
+"""Prints nothing, and only some readers take it off a table's caption."""
 # bookdown's and pandoc-crossref's references and labels, and what is already blotted out.
-_NOT_WORDS = re.compile(rf"(?:@ref\(|\(#\w+:|\(ref:)[^() ]*\)|\{{#[^\s}}]*\}}?|{OPAQUE}+")
+_NOT_WORDS = re.compile(rf"(?:@ref\(|\(#\w+:|\(ref:)[^() ]*\)|\{{#\S*|{OPAQUE}+")
 _TEX_REFERENCE = re.compile(r"\\\w*(?:cite|ref)")
 _URL = re.compile(r"\w+://|www\.|\S+@\S+\.\w+$")
 _WHITE = re.compile(r"[^\S\xa0]")
@@ -49,7 +53,7 @@ class Found(NamedTuple):
 
 def _printed(word: str) -> str:
     if "(" in word or "{#" in word or OPAQUE in word:
-        word = _NOT_WORDS.sub(OPAQUE, word)
+        word = _NOT_WORDS.sub(OPAQUE, _LABEL.sub("", word))
     if not word.isprintable():
         word = _WHITE.sub(" ", word.replace("\xad", ""))
     return word if word.isascii() else unicodedata.normalize("NFC", word)
@@ -79,8 +83,9 @@ class Prose:
             self._length += len(text)
             self._spaced = text[-1] == " "
 
-    def _walk(self, inlines: list[Node], outer: Role, markable: bool) -> None:
-        role, position, count = outer, 0, len(inlines)
+    def _walk(self, inlines: list[Node], outer: Role, allowed: bool) -> None:
+        role, markable, position, count = outer, allowed, 0, len(inlines)
+        closed: set[str] = set()
         while position < count:
             node = inlines[position]
             kind = node["t"]
@@ -88,7 +93,8 @@ class Prose:
                 position = self._words(inlines, position, role, markable)
                 continue
             if kind == "RawInline" and node["c"][0].startswith("html"):
-                role = self._html(node["c"][1], role, outer)
+                role = self._html(node["c"][1], role, outer, closed)
+                markable = allowed and not closed
             self._element(Origin(inlines, position, position + 1), role, markable)
             position += 1
 
@@ -118,13 +124,18 @@ class Prose:
             self.runs.append(Run(self._length, self._length + len(text), role, markable, origin))
             self._add(text)
 
-    def _html(self, source: str, role: Role, outer: Role) -> Role:
-        """The role of what follows a raw tag."""
+    def _html(self, source: str, role: Role, outer: Role, closed: set[str]) -> Role:
+        """The role of what follows a raw tag. `closed` follows the tags that admit no mark."""
         if not (tag := _HTML_TAG.match(source)):
             return role
-        if tag[2].lower() == "br" and not self._spaced:
+        name = tag[2].lower()
+        if name == "br" and not self._spaced:
             self._add(" ")
-        meaning = _HTML_ROLES.get(tag[2].lower(), Role.PLAIN)
+        if tag[1]:
+            closed.discard(name)
+        elif name in _CLOSED_HTML and not source.endswith("/>"):
+            closed.add(name)
+        meaning = _HTML_ROLES.get(name, Role.PLAIN)
         return role & ~meaning | outer if tag[1] else role | meaning
 
     def _element(self, origin: Origin, role: Role, markable: bool) -> None:
@@ -149,6 +160,8 @@ class Prose:
             self.notes.append((inside, markable))
         elif kind == "Link" and not _URL.match(plain_text(inside[1])):
             self._walk(inside[1], role | Role.LINK, markable)
+        elif kind == "Span" and "quarto-shortcode__" in inside[0][1]:
+            self._run(OPAQUE, role, False, origin)
         elif kind == "Span":
             self._span(origin.inlines, node, role, markable)
         elif kind == "RawInline":

@@ -4,6 +4,8 @@ import os
 import subprocess
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,11 +14,13 @@ import msgspec
 from bbi_filter.errors import InputError
 from bbi_filter.reading.ast_marks import DOCBOOK_NAMESPACE
 from bbi_filter.reading.nodes import Node
+from bbi_filter.reading.source import MOST_BYTES
 
 # pandoc reads about 500,000 characters a second, but some nestings take it exponential time.
 BASE_SECONDS = 10
 CHARACTERS_PER_SECOND = 20_000
-_HEAP = ("+RTS", "-M8g", "-RTS")
+# At most 8 GB; and no full collection below 256 MB, which saves a sixth of the time.
+_HEAP = ("+RTS", "-M8g", "-O256m", "-RTS")
 _CHARACTERS_PER_PROCESS = 100_000
 _SCRIPT = Path(__file__).with_name("read_texts.lua")
 
@@ -29,12 +33,14 @@ class Text(NamedTuple):
 
 def read_file(path: Path, input_format: str) -> Node:
     """A file's AST. pandoc would fetch the frames of a web page, so that is read in a sandbox."""
+    if path.stat().st_size > MOST_BYTES:
+        raise InputError(f"exceeds bbi's limit of {MOST_BYTES // 10**6} MB", path)
     data = path.read_bytes()
     if input_format == "docbook" and DOCBOOK_NAMESPACE.encode() not in data:
         # Only in this namespace does pandoc read the words of an `indexterm`.
         data = data.replace(b"<indexterm", f'<indexterm xmlns="{DOCBOOK_NAMESPACE}"'.encode())
     sandbox = ["--sandbox"] if input_format in ("html", "epub") else []
-    arguments = [f"--from={input_format}", "--to=json", *sandbox]
+    arguments = [_pandoc(), f"--from={input_format}", "--to=json", *sandbox]
     # A zipped book holds about ten characters for each of its bytes.
     return _run(arguments, data, [str(path)], 10 * len(data), path.parent)[0]
 
@@ -43,17 +49,29 @@ def read_texts(texts: Sequence[Text]) -> list[Node]:
     """The AST of each text, read by itself."""
     size = sum(len(text.text) for text in texts)
     count = min(len(texts), os.cpu_count() or 1, 4, size // _CHARACTERS_PER_PROCESS + 1)
+    # Dealt out by length, so that the processes end together.
+    order = sorted(range(len(texts)), key=lambda number: len(texts[number].text))
+    shares = [sorted(order[first::count]) for first in range(count)]
+    # Not in the threads: while pypandoc searches, it gives other callers the best so far.
+    read = partial(_read_share, _pandoc())
     with ThreadPoolExecutor(count or 1) as pool:
-        shares = list(pool.map(_read_share, [texts[first::count] for first in range(count)]))
-    return [shares[position % count][position // count] for position in range(len(texts))]
+        documents = pool.map(read, ([texts[number] for number in share] for share in shares))
+    by_number = dict(zip(chain(*shares), chain(*documents), strict=True))
+    return [by_number[number] for number in range(len(texts))]
 
 
-def _read_share(texts: Sequence[Text]) -> list[Node]:
+def _pandoc() -> str:
+    import pypandoc
+
+    return str(pypandoc.get_pandoc_path())
+
+
+def _read_share(pandoc: str, texts: Sequence[Text]) -> list[Node]:
     # Unlike pandoc's command line, `pandoc.read` leaves line ends and tabs to its caller.
     sources = [(text.format, _normal(text.text)) for text in texts]
     size = sum(len(text.text) for text in texts)
     files = [text.file for text in texts]
-    return _run(["lua", str(_SCRIPT)], msgspec.json.encode(sources), files, size)
+    return _run([pandoc, "lua", str(_SCRIPT)], msgspec.json.encode(sources), files, size)
 
 
 def _normal(text: str) -> str:
@@ -64,9 +82,7 @@ def _run(
     arguments: list[str], given: bytes, files: list[str], size: int, folder: Path | None = None
 ) -> list[Node]:
     """pandoc prints a line for each file, so the lines tell at which file it stopped."""
-    import pypandoc
-
-    command = [pypandoc.get_pandoc_path(), *arguments, *_HEAP]
+    command = [*arguments, *_HEAP]
     seconds = BASE_SECONDS + size // CHARACTERS_PER_SECOND
     try:
         done = subprocess.run(

@@ -38,7 +38,11 @@ CODE_SPAN = (
     r"(?<![`\\])(?P<ticks>`++)"
     r"(?:[^`\n]|\n(?![ \t\r]*\n)|(?!(?P=ticks)(?!`))`++){1,2000}+(?P=ticks)(?!`)"
 )
-SHORTCODE = r"\{\{(?:<[^\n>]{0,500}>|\#[^\n}]{0,500})\}\}"
+SHORTCODE = (
+    r"\{\{(?:<[^\n>]{0,500}>|\#[^\n}]{0,500})\}\}"
+    r"|\\\\[(\[](?:[^\n\\]|\n(?![ \t\r]*\n)|\\(?!\\[][()])){1,2000}+\\\\[)\]]"
+)
+"""What another program fills in: Quarto's and mdBook's directives, and mdBook's MathJax."""
 _INLINE = re.compile(rf"{CODE_SPAN}|(?P<shortcode>{SHORTCODE})|(?P<mark>\\index[\[{{])|\\.")
 INLINE_CHUNK = re.compile(r"`(?:r[ #]|\{(?:r|python|julia|ojs)\} )")
 

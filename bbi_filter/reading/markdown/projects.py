@@ -78,7 +78,9 @@ def find_project(files: Sequence[Path], settings: Settings, load: Load) -> Proje
                 "_quarto.yml, _bookdown.yml, book.toml or SUMMARY.md",
                 folder,
             )
-        project = Project(_flavour(files, settings), files[0].parent, list(map(Chapter, files)))
+        # `index.Rmd *.Rmd` names a file twice.
+        chapters = list(map(Chapter, dict.fromkeys(files)))
+        project = Project(_flavour(files, settings), files[0].parent, chapters)
     if project.flavour.is_commonmark:
         project.set_aside(project.index_page(settings))
     project.chapters = list(_existing(project))

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -24,8 +25,10 @@ _MAY_FOLLOW = re.compile(
 )
 _MATH = r"\$\$[^$]{1,2000}\$\$|\$(?!\s)[^$\n]{1,300}(?<!\s)\$"
 _BRACKET = re.compile(
-    rf"{CODE_SPAN}|{_MATH}|\\.|(?P<sign>\^?\[|[]{{}}])|(?P<gap>\n[ \t\r>]*\n|\Z)"
+    rf"{CODE_SPAN}|{_MATH}|(?P<sign>\^?\[|[]{{}}]|\\[][()])|\\.|(?P<gap>\n[ \t\r>]*\n|\Z)"
 )
+# With an extension of pandoc's, or with MathJax, `\(` and `\[` start maths.
+_CLOSING = {"[": "]", "^[": "]", "{": "}", "\\(": "\\)", "\\[": "\\]"}
 _BLOCK_END = re.compile(r"\n[ \t\r>]*\n")
 _WIDE_ROW = 80
 """pandoc sets a pipe table's column widths once a row is over 72 characters long."""
@@ -52,16 +55,27 @@ class Gaps:
         self._doubted: set[int] = set()
         self._closed: set[int] = set()
         self._neighbours: dict[tuple[int, int], Gap | None] = {}
+        self._latest: tuple[Place, Gap | None] | None = None
 
     def near(self, place: Place) -> Gap | None:
         """The first gap from `place` on in its section, or else the last one before it."""
         number = place.passage
-        gap = next(self._within(number, place.offset), None)
+        gap = self._next(place)
         return gap or self._last(number) or self._beside(number, 1) or self._beside(number, -1)
+
+    def _next(self, place: Place) -> Gap | None:
+        """Places come in order, so a long stretch without a gap is searched only once."""
+        if self._latest:
+            start, gap = self._latest
+            if start <= place < (gap.place if gap else (start.passage + 1, 0)):
+                return gap
+        self._latest = place, next(self._within(*place), None)
+        return self._latest[1]
 
     def reject(self, gaps: Collection[Gap]) -> None:
         """Try the next word once, and then give the passage up; a table is given up at once."""
         self._neighbours.clear()
+        self._latest = None
         self._failed |= {gap[:2] for gap in gaps}
         numbers = {gap.place.passage for gap in gaps}
         self._closed |= numbers & self._doubted
@@ -173,16 +187,16 @@ def _bracket_edges(prose: str) -> list[int]:
             start = min(start, pairs.pop()[0])
         pairs.append((start, end))
 
-    opened: dict[str, list[re.Match[str]]] = {"]": [], "}": []}
+    opened: dict[str, list[re.Match[str]]] = defaultdict(list)
     for found in _BRACKET.finditer(prose):
         sign = found["sign"]
         if found["gap"] is not None:
             # After a bracket that never closes, versions of pandoc pair a span's differently.
             if opened["]"]:
                 enclose(opened["]"][0].end(), found.start() + 1)
-            opened = {"]": [], "}": []}
-        elif sign and sign not in opened:
-            opened["}" if sign == "{" else "]"].append(found)
+            opened.clear()
+        elif sign in _CLOSING:
+            opened[_CLOSING[sign]].append(found)
         elif sign and opened[sign] and (opening := opened[sign].pop())[0] != "^[":
             enclose(opening.end(), found.end())
     return [edge for pair in pairs for edge in pair]

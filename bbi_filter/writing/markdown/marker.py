@@ -23,7 +23,8 @@ from bbi_filter.writing.words import words_for
 
 _BUILD_STEPS = {
     Flavour.PANDOC: "To print the index, build with `pandoc --filter bbi`.",
-    Flavour.GFM: "These marks show as text unless you build with `pandoc --filter bbi`.",
+    Flavour.GFM: "These marks show as text unless you build with "
+    "`pandoc --from markdown --filter bbi`.",
     Flavour.BOOKDOWN: "To print the index, give each format in _output.yml "
     "`pandoc_args: [--filter, bbi]`.",
     Flavour.QUARTO: "To print the index, run `bbi quarto install` "
@@ -38,7 +39,12 @@ _STYLE_SIGNS = "*_`"
 def mark_markdown(book: MarkdownBook, index: Index, settings: Settings, sources: Sources) -> Edits:
     flavour = book.project.flavour
     files = {name: sources.load(file.path) for name, file in book.files.items()}
-    writable = [name for name, source in files.items() if source.writable]
+    # Without its `---` lines, pandoc would read a file of metadata as prose.
+    writable = [
+        name
+        for name, source in files.items()
+        if source.writable and source.path.suffix.lower() not in (".yaml", ".yml")
+    ]
     syntax = settings.syntax or ("anchor" if flavour.is_commonmark else "span")
     if not any(index.entries.values()):
         return Edits()

@@ -9,6 +9,7 @@ from bbi_filter.index import Index
 from bbi_filter.reading.markdown.chapters import GENERATED, MarkdownBook, read_project
 from bbi_filter.reading.markdown.dialects import CODE_SPAN, index_command, prose_stretches
 from bbi_filter.reading.markdown.projects import Chapter, Flavour, Project, mdbook_about
+from bbi_filter.reading.ownership import Owners
 from bbi_filter.reading.source import Sources
 from bbi_filter.settings import Settings
 from bbi_filter.writing.markdown.anchors import place_anchors
@@ -51,11 +52,14 @@ class Preprocessor:
             for path, each in self._chapters.items()
         ]
         about = mdbook_about(self._config.get("book", {}))
-        sources = Sources(self.root)
+        sources = Sources(settings.project, [self.root])
+        owners = Owners(sources.lock)
 
         def load(path: Path) -> str:
-            given = self._chapters.get(path)
-            return str(given["content"]) if given else sources.load(path).text
+            """Marks from `bbi mark --in-place` are made anew, so that decisions reach them."""
+            if given := self._chapters.get(path):
+                return owners.separate(sources.name(path), given["content"]).text
+            return sources.load(path).text
 
         project = Project(Flavour.MDBOOK, self._folder, chapters, about)
         project.set_aside(project.index_page(settings))
