@@ -43,3 +43,13 @@ def changes(*columns: NDArray[np.generic]) -> Flags:
     changed = np.ones(len(columns[0]), dtype=bool)
     changed[1:] = np.any([column[1:] != column[:-1] for column in columns], axis=0)
     return changed
+
+
+def as_rows(columns: Columns) -> Floats:
+    """The columns side by side."""
+    return np.array(list(columns.values()), dtype=np.float32).T
+
+
+def chance(logits: Floats) -> Floats:
+    chances: Floats = (1 + np.tanh(logits / 2)) / 2
+    return chances

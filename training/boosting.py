@@ -12,7 +12,6 @@ PARAMETERS = {
     "objective": "cross_entropy",
     "num_leaves": 48,
     "max_depth": 7,
-    "learning_rate": 0.05,
     "feature_fraction": 0.25,
     "min_data_in_leaf": 150,
     "lambda_l2": 30,
@@ -24,11 +23,13 @@ PARAMETERS = {
     "seed": 0,
     "verbose": -1,
 }
+_LEARNING = 16
+"""The learning rate times the rounds, so that fewer rounds go as far in coarser steps."""
 
 
 def boost(rows: Floats, labels: Floats, weights: Floats, offsets: Floats, rounds: int) -> Trees:
     data = lightgbm.Dataset(rows, labels, weight=weights / weights.mean(), init_score=offsets)
-    return as_arrays(lightgbm.train(PARAMETERS, data, rounds))
+    return as_arrays(lightgbm.train(PARAMETERS | {"learning_rate": _LEARNING / rounds}, data, rounds))
 
 
 def as_arrays(booster: Any) -> Trees:

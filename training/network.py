@@ -27,7 +27,6 @@ class Lesson(NamedTuple):
     locator: Flags
     offset: float
     """How much denser this index is than most, as a logit, which the reader need not learn."""
-    locator_offset: float
     weight: float
 
 
@@ -36,7 +35,7 @@ def teach(lessons: Sequence[Lesson], words: Floats, seed: int) -> dict[str, Floa
     torch.manual_seed(seed)
     random = np.random.default_rng(seed)
     scales = {
-        part: _scale([getattr(lesson.reading, part) for lesson in lessons])
+        part: scale([getattr(lesson.reading, part) for lesson in lessons])
         for part in ("terms", "mentions")
     }
     weights = _initial(lessons[0].reading, words)
@@ -53,17 +52,22 @@ def teach(lessons: Sequence[Lesson], words: Floats, seed: int) -> dict[str, Floa
         _loss(weights, batch).backward()
         optimizer.step()
         schedule.step()
-    with torch.no_grad():
-        for layer, part, source in (("term", "features", "terms"), ("mention", "cues", "mentions")):
-            mean, deviation = scales[source]
-            weights[f"{layer}.{part}"] /= deviation[:, None]
-            weights[layer] -= mean @ weights[f"{layer}.{part}"]
+    absorb_scale(weights, "term", "features", *scales["terms"])
+    absorb_scale(weights, "mention", "cues", *scales["mentions"])
     return {name: weight.detach().numpy() for name, weight in weights.items()}
 
 
-def _scale(blocks: list[Floats]) -> tuple[Any, Any]:
+def scale(blocks: list[Floats]) -> tuple[Any, Any]:
+    """The mean of each column, and what to divide it by."""
     sample = torch.from_numpy(np.concatenate([block[::7] for block in blocks])).float()
     return sample.mean(0), sample.std(0) + 0.15
+
+
+def absorb_scale(weights: dict[str, Any], layer: str, part: str, mean: Any, deviation: Any) -> None:
+    """Make a layer that learned from scaled columns take them as they are."""
+    with torch.no_grad():
+        weights[f"{layer}.{part}"] /= deviation[:, None]
+        weights[layer] -= mean @ weights[f"{layer}.{part}"]
 
 
 def _initial(reading: Reading, words: Floats) -> dict[str, Any]:
@@ -117,7 +121,6 @@ def _part(lesson: Lesson, terms: Ints, random: np.random.Generator) -> dict[str,
         "offset": np.tile(np.float32([lesson.offset, 0]), (len(terms), 1)),
         "weight": np.full((len(terms), 1), lesson.weight, np.float32),
         "locator": lesson.locator[rows],
-        "locator_offset": np.full(len(rows), lesson.locator_offset, np.float32),
         "locator_weight": np.float32(lesson.weight * lesson.heading[terms][owner] * stride**0.5),
     }
 
@@ -132,7 +135,6 @@ def _loss(weights: dict[str, Any], batch: dict[str, Any]) -> Any:
     term = torch.repeat_interleave(counts)
     reading = Reading(batch["terms"], batch["mentions"], batch["words"], batch["tags"], term)
     headings, locators = forward(weights, reading, pool)
-    logits = locators + batch["locator_offset"]
     return cross_entropy(headings + batch["offset"], batch["labels"].float(), batch["weight"]) + (
-        1.5 * cross_entropy(logits, batch["locator"].float(), batch["locator_weight"])
+        1.5 * cross_entropy(locators, batch["locator"].float(), batch["locator_weight"])
     )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bbi_filter.arrays import Columns, Floats
+from bbi_filter.arrays import Columns, Floats, chance
 from bbi_filter.ranking.learned.lexicon import Lexicon
 from bbi_filter.terms.candidates import Candidates
 
@@ -14,8 +14,7 @@ def meaning_features(candidates: Candidates, screened: Floats, lexicon: Lexicon)
         lexicon.vectors.get(key[ends[starts]]) / 32 for ends in (candidates.first, candidates.last)
     )
     both = _unit(first + last)
-    chance = 1 / (1 + np.exp(-screened))
-    topic = _unit(chance @ both)
+    topic = _unit(chance(screened) @ both)
     columns: Columns = {f"meaning.last_{n}": column for n, column in enumerate(last.T)}
     columns |= {f"meaning.first_{n}": column for n, column in enumerate(first.T[:12])}
     return columns | {

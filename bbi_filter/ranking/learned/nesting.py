@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bbi_filter.arrays import Columns, Floats, Ints
+from bbi_filter.arrays import Columns, Floats, Ints, chance
 from bbi_filter.terms.candidates import Candidates
 
 _NO_SCORE = -10.0
@@ -32,14 +32,14 @@ class Nesting:
 
     def rivals(self, scores: Floats) -> Columns:
         """How the first screening liked a term's extensions and parts."""
-        chance = 1 / (1 + np.exp(-scores))
+        likely = chance(scores)
         columns: Columns = {}
         for side, (inner, outer, shared) in self._pairs.items():
             share = shared / self._counts[inner]
             columns |= {
                 f"nesting.{side}_best": self._most(inner, scores[outer], _NO_SCORE),
-                f"nesting.{side}_taken": np.bincount(inner, share * chance[outer], len(scores)),
-                f"nesting.{side}_family": np.log1p(np.bincount(inner, chance[outer], len(scores))),
+                f"nesting.{side}_taken": np.bincount(inner, share * likely[outer], len(scores)),
+                f"nesting.{side}_family": np.log1p(np.bincount(inner, likely[outer], len(scores))),
                 f"nesting.{side}_part": self._most(outer, scores[inner], _NO_SCORE),
             }
         return columns

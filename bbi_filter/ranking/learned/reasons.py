@@ -1,0 +1,54 @@
+"""Say in plain words what moved a term's score."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from bbi_filter.arrays import Floats
+from bbi_filter.ranking.learned.model import Model
+from bbi_filter.ranking.learned.screening import Evidence, Shortlist, screen
+
+GROUPS = {
+    "markup": "how the text sets it off (emphasis, bold, code, quotation marks)",
+    "structure": "its place in titles and sections",
+    "counts": "how often and how densely it is mentioned",
+    "syntax": "its part in its sentences, such as being named or defined",
+    "form": "the shape of the phrase",
+    "names": "whether it is a name, and a whole one",
+    "rarity": "how rare its words are outside this book",
+    "dictionary": "the kind of thing that the dictionary says it is",
+    "usage": "how often other authors index it and its words",
+    "aliases": "whether the text gives it an acronym or another name",
+    "nesting": "the longer and shorter terms that share its words",
+    "meaning": "its meaning, and how near that is to the book's subject",
+}
+_NOTICEABLE, _STRONG = 0.15, 0.7
+_MOST_REASONS = 5
+
+
+def reasons(evidence: Evidence, shortlist: Shortlist, model: Model, term: int) -> list[str]:
+    listed = shortlist.reading.terms
+    if term in shortlist.terms:
+        row = listed[shortlist.terms.searchsorted(term)]
+        return _effects(row, listed, shortlist.names, model.trees.predict)
+    row, others = evidence.features[term], evidence.features[shortlist.terms]
+    effects = _effects(row, others, evidence.names, lambda rows: screen(model.screen, rows)[:, 0])
+    return [f"It is not among the {len(listed):,} terms that passed a first screening.", *effects]
+
+
+def _effects(
+    row: Floats, others: Floats, names: list[str], predict: Callable[[Floats], Floats]
+) -> list[str]:
+    """A group's effect is the score that the term would lose if it had other terms' values."""
+    others = others[:: len(others) // 50 + 1]
+    effects = {}
+    for group in GROUPS:
+        swapped = np.where([name.startswith(group) for name in names], others, row)
+        effects[group] = float(predict(row[None])[0] - predict(swapped).mean())
+    largest = sorted(effects.items(), key=lambda pair: -abs(pair[1]))[:_MOST_REASONS]
+    return [
+        f"{'Raised' if effect > 0 else 'Lowered'}{' much' * (abs(effect) > _STRONG)} "
+        f"by {GROUPS[group]}."
+        for group, effect in largest
+        if abs(effect) > _NOTICEABLE
+    ]

@@ -1,0 +1,108 @@
+"""Train the `learned` method's model: the screen first, then trees and readers on its shortlists."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bbi_filter.arrays import Flags, Floats, Keys
+from bbi_filter.progress import progress
+from bbi_filter.ranking.learned.features import book_features
+from bbi_filter.ranking.learned.lexicon import Lexicon
+from bbi_filter.ranking.learned.model import USUAL_DENSITY, Model, Weights
+from bbi_filter.ranking.learned.screening import Evidence, Shortlist, screen
+from bbi_filter.ranking.learned.trees import Trees
+from training.boosting import boost
+from training.network import WORD_WIDTH, Lesson, teach
+from training.screen import sample, teach_screen
+from training.study import Study
+
+ROUNDS, READERS = 350, 4
+_BOOKS_PER_KNOWN_WORD = 30
+_RIDGE = 15.0
+_ALL = slice(None)
+
+
+@dataclass
+class Screened:
+    study: Study
+    shortlist: Shortlist
+
+    @property
+    def lesson(self) -> Lesson:
+        study, terms = self.study, self.shortlist.terms
+        return Lesson(
+            self.shortlist.reading,
+            study.labels.heading[terms],
+            study.labels.subheading[terms],
+            study.labels.locator[self.shortlist.rows],
+            study.density - USUAL_DENSITY,
+            study.weight,
+        )
+
+
+@dataclass
+class Course:
+    """What every model of one language starts from."""
+
+    screen: Weights
+    vocabulary: Keys
+    word_vectors: Floats
+    books: list[Screened]
+
+    def train(self, books: Sequence[Screened], readers: int = READERS) -> Model:
+        lessons = [book.lesson for book in books]
+        taught = [teach(lessons, self.word_vectors, seed) for seed in range(readers)]
+        return Model(self.screen, self.vocabulary, grow(lessons), taught, fit_density(books))
+
+
+def prepare(studies: Sequence[Study], lexicon_for: Callable[[Study], Lexicon]) -> Course:
+    """Evidence is large, so it is gathered once for the screen and again for the shortlists."""
+    samples = []
+    for study in progress(studies, "Sampling"):
+        features = Evidence(study.candidates, lexicon_for(study)).features
+        labels = np.stack([study.labels.heading, study.labels.subheading], axis=1)
+        samples.append(sample(features, labels, study.density - USUAL_DENSITY, study.weight))
+    weights = teach_screen(samples)
+    vocabulary, vectors = _vocabulary(studies, lexicon_for(studies[0]))
+    books = []
+    for study in progress(studies, "Screening"):
+        evidence = Evidence(study.candidates, lexicon_for(study))
+        books.append(
+            Screened(study, evidence.shortlist(screen(weights, evidence.features), vocabulary))
+        )
+    return Course(weights, vocabulary, vectors, books)
+
+
+def grow(lessons: Sequence[Lesson], rounds: int = ROUNDS, columns: Flags | slice = _ALL) -> Trees:
+    sizes = [len(lesson.heading) for lesson in lessons]
+    return boost(
+        np.concatenate([lesson.reading.terms[:, columns] for lesson in lessons]),
+        np.concatenate([lesson.heading for lesson in lessons]).astype(np.float32),
+        np.repeat([lesson.weight for lesson in lessons], sizes),
+        np.repeat([lesson.offset for lesson in lessons], sizes),
+        rounds,
+    )
+
+
+def fit_density(books: Sequence[Screened]) -> Floats:
+    """Ridge regression: there are few books, and their indexers differ more than they do."""
+    rows = np.array([list(book_features(book.study.candidates.words).values()) for book in books])
+    wanted = np.array([book.study.density for book in books])
+    mean, deviation = rows.mean(axis=0), rows.std(axis=0) + 0.1
+    scaled = (rows - mean) / deviation
+    square = scaled.T @ scaled + _RIDGE * np.eye(len(mean))
+    slopes = np.linalg.solve(square, scaled.T @ wanted) / deviation
+    return np.append(slopes, wanted.mean() - slopes @ mean)
+
+
+def _vocabulary(studies: Sequence[Study], lexicon: Lexicon) -> tuple[Keys, Floats]:
+    """The words of many books, with their first vectors. None, if the lexicon has no vectors."""
+    used = (np.unique(study.candidates.words.key).tolist() for study in studies)
+    books = Counter(key for keys in used for key in keys)
+    keys = np.array(sorted(k for k, n in books.items() if n >= _BOOKS_PER_KNOWN_WORD), np.uint64)
+    keys = keys[lexicon.vectors.get(keys).any(axis=1)]
+    vectors = np.zeros((2 + len(keys), WORD_WIDTH), np.float32)
+    vectors[2:] = lexicon.vectors.get(keys)[:, :WORD_WIDTH] / 32
+    return keys, vectors
