@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from bbi_filter.composing import compose
-from bbi_filter.composing.decisions.sections import left_out
 from bbi_filter.errors import InputError
 from bbi_filter.index import Index
 from bbi_filter.manuscript import Manuscript
 from bbi_filter.ranking import rank
 from bbi_filter.ranking.result import Ranking
+from bbi_filter.section_names import left_out
 from bbi_filter.settings import Settings
 from bbi_filter.terms.languages import book_language, pipeline_for, rules_for
 from bbi_filter.terms.scope import indexable

@@ -7,15 +7,20 @@ import pytest
 from harbour import CHAPTERS, TERMS, decided, decider_for, lines
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from tools import EXAMPLES
 
+from bbi_filter.api import Book
 from bbi_filter.checking import lint_index
+from bbi_filter.composing.decisions import Decider
 from bbi_filter.composing.decisions.freezing import snapshot
+from bbi_filter.composing.draft import Draft
 from bbi_filter.config import settings_from
 from bbi_filter.decisions import Decision
 from bbi_filter.editing.change import Change, changed_text
 from bbi_filter.errors import InputError
 from bbi_filter.heading_names import format_name, parse_name
 from bbi_filter.index import Heading, Style
+from bbi_filter.pipeline import rank_terms
 
 DRAFT = {"anchor": "p3 p7", "beacon": "p6 p8", "buoy": "p2 p5", "pilot": "p1 p6", "tide": "p2 p4"}
 PATH = Path("bbi.toml")
@@ -102,6 +107,13 @@ def test_a_heading_that_the_author_worked_on_stays_when_it_falls_below_the_cut()
     assert lines(decided(toml)) == {"buoy": "*p2 p5", "pilots": "p1 p6", "tide": "p2 p4"}
 
 
+def test_review_starts_from_the_index_that_a_build_without_decisions_has():
+    manuscript, chosen = Book(sorted((EXAMPLES / "book").glob("*.md"))).read()
+    draft = Draft(manuscript, rank_terms(manuscript, chosen), chosen)
+    assert Decider(draft).decide(chosen).index == draft.index
+    assert len(draft.index.subjects) > 20
+
+
 def test_a_term_list_alone_makes_an_index():
     toml = 'choose = false\n[decisions]\nadd = ["quay", "anchor"]'
     assert lines(decided(toml)) == {"anchor": "p3 p7", "quay": "p5"}
@@ -125,7 +137,7 @@ def test_a_quotation_outlasts_light_rewording_but_not_a_new_sentence():
 def test_a_quotation_of_a_locator_finds_only_that_locator():
     twice = "In every harbour that we know of the tide turns at a fixed hour, as at "
     decider, _ = decider_for(chapters={"Tides": [f"p1 {twice}Hull.", f"p2 {twice}Leith."]})
-    for locator in decider.draft.entries[""][0].locators:
+    for locator in decider.draft.index.subjects[0].locators:
         [found] = decider.quotes.find(decider.quotes.quote(locator.place, locator.length))
         assert found.passage == locator.place.passage
 

@@ -71,7 +71,9 @@ def test_a_word_concordance(tmp_path, name, between, pairs):
 def test_one_column_keeps_its_commas_and_a_title_is_no_term(tmp_path):
     names = read(tmp_path, "a.csv", "Harrison, John\nfog\n")
     assert names == [Decision("add", "Harrison, John"), Decision("add", "fog")]
-    assert read(tmp_path, "a.csv", "My list,\n,\nebb,tide\n") == [Decision("phrases", "tide", "ebb")]
+    assert read(tmp_path, "a.csv", "My list,\n,\nebb,tide\n") == [
+        Decision("phrases", "tide", "ebb")
+    ]
 
 
 def test_a_term_is_never_markup_or_a_formula(tmp_path):

@@ -10,13 +10,13 @@ from msgspec.structs import replace
 from bbi_filter.checking import lint_index, lint_marks
 from bbi_filter.checking.finding import Finding
 from bbi_filter.composing.decisions import Decider
-from bbi_filter.composing.decisions.sections import left_out
 from bbi_filter.composing.draft import Draft
 from bbi_filter.decisions import Decisions
 from bbi_filter.lock import read_lock
 from bbi_filter.marking import Configure, plan_marks
 from bbi_filter.pipeline import rank_terms
 from bbi_filter.reading.book import LATEX, input_format, read_book
+from bbi_filter.section_names import left_out
 from bbi_filter.writing.pages import read_pages
 from bbi_filter.writing.render import Format, render_index
 

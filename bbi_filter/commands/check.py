@@ -7,11 +7,12 @@ from pathlib import Path
 
 import click
 
+from bbi_filter.api import Book
 from bbi_filter.checking.book import check_book
 from bbi_filter.checking.finding import RULES
 from bbi_filter.checking.report import FORMATS
 from bbi_filter.commands.index import output_format
-from bbi_filter.commands.options import Request, book_options
+from bbi_filter.commands.options import book_options
 from bbi_filter.validation import suggestion
 from bbi_filter.writing.render import Format
 
@@ -39,7 +40,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     "index, except for marked LaTeX with neither bbi.toml nor bbi.lock.",
 )
 def command(
-    request: Request,
+    book: Book,
     form: str,
     indexes: Sequence[Path],
     idx: Sequence[Path],
@@ -55,7 +56,7 @@ def command(
     committed = {path: _text_format(path) for path in indexes}
     findings = [
         finding
-        for finding in check_book(request.files, request.settings, committed, idx, own_marks)
+        for finding in check_book(book.files, book.settings, committed, idx, own_marks)
         if {finding.rule, f"{finding.rule}:{finding.subject}"}.isdisjoint(ignore)
     ]
     sys.stdout.buffer.write(FORMATS[form](findings).encode(errors="replace"))

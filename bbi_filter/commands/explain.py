@@ -2,27 +2,26 @@
 
 import click
 
-from bbi_filter.commands.options import Request, book_options
+from bbi_filter.api import Book
+from bbi_filter.commands.options import book_options
 from bbi_filter.composing.decisions import Decider
 from bbi_filter.composing.draft import Draft
 from bbi_filter.explaining import Explainer
 from bbi_filter.explaining.text import as_text
 from bbi_filter.heading_names import parse_name
 from bbi_filter.pipeline import rank_terms
-from bbi_filter.reading.book import read_book
 
 
 @click.command("explain")
 @click.argument("term")
 @book_options
-def command(request: Request, term: str) -> None:
+def command(book: Book, term: str) -> None:
     """Say why TERM is in the index or out of it, and why each mention is or is not a locator.
 
     Write a subheading as "heading > subheading".
     """
     if not (levels := parse_name(term)):
         raise click.BadParameter("it is empty", param_hint="TERM")
-    book = read_book(request.files, request.settings())
-    manuscript, settings = book.manuscript, request.settings(book.metadata)
+    manuscript, settings = book.read()
     decider = Decider(Draft(manuscript, rank_terms(manuscript, settings), settings))
     click.echo(as_text(Explainer(decider, decider.decide(settings)).explain(levels), manuscript))

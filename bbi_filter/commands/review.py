@@ -10,7 +10,8 @@ from pathlib import Path
 
 import click
 
-from bbi_filter.commands.options import Request, book_options
+from bbi_filter.api import Book
+from bbi_filter.commands.options import book_options
 from bbi_filter.config import FILE_NAME, find_config
 from bbi_filter.editing.actions import Freeze, perform
 from bbi_filter.editing.page import read_only_copy
@@ -42,7 +43,7 @@ log = logging.getLogger(__name__)
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="Default: any free port.")
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
 def command(
-    request: Request,
+    book: Book,
     output: Path | None,
     idx: Sequence[Path],
     freeze: bool,
@@ -50,9 +51,9 @@ def command(
     no_browser: bool,
 ) -> None:
     """Edit the index in a browser. Each decision is saved to bbi.toml at once."""
-    if output and (output.suffix.lower() not in (".html", ".htm") or _is_source(output, request)):
+    if output and (output.suffix.lower() not in (".html", ".htm") or _is_source(output, book)):
         raise InputError("name an .html file that is not one of the book's sources", output)
-    session = Session(request.files, _config(request), request.flags)
+    session = Session(book.files, _config(book), book.flags)
     view = View(session, Paging(idx, session) if idx else None)
     if freeze:
         perform(Freeze(on=True), session)
@@ -71,14 +72,14 @@ def command(
         server.serve_forever()
 
 
-def _is_source(output: Path, request: Request) -> bool:
-    return output.exists() and any(map(output.samefile, request.files))
+def _is_source(output: Path, book: Book) -> bool:
+    return output.exists() and any(map(output.samefile, book.files))
 
 
-def _config(request: Request) -> Path:
+def _config(book: Book) -> Path:
     """The filter is told no file names, so a new bbi.toml goes where pandoc would be run."""
-    first = request.files[0]
-    config = find_config(first if first.is_dir() else first.parent, request.config)
+    first = book.files[0]
+    config = find_config(first if first.is_dir() else first.parent, book.config)
     below = first.is_file() and not first.is_absolute() and ".." not in first.parts
     settled = config.exists() or config.with_suffix(".lock").exists()
     return Path(FILE_NAME) if below and not settled and input_format([first]) != LATEX else config

@@ -2,7 +2,6 @@
 
 import logging
 
-from bbi_filter.composing.decisions import Decider
 from bbi_filter.composing.draft import Draft
 from bbi_filter.errors import located
 from bbi_filter.index import Index
@@ -14,7 +13,12 @@ log = logging.getLogger(__name__)
 
 
 def compose(manuscript: Manuscript, ranking: Ranking | None, settings: Settings) -> Index:
-    decided = Decider(Draft(manuscript, ranking, settings)).decide(settings)
+    draft = Draft(manuscript, ranking, settings)
+    if not (settings.freeze or settings.decisions.all()):
+        return draft.index
+    from bbi_filter.composing.decisions import Decider
+
+    decided = Decider(draft).decide(settings)
     for stale in decided.stale:
         log.warning("%s", located(stale.message, stale.file, stale.line))
     return decided.index

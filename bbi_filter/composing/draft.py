@@ -5,7 +5,9 @@ from itertools import islice
 
 from bbi_filter.composing.authors import AuthorsIndex
 from bbi_filter.composing.entries import Drafter
+from bbi_filter.composing.sorting import Filer
 from bbi_filter.composing.topics import Topic, Topics, choose_topics
+from bbi_filter.index import Entry, Index
 from bbi_filter.manuscript import Manuscript
 from bbi_filter.ranking.result import Ranking
 from bbi_filter.settings import Settings
@@ -20,8 +22,6 @@ class Draft:
             self.language = ranking.candidates.words.rules.code
         self.rules = rules_for(self.language)
         authors = AuthorsIndex(manuscript.marks, self.rules)
-        self.entries = authors.entries
-        """Unsorted."""
         self.size = settings.size or (ranking.size if ranking else 0)
         self.offered = Topics(ranking, settings) if ranking else None
         self.chosen = choose_topics(self.best_first(), authors, self.size * settings.choose)
@@ -31,6 +31,14 @@ class Draft:
             self.drafter = Drafter(ranking, self.offered.speller, topics, settings)
             if self.chosen:
                 self.drafter.add_to(authors)
+        self._filer = Filer(self.language, self.rules, settings.sort == "letter")
+        self.index = self.filed(authors.entries)
+
+    def filed(self, entries: dict[str, list[Entry]]) -> Index:
+        """Sorts in place. Headings keep their sort keys, so sorting them again is quick."""
+        for mains in entries.values():
+            self._filer.sort(mains)
+        return Index(entries, self.language)
 
     def best_first(self) -> Iterator[Topic]:
         return self.offered.best_first() if self.offered else iter(())

@@ -111,7 +111,12 @@ def _rows(text: str, path: Path) -> list[Row]:
     certain = stated[1] if stated else "\t" if path.suffix.lower() != ".csv" else ""
     rows = max(map(split, certain or "\t;,|"), key=fit)
     # Where its separator is the semicolon, a spreadsheet leaves Harrison, John without quotes.
-    if not certain and fit(rows)[0] < 2 and rows == split(",") and not re.search(r',(?! )|",', body):
+    if (
+        not certain
+        and fit(rows)[0] < 2
+        and rows == split(",")
+        and not re.search(r',(?! )|",', body)
+    ):
         if len(rows) > 1 and fit(rows)[1] == len(rows):
             problem = "each comma may part two columns, or belong to a name."
             raise InputError(f"{problem} Put sep=, or sep=; on a first line to say which.", path)

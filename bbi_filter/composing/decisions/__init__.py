@@ -15,15 +15,14 @@ from bbi_filter.composing.decisions.headings import HeadingDecisions, join_twins
 from bbi_filter.composing.decisions.locators import LocatorDecisions, without_repeats
 from bbi_filter.composing.decisions.nodes import Node
 from bbi_filter.composing.decisions.quotes import Quotes, Stretch
-from bbi_filter.composing.decisions.sections import Sections, left_out
 from bbi_filter.composing.decisions.stale import Stale, Unmatched, located_stale
 from bbi_filter.composing.decisions.tree import Tree
 from bbi_filter.composing.draft import Draft
-from bbi_filter.composing.sorting import Filer
 from bbi_filter.decisions import Decision, Decisions
 from bbi_filter.errors import InputError
 from bbi_filter.heading_names import parse_name, plain_name
 from bbi_filter.index import Index, Levels
+from bbi_filter.section_names import Sections, left_out
 from bbi_filter.settings import Settings
 
 
@@ -60,10 +59,6 @@ class Decider:
     def __init__(self, draft: Draft) -> None:
         self.draft, self.finder = draft, Finder(draft)
         self.quotes, self.sections = Quotes(draft.manuscript), Sections(draft.manuscript)
-        self._filer = Filer(draft.language, draft.rules, draft.settings.sort == "letter")
-        # This gives the draft's headings their sort keys once, for every later sorting.
-        for entries in draft.entries.values():
-            self._filer.sort(entries)
 
     def decide(self, settings: Settings) -> Decided:
         decisions, draft = settings.decisions, self.draft
@@ -93,8 +88,6 @@ class Decider:
                 node.locators = without_repeats(node, locators.wanted, self.finder)
 
         index, nodes = finished(tree)
-        for entries in index.entries.values():
-            self._filer.sort(entries)
         printed = set(nodes.values())
         for decision, wanted in needed.items():
             for node in (node.last_heir for node in wanted):

@@ -8,11 +8,11 @@ from bbi_filter.index import SUBJECTS, Entry, Index, Kind, Levels, Place, Refere
 
 
 def finished(tree: Tree) -> tuple[Index, dict[int, Node]]:
-    """The index, unsorted, and the node of each of its entries by the entry's `id`."""
+    """The index, and the node of each of its entries by the entry's `id`."""
     finisher = _Finisher(tree)
     entries = {name: finisher.entries(root) for name, root in tree.roots.items()}
     entries = {name: found for name, found in entries.items() if found or name == SUBJECTS}
-    return Index(entries, tree.finder.draft.language), finisher.nodes
+    return tree.finder.draft.filed(entries), finisher.nodes
 
 
 class _Finisher:

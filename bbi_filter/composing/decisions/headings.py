@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bbi_filter.composing.decisions.nodes import Link, Node
-from bbi_filter.composing.decisions.sections import Sections
 from bbi_filter.composing.decisions.stale import Unmatched, require_unmarked
 from bbi_filter.composing.decisions.tree import Tree
 from bbi_filter.decisions import Decision
 from bbi_filter.heading_names import parse_name
 from bbi_filter.index import Heading, Kind, Piece
 from bbi_filter.makeindex import MOST_LEVELS
+from bbi_filter.section_names import Sections
 
 
 class HeadingDecisions:

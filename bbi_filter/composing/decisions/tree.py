@@ -27,7 +27,7 @@ class Tree:
         self._by_term: dict[int, list[Node]] = defaultdict(list)
         topics = {topic.heading: topic for topic in finder.draft.chosen}
         drafted: list[tuple[Node, Entry]] = []
-        for name, entries in finder.draft.entries.items():
+        for name, entries in finder.draft.index.entries.items():
             root = self._root(name)
             for entry in entries:
                 grown = self._grow(root, entry)
