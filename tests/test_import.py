@@ -36,6 +36,7 @@ def read(tmp_path, name, content, **options):
         ("a.csv", SHEET.encode("cp1252")),
         ("a.csv", f"My index,,\n,,\n{SHEET.upper()[:20]}{SHEET[20:]},,\n"),
         ("a.csv", SEMICOLONS),
+        ("a.txt", SHEET),
         ("a.csv", f"sep=;\n{SEMICOLONS}"),
         ("a.txt", SEMICOLONS.replace(";", "\t").encode("utf-16")),
     ],
@@ -56,7 +57,7 @@ def test_indented_lines_are_subheadings(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "between", "pairs"),
-    [("a.txt", "\t", None), ("a.csv", ",", None), ("a.txt", "\n", True)],
+    [("a.txt", "\t", None), ("a.csv", ",", None), ("a.txt", ";", None), ("a.txt", "\n", True)],
 )
 def test_a_word_concordance(tmp_path, name, between, pairs):
     rows = [("tide", "tide"), ("H4", "clocks:Harrison’s"), ("ebb", "tide"), ("1:2", r"scale 1\:2")]

@@ -40,6 +40,8 @@ def read_term_list(path: Path, pairs: bool | None = None) -> list[Decision]:
     text = _text(path)
     lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
     columned = any("\t" in line.strip() for _, line in lines)
+    # Prose has a space after a comma or a semicolon, and a table has none.
+    columned |= len(lines) > 1 and all(re.search(r"[,;]\S", line) for _, line in lines)
     if pairs:
         decisions = _concordance(_paired(text.strip().splitlines(), path), path)
     elif columned or path.suffix.lower() in (".csv", ".tsv"):
@@ -108,7 +110,8 @@ def _rows(text: str, path: Path) -> list[Row]:
         named = max((len(_columns(row)) for _, row in rows[:_TITLE_ROWS]), default=0)
         return named, sum(len(row) > 1 for _, row in rows)
 
-    certain = stated[1] if stated else "\t" if path.suffix.lower() != ".csv" else ""
+    tabbed = "\t" in body and path.suffix.lower() != ".csv"
+    certain = stated[1] if stated else "\t" if tabbed or path.suffix.lower() == ".tsv" else ""
     rows = max(map(split, certain or "\t;,|"), key=fit)
     # Where its separator is the semicolon, a spreadsheet leaves Harrison, John without quotes.
     if (
