@@ -30,6 +30,7 @@ def found(marks, chapters=CHAPTERS):
         (["ebb|see{tide}"], "blind-reference", ["ebb"]),
         (["tide", "ebb|see{tide; flood}"], "blind-reference", ["ebb"]),
         (["tide!low", "ebb|see{tide, high}"], "blind-reference", ["ebb"]),
+        (["Thomson, James", "Kelvin|see{Thomson, W.}"], "blind-reference", ["Kelvin"]),
         (["ebb|see{tide}", "tide|see{ebb}"], "circular-reference", ["ebb", "tide"]),
         (["tide", "tide|seealso{tide}"], "circular-reference", ["tide"]),
         (["sea", "ebb|see{tide}", "tide|see{sea}"], "chained-reference", ["ebb"]),
@@ -61,6 +62,10 @@ def test_a_fault_is_found(marks, rule, subjects):
     [
         ["tide!low", "ebb|see{tide, low}", "flood|see{tide!low}", "neap|see{Tides}"],
         ["tide", "sea", "water|see{tide; sea}", "flood|see{tide and sea}"],
+        ["Thomson, Sir William", "Kelvin|see{Thomson, W.}", "tide", "ebb|see{tide, also}"],
+        ["prices!oats", "oats|see{prices of oats}", "ports!harbours", "quay|see{ports, hbrs.}"],
+        ["tide", "sea, open", "ebb|see{tide and sea, open}", "neap|see{tide, and other forces}"],
+        ["SyntaxError", "syntax error", "– operator", "operator"],
         ["high water (HW)", "HW|see{high water}"],
         ["ships", "ships|seealso{\\emph{names of single ships}}"],
         ["tide", "tides|see{tide}"],

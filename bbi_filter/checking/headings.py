@@ -12,8 +12,8 @@ from bbi_filter.terms.keys import stems
 from bbi_filter.terms.languages.rules import Rules
 
 _WORD = re.compile(r"[^\W\d_]+")
-_LONE_DASH = re.compile(r"(?<!\w)-|-(?!\w)")
-_ACRONYM = re.compile(r"\b[A-Z]{2,}(?=s?\b)")
+_LONE_DASH = re.compile(r"(?<!\w)[-–]|[-–](?!\w)")
+_TELLING_CAPITALS = re.compile(r"\b[A-Z]{2,}(?=s?\b)|(?<=[a-z])[A-Z]")
 _SHORTEST_TYPO = 7
 _LONGEST_TYPO = 80
 
@@ -92,9 +92,9 @@ def _key(heading: Heading, rules: Rules) -> str:
 
 
 def _confusable(one: Heading, other: Heading) -> bool:
-    """A symbol or an acronym is its exact letters: `r` is not `R`, nor `LED` `led`."""
-    acronyms = ["".join(_ACRONYM.findall(heading.text)) for heading in (one, other)]
-    return one != other and acronyms[0] == acronyms[1] and min(len(one.text), len(other.text)) > 2
+    """Case counts in a symbol, an acronym or an identifier: `R`, `LED`, `SyntaxError`."""
+    capitals = ["".join(_TELLING_CAPITALS.findall(heading.text)) for heading in (one, other)]
+    return one != other and capitals[0] == capitals[1] and min(len(one.text), len(other.text)) > 2
 
 
 def _weakness(

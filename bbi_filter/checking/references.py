@@ -13,10 +13,11 @@ from bbi_filter.terms.languages.rules import Rules
 _QUALIFIER = re.compile(r"\s*\([^()]*\)")
 _PUNCTUATION = re.compile(r"[,:;!.\"“”‘—]|(?<!\w)['’]")
 _LIST = re.compile(r"\s*(?:;|,? and |,? or | & |,)\s*")
-_UNDER = re.compile(r"(?i)^(?:also|under) ")
+_ASIDE = re.compile(r"(?i)^under |\b(?:also(?: see)?|see also)\b|,? and other \w+$")
+_WORD = re.compile(r"(\w+)(\.?)")
 _GENERAL = re.compile(
     r"(?i)\b(?:specific|individual|particular|various|each|names of|entries|etc|e\.g)\b|&c\b"
-    r"|^(?:appendi|chapter )"
+    r"|^(?:appendi|chapter |(?:table of )?contents$)"
 )
 _MOST_WORDS = 12
 
@@ -30,6 +31,7 @@ class _Targets:
         self._whole: dict[str, list[Entry]] = defaultdict(list)
         self._start: dict[str, list[Entry]] = defaultdict(list)
         self._above: dict[int, str] = {}
+        self._by_first_word: dict[str, list[tuple[list[str], Entry]]] = defaultdict(list)
         for _, levels, entry in index.walk():
             text = _in_a_line(levels)
             self._above[id(entry)] = _in_a_line(levels[:-1])
@@ -39,26 +41,48 @@ class _Targets:
             words, known = self._words(bare), len(self._words(self._above[id(entry)]))
             for start in {"".join(words[:count]) for count in range(known + 1, _MOST_WORDS)}:
                 self._start[start].append(entry)
+            if words := self._words(" ".join(re.findall(r"\w+", text))):
+                self._by_first_word[words[0]].append((words[1:], entry))
 
     def find(self, target: Levels, source: Entry) -> list[Entry]:
         """The entries meant; none if any part of the target is missing."""
 
         def named(text: str) -> list[Entry]:
             whole, bare = ("".join(self._words(one)) for one in (text, _QUALIFIER.sub("", text)))
-            tiers = self._whole.get(whole, []), self._start.get(bare, [])
+            tiers = self._whole.get(whole, []), self._start.get(bare, []), self._loosely(text)
             return next(filter(None, ([e for e in tier if e is not source] for tier in tiers)), [])
 
-        text = _UNDER.sub("", _in_a_line(target))
+        text = _ASIDE.sub("", _in_a_line(target)).strip(", ")
         sibling = f"{self._above[id(source)]}, {text}"
         if found := self._exact.get(target) or named(text) or named(sibling):
             return found
-        for parts in (text.split(";"), text.split(","), _LIST.split(text)):
+        for parts in (*map(text.split, (";", ",", " and ")), _LIST.split(text)):
             if all(each := list(map(named, parts))):
                 return [entry for entries in each for entry in entries]
         return self._whole.get("".join(self._words(text)), [])
 
+    def _loosely(self, text: str) -> Iterator[Entry]:
+        """ "Thomson, W." leads to "Thomson, Sir William", and "prices of oats" to a subheading."""
+        wanted = [
+            ("".join(self._words(word)), bool(stop))
+            for word, stop in _WORD.findall(text)
+            if word not in self._rules.connectives
+        ]
+        if len(wanted) > 1:
+            for words, entry in self._by_first_word.get(wanted[0][0], []):
+                rest = iter(words)
+                if all(any(_spells(*one, word) for word in rest) for one in wanted[1:]):
+                    yield entry
+
     def _words(self, text: str) -> list[str]:
         return stems(_PUNCTUATION.sub(" ", text), self._rules) or [text] * bool(text)
+
+
+def _spells(given: str, abbreviated: bool, word: str) -> bool:
+    if not abbreviated:
+        return given == word
+    letters = iter(word)
+    return given[:1] == word[:1] and all(letter in letters for letter in given)
 
 
 def _in_a_line(levels: Levels) -> str:
