@@ -1,0 +1,142 @@
+"""Real books, joined and cut to a length, and written in each form that a command reads."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import tee
+from pathlib import Path
+
+import msgspec
+import pypandoc
+
+from bbi_filter.manuscript import OPAQUE, Manuscript
+from bbi_filter.reading.ast import read_ast
+from bbi_filter.reading.nodes import Node
+from bbi_filter.reading.pandoc import Text, read_texts
+from bbi_filter.writing.document.clearing import clear_marks
+from bbi_filter.writing.document.nodes import node, words
+
+Chapter = list[Node]
+"""The blocks of one file."""
+
+_FILE_END = "BenchmarkFileEnd"
+_FILES_READ_TOGETHER = 4
+_WRITER_OPTIONS = ["--reference-location=block", "--syntax-highlighting=none", "--quiet"]
+
+
+def prose(manuscript: Manuscript) -> str:
+    """What bbi reads, as plain text: no listings and no markup."""
+    return "\n\n".join(passage.text.replace(OPAQUE, "") for passage in manuscript.passages)
+
+
+def paragraph(text: str) -> Node:
+    return node("Para", words(text))
+
+
+class Shelf:
+    """Markdown files without their index marks. Each is read when first needed, and used once."""
+
+    def __init__(self, files: Sequence[Path], folder: Path) -> None:
+        self.folder = folder
+        self._chapters = _unmarked(files)
+
+    def chapters(self, length: int) -> list[Chapter]:
+        """The first `length` words, to the end of a block; all that there are, if fewer."""
+        self._chapters, chapters = tee(self._chapters)
+        taken: list[Chapter] = []
+        for blocks in chapters:
+            taken.append([])
+            for block in blocks:
+                taken[-1].append(block)
+                length -= len(prose(read_ast(_document([block]))).split())
+                if length <= 0:
+                    return taken
+        return taken
+
+    def sample(self, name: str, length: int) -> "Sample":
+        return Sample(self.chapters(length), self.folder / name)
+
+
+def _unmarked(files: Sequence[Path]) -> Iterator[Chapter]:
+    for start in range(0, len(files), _FILES_READ_TOGETHER):
+        some = files[start : start + _FILES_READ_TOGETHER]
+        texts = [Text(str(path), "markdown", path.read_text("utf-8")) for path in some]
+        for document in read_texts(texts):
+            clear_marks(read_ast(document).mark_nodes)
+            yield document["blocks"]
+
+
+def _document(blocks: Iterable[Node]) -> Node:
+    return {"pandoc-api-version": [1, 23], "meta": {}, "blocks": list(blocks)}
+
+
+@dataclass
+class Sample:
+    """One book. Each of its forms is written below `folder` when first asked for."""
+
+    chapters: Sequence[Chapter]
+    folder: Path
+
+    @cached_property
+    def document(self) -> Node:
+        return _document(block for chapter in self.chapters for block in chapter)
+
+    @cached_property
+    def prose(self) -> str:
+        return prose(read_ast(self.document))
+
+    @cached_property
+    def length(self) -> int:
+        return len(self.prose.split())
+
+    @cached_property
+    def text(self) -> Path:
+        return self.write("book.txt", self.prose)
+
+    @cached_property
+    def json(self) -> Path:
+        return self.write("book.json", msgspec.json.encode(self.document).decode())
+
+    @cached_property
+    def edited_json(self) -> Path:
+        """With a paragraph in the middle of the book changed."""
+        blocks = list(self.document["blocks"])
+        paragraphs = [at for at, block in enumerate(blocks) if block["t"] == "Para"]
+        at = paragraphs[len(paragraphs) // 2]
+        blocks[at] = node("Para", [*words("This sentence is new. "), *blocks[at]["c"]])
+        return self.write("edited.json", msgspec.json.encode(_document(blocks)).decode())
+
+    @cached_property
+    def markdown_files(self) -> list[str]:
+        return [f"{number:04}.md" for number in range(len(self.chapters))]
+
+    @cached_property
+    def markdown(self) -> Path:
+        """The folder of `markdown_files`."""
+        for name, text in zip(self.markdown_files, self._converted("markdown"), strict=True):
+            self.write(f"markdown/{name}", text)
+        return self.folder / "markdown"
+
+    @cached_property
+    def latex(self) -> Path:
+        """A folder with `main.tex` and its chapters."""
+        inputs = ""
+        for number, text in enumerate(self._converted("latex")):
+            self.write(f"latex/{number:04}.tex", text)
+            inputs += f"\\input{{{number:04}}}\n"
+        root = f"\\documentclass{{book}}\n\\begin{{document}}\n{inputs}\\end{{document}}\n"
+        return self.write("latex/main.tex", root).parent
+
+    def write(self, name: str, text: str) -> Path:
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, "utf-8")
+        return path
+
+    def _converted(self, to: str) -> list[str]:
+        """The text of each file. One run of pandoc writes them all."""
+        end = paragraph(_FILE_END)
+        document = _document(block for chapter in self.chapters for block in (*chapter, end))
+        given = msgspec.json.encode(document).decode()
+        text = pypandoc.convert_text(given, to, "json", _WRITER_OPTIONS)
+        return [part.strip() + "\n" for part in text.split(_FILE_END)[:-1]]
