@@ -38,12 +38,13 @@ class WuSettings(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True
     widest_gap: Count | None = None  # σ0
     ratio: Share = 0.0042
     frequency_scale: Literal["log", "linear"] = "log"
+    pmi_count: Count = 5
 
     # With `knowledge` only
     shortlist: Count = 1500
     snippets: Annotated[int, Meta(ge=1, le=50)] = 10
     contact: Annotated[str, Meta(pattern=r"^[ -~]*\Z")] = ""
-    requests_per_minute: Count = 180
+    requests_per_minute: Count | None = None
     timeout: Annotated[float, Meta(gt=0, le=600)] = 30
     retries: Annotated[int, Meta(ge=0, le=10)] = 4
 

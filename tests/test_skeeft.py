@@ -112,7 +112,7 @@ def test_other_candidates_can_stand_in_for_teeft():
 def test_a_summary_keeps_the_strong_sentences_in_order():
     strong = ["The keel meets the hull and keel.", "The hull meets hull and keel and hull."]
     ships = f"{strong[0]} We go to the hull now. We go by dock, rope, mast and deck. {strong[1]}"
-    words = words_of("# Ships", ships, "# Sky", "We go by star and star.")
+    words = words_of("# Ships", ships, "# Sky", "We go by star and star, moon, planet and comet.")
     first, second = digest(words, settings())
     assert (first.title, second.title) == ("Ships", "Sky")
     assert [heading.text for heading in first.terms] == ["hull", "keel"]

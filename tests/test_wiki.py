@@ -122,6 +122,15 @@ def test_titles_go_fifty_at_a_time_and_requests_are_paced(wiki, ask, waits):
     assert waits[1:] == pytest.approx([30] * (len(wiki.requests) - 1), abs=5)
 
 
+def test_wikipedia_is_asked_slowly_unless_it_is_told_who_asks(caplog):
+    wikipedia = wiki_address("wikipedia", "en")
+    assert connection.pace(wikipedia, WuSettings(contact="me@example.org")) == 180
+    assert connection.pace("http://127.0.0.1/api.php", WuSettings()) == 180
+    assert not caplog.text
+    assert connection.pace(wikipedia, WuSettings()) == 10
+    assert "wu.contact" in caplog.text
+
+
 FAULTS = {
     "HTTP 503": reply(b"", 503),
     "HTTP 429": reply(b"", 429, Retry_After="soon"),

@@ -64,10 +64,12 @@ def test_context_weight_and_its_three_parts():
 def test_pmi_splits_off_the_first_word():
     words = words_of("The oak deck beam. A deck beam. The oak holds the deck.")
     candidates = candidates_of(words)
-    found = by_term(candidates, pmi(candidates))
+    found = by_term(candidates, pmi(candidates, 1))
     assert found["oak deck beam"] == approx(log((1 / 12) / (2 / 12 * 2 / 12)))
     assert found["deck beam"] == approx(log((2 / 12) / (3 / 12 * 2 / 12)))
     assert found["deck"] == 0
+    frequent = by_term(candidates, pmi(candidates, 2))
+    assert {name for name, value in frequent.items() if value} == {"deck beam"}
 
 
 def test_keyphraseness_is_backlinks_over_hits():

@@ -40,6 +40,9 @@ class Cells:
         """The number of words in each part."""
         return np.bincount(self.parts, self.candidates.words.is_word).astype(np.int64)
 
+    def rows(self, term: int) -> Ints:
+        return np.arange(*np.searchsorted(self.term, [term, term + 1]))
+
     def best(self, values: Floats | Ints) -> Floats:
         """For each term, the highest of its cells' values."""
         best = np.full(len(self.candidates), -np.inf)

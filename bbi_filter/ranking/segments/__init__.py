@@ -36,10 +36,10 @@ def rank(words: Words, settings: Settings) -> Ranking:
     local = score_cells(cells, settings)
 
     def reasons(term: int) -> list[str]:
-        mine = cells.term == term
+        mine = cells.rows(term)
         best = local[mine].argmax()
         return [
-            f"It occurs in {mine.sum()} of {len(cells.part_lengths)} segments.",
+            f"It occurs in {len(mine)} of {len(cells.part_lengths)} segments.",
             f"Its best {own.ranker} score is {local[mine][best]:.3g}, in segment "
             f"{cells.part[mine][best] + 1}, where its count is {cells.count[mine][best]}.",
         ]

@@ -57,9 +57,9 @@ def rank(words: Words, settings: Settings) -> Ranking:
     mention_scores = cells.at_first_mentions(WORTH_A_LOCATOR * (strong + 0.99 * relative))
 
     def reasons(term: int) -> list[str]:
-        mine = cells.term == term
+        mine = cells.rows(term)
         found = [
-            f"It is selected in {selection.selected[mine].sum()} of the {mine.sum()} parts that "
+            f"It is selected in {selection.selected[mine].sum()} of the {len(mine)} parts that "
             f"have it, and its highest contrast is {selection.contrast[mine].max():.2f}."
         ]
         return found + ["It stands in the book's title."] * bool(selection.bonus[term])

@@ -10,6 +10,7 @@ Departures from the paper:
 - Effective length is the share of words in candidates (section 3.3), not of n-grams (3.4).
 - The paper does not say how each part is brought into [0, 1]. Here it is divided by its highest
   value, and term frequency is log(1 + tf) unless `frequency-scale` says otherwise.
+- PMI is 0 for one word, which the paper leaves open, and for a phrase with under `pmi-count` uses.
 - Only a shortlist of terms is looked up in the wiki. Without a wiki, indexability is the mean of
   its other two parts.
 - The coverage repair stops when its bound cannot be met.
@@ -58,7 +59,7 @@ def rank_items(items: Cells, contexts: Contexts, weight: Floats, settings: Setti
     standing = WORTH_A_LOCATOR * (chosen + 0.99 * normalised(score))
 
     def reasons(term: int) -> list[str]:
-        mine = np.flatnonzero(items.term == term)
+        mine = items.rows(term)
         best = mine[score[mine].argmax()]
         shares = ", ".join(f"{name} {values[best]:.2f}" for name, values in parts.items())
         return [
@@ -83,7 +84,7 @@ def _indexability_parts(items: Cells, weight: Floats, settings: Settings) -> dic
     frequency = np.log1p(counts) if settings.wu.frequency_scale == "log" else counts
     parts = {
         "frequency": normalised(frequency)[items.term],
-        "PMI": normalised(pmi(items.candidates))[items.term],
+        "PMI": normalised(pmi(items.candidates, settings.wu.pmi_count))[items.term],
     }
     if not settings.knowledge:
         log.info(

@@ -51,7 +51,8 @@ def ask_about(terms: Sequence[str], language: str, settings: Settings) -> dict[s
                 file.write(msgspec.json.encode(_Header(VERSION)) + b"\n")
             elif not path.read_bytes().endswith(b"\n"):
                 file.write(b"\n")
-            answers = MediaWiki(address, Connection(session, settings.wu)).look_up(missing, wanted)
+            connection = Connection(session, address, settings.wu)
+            answers = MediaWiki(address, connection).look_up(missing, wanted)
             for term, answer in progress(answers, "Asking the wiki", len(missing)):
                 file.write(msgspec.json.encode(_Row(term, wiki, wanted, answer)) + b"\n")
                 known[term] = answer

@@ -19,6 +19,8 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 LONGEST_WAIT = 300
 MOST_BYTES = 5_000_000
+_USUAL_PACE = 180
+_ANONYMOUS_PACE = 10
 _PASSING_STATUSES = (408, 429)
 
 
@@ -36,14 +38,30 @@ def without_secrets(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
+def pace(address: str, settings: WuSettings) -> int:
+    """Requests a minute. Wikimedia allows 200 to a client that names its user, else 10."""
+    if settings.requests_per_minute:
+        return settings.requests_per_minute
+    if settings.contact or not (urlsplit(address).hostname or "").endswith(".wikipedia.org"):
+        return _USUAL_PACE
+    log.warning(
+        "bbi: Wikipedia allows only %d requests a minute without a contact. "
+        "Set `wu.contact` to your e-mail address for %d.",
+        _ANONYMOUS_PACE,
+        _USUAL_PACE,
+    )
+    return _ANONYMOUS_PACE
+
+
 class Connection:
-    def __init__(self, session: requests.Session, settings: WuSettings) -> None:
+    def __init__(self, session: requests.Session, address: str, settings: WuSettings) -> None:
         purpose = "; ".join(filter(None, ["writes the index of a book", settings.contact]))
         session.headers["User-Agent"] = (
             f"bbi/{version('bbi-filter')} ({purpose}) {requests.utils.default_user_agent()}"
         )
         self._session = session
         self._settings = settings
+        self._interval = 60 / pace(address, settings)
         self._next_request = 0.0
 
     def get(self, url: str, parameters: Mapping[str, object], read: Callable[[bytes], T]) -> T:
@@ -73,7 +91,7 @@ class Connection:
 
     def _fetch(self, url: str, parameters: Mapping[str, object]) -> bytes:
         time.sleep(max(0, self._next_request - time.monotonic()))
-        self._hold_off(60 / self._settings.requests_per_minute)
+        self._hold_off(self._interval)
         timeout = self._settings.timeout
         deadline = time.monotonic() + timeout
         query = {name: str(value) for name, value in parameters.items()}

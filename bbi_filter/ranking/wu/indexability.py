@@ -18,8 +18,11 @@ def normalised(values: Floats | Ints) -> Floats:
     return scaled
 
 
-def pmi(candidates: Candidates) -> Floats:
-    """Equation 5: log p(x1..xn) / (p(x1) p(x2..xn)) from the book's counts; 0 for one word."""
+def pmi(candidates: Candidates, least_count: int) -> Floats:
+    """Equation 5: log p(x1..xn) / (p(x1) p(x2..xn)) from the book's counts; 0 for one word.
+
+    The formula is highest for words that meet once by chance, so a rare phrase gets 0 too.
+    """
     words = candidates.words
     grams = stretches(words, words.is_word & ~words.tagged(Tag.POSSESSIVE), LONGEST_WU)
     keys, counts = np.unique(words.keys(*grams), return_counts=True)
@@ -30,7 +33,8 @@ def pmi(candidates: Candidates) -> Floats:
 
     first, last = candidates.first[candidates.starts], candidates.last[candidates.starts]
     parts = count(first, first) * count(np.minimum(first + 1, last), last)
-    return np.where(first < last, np.log(count(first, last) * words.is_word.sum() / parts), 0)
+    measurable = (first < last) & (candidates.counts >= least_count)
+    return np.where(measurable, np.log(count(first, last) * words.is_word.sum() / parts), 0)
 
 
 def keyphraseness(backlinks: int, hits: int) -> float:
@@ -55,7 +59,7 @@ def informativeness(cells: Cells, featured: Mapping[int, Sequence[Counter[int]]]
         profile = _discounted_sum(snippets)
         known = np.array(sorted(profile), np.uint64)
         weights = np.array([*map(profile.__getitem__, known.tolist()), 0])
-        mine = np.arange(*np.searchsorted(cells.term, [term, term + 1]))
+        mine = cells.rows(term)
         rows = spread(starts[context[mine]], sizes[context[mine]])
         products = weights[look_up(known, keys[rows])] * counts[rows]
         owner = np.repeat(np.arange(len(mine)), sizes[context[mine]])
