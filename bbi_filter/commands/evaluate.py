@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from bbi_filter.commands.options import Request, book_options
+from bbi_filter.api import Book
+from bbi_filter.commands.options import book_options
 
 
 @click.command("evaluate")
@@ -23,7 +24,7 @@ from bbi_filter.commands.options import Request, book_options
     help="List the missed and extra headings in the table.  [default: for one book]",
 )
 def command(
-    request: Request, against: Path | None, real_size: bool, to: str, lists: bool | None
+    given: Book, against: Path | None, real_size: bool, to: str, lists: bool | None
 ) -> None:
     """Compare bbi's index with one that a person made.
 
@@ -35,14 +36,14 @@ def command(
     from bbi_filter.evaluation.report import as_json, as_table
     from bbi_filter.progress import progress
 
-    books = find_books(request.files)
+    books = find_books(given.files)
     if against and len(books) > 1:
         raise click.UsageError("--against is for one book. Give each book a headings.txt.")
-    if real_size and "size" in request.flags:
+    if real_size and "size" in given.flags:
         raise click.UsageError("give either --size or --real-size.")
     comparisons = []
     for book in progress(books, "Books"):
-        settings_for = replace(request, files=book.files).settings
+        settings_for = replace(given, files=book.files).settings
         trial = replace(book, listed=against or book.listed).read(settings_for)
         comparisons.append(evaluate(trial, real_size))
     if to == "json":
