@@ -1,54 +1,117 @@
-"""Fill the tables of docs/comparison.md: python -m benchmarks.methods CORPUS [PART]...
+"""Fill the tables of docs/comparison.md: python -m benchmarks.methods CORPUS [STUDY]...
 
-CORPUS holds the folders train, dev and thesis. Each part is saved as it ends. With no PART, all
-are done.
+CORPUS holds the folders train, dev and thesis. With no STUDY, all are done. Only the rows of
+tables are rewritten. Needs yake and en_core_web_sm.
 """
 
 import logging
+import os
 import re
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import click
+from tqdm import tqdm
 
-from benchmarks.comparison import ablations, side_by_side, thesis
+from bbi_filter.evaluation.books import IndexedBook, find_books
+from benchmarks.comparison import (
+    Results,
+    Specimen,
+    Study,
+    Tables,
+    ablations,
+    empty_cache,
+    side_by_side,
+    thesis,
+)
 
 PAGE = Path(__file__).parent.parent / "docs" / "comparison.md"
-PARTS = {
-    "methods": side_by_side.methods,
-    "yake": side_by_side.yake,
-    "time": side_by_side.whole_command,
-    "thesis": thesis.tables,
-    "wu": ablations.context_weight,
-    "skeeft": ablations.skeeft_variants,
+STUDIES = {
+    "methods": Study(("dev", "thesis"), side_by_side.methods, side_by_side.tables),
+    "yake": Study(("dev", "thesis"), side_by_side.yake, side_by_side.tables),
+    "time": Study(("dev",), side_by_side.whole_command, side_by_side.time_table),
+    "thesis": Study(("thesis",), thesis.measure, thesis.tables),
+    "wu": Study(("dev",), ablations.context_weight, ablations.context_weight_table),
+    "defaults": Study(("train",), ablations.defaults, ablations.defaults_table),
 }
+SAMPLES = {"dev": slice(None), "thesis": slice(None), "train": slice(3, None, 6)}
 
 
 @click.command(help=__doc__)
 @click.argument("corpus", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
-def main(corpus: Path, parts: tuple[str, ...]) -> None:
+@click.argument("studies", nargs=-1, type=click.Choice(list(STUDIES)))
+@click.option("--jobs", type=click.IntRange(1), default=os.cpu_count(), help="Books at a time.")
+@click.option("--page", type=click.Path(exists=True, path_type=Path), default=PAGE)
+def main(corpus: Path, studies: Sequence[str], jobs: int, page: Path) -> None:
+    studies = studies or list(STUDIES)
+    for study, package in (("yake", "yake"), ("thesis", thesis.FULL_PIPELINE)):
+        if study in studies and not find_spec(package):
+            raise click.UsageError(f"the study `{study}` needs {package}. Install it.")
+    results = _gather(corpus, studies, jobs)
+    tables = [STUDIES[study].tables(results[study]) for study in studies]
+    for table in tables:
+        for name, rows in table.items():
+            click.echo("\n".join([name, *map(_line, rows)]))
+    text = page.read_text("utf-8")
+    for table in tables:
+        text = _filled(text, table)
+    page.write_text(text, "utf-8")
+
+
+def _gather(corpus: Path, studies: Sequence[str], jobs: int) -> dict[str, Results]:
+    """Each book is read and tagged once, for all the studies that want it."""
+    work = [
+        (book, corpus / folder, wanted)
+        for folder, sample in SAMPLES.items()
+        if (wanted := [study for study in studies if folder in STUDIES[study].folders])
+        for book in find_books([corpus / folder])[sample]
+    ]
+    results: dict[str, Results] = {study: defaultdict(list) for study in studies}
+    with ProcessPoolExecutor(jobs, initializer=_prepare) as pool:
+        futures = [pool.submit(_examine, *job) for job in work]
+        try:
+            for future in tqdm(as_completed(futures), "Books", len(futures)):
+                future.result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+    for future in futures:
+        for study, key, value in future.result():
+            results[study][key].append(value)
+    return results
+
+
+def _prepare() -> None:
     logging.getLogger("bbi_filter").setLevel(logging.ERROR)
-    for part in parts or PARTS:
-        tables = PARTS[part](corpus)
-        page = PAGE.read_text("utf-8")
-        for name, rows in tables.items():
-            lines = ["| " + " | ".join(map(_cell, row)) + " |" for row in rows]
-            page = _filled(page, name, lines)
-            click.echo("\n".join([name, *lines]))
-        PAGE.write_text(page, "utf-8")
+    side_by_side.warm_up()
 
 
-def _cell(value: object) -> str:
-    return f"{value:.1f}" if isinstance(value, float) else str(value)
+def _examine(
+    book: IndexedBook, folder: Path, studies: Sequence[str]
+) -> list[tuple[str, Hashable, Any]]:
+    with empty_cache():
+        specimen = Specimen.of(book, folder)
+        return [(study, *found) for study in studies for found in STUDIES[study].measure(specimen)]
 
 
-def _filled(page: str, name: str, lines: list[str]) -> str:
-    """In the table under `<!-- name -->`, replace the rows that start with the same cell."""
-    table = re.search(rf"<!-- {re.escape(name)} -->\n\n.*\n.*\n((?:\|.*\n)*)", page)
-    if not table:
-        raise click.ClickException(f"{PAGE} has no table under <!-- {name} -->")
-    rows = {line.split("|")[1]: line + "\n" for line in [*table[1].splitlines(), *lines]}
-    return page[: table.start(1)] + "".join(rows.values()) + page[table.end(1) :]
+def _line(row: Sequence[object]) -> str:
+    cells = (f"{value:.1f}" if isinstance(value, float) else str(value) for value in row)
+    return "| " + " | ".join(cells) + " |"
+
+
+def _filled(page: str, tables: Tables) -> str:
+    """In each table under `<!-- name -->`, replace the rows that start with the same cell."""
+    for name, new in tables.items():
+        table = re.search(rf"<!-- {re.escape(name)} -->\n\n.*\n.*\n((?:\|.*\n)*)", page)
+        if not table:
+            raise click.ClickException(f"the page has no table under <!-- {name} -->")
+        lines = [*table[1].splitlines(), *map(_line, new)]
+        rows = {line.split("|")[1]: line + "\n" for line in lines}
+        page = page[: table.start(1)] + "".join(rows.values()) + page[table.end(1) :]
+    return page
 
 
 if __name__ == "__main__":

@@ -1,39 +1,82 @@
 """The measurements behind docs/comparison.md."""
 
-from collections.abc import Callable, Iterator
+from __future__ import annotations
+
+import os
+import tempfile
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
+from time import process_time
+from typing import Any, NamedTuple
+from unittest.mock import patch
 
-import numpy as np
-from tqdm import tqdm
-
-from bbi_filter.arrays import Floats
-from bbi_filter.evaluation.books import Trial, find_books
+from bbi_filter.composing import compose
+from bbi_filter.evaluation.books import IndexedBook, Trial
+from bbi_filter.evaluation.scores import Scorer
+from bbi_filter.index import Mark
 from bbi_filter.method_settings import THESIS_RATIO
+from bbi_filter.pipeline import read_words
+from bbi_filter.ranking import rank
 from bbi_filter.settings import Settings
-from bbi_filter.terms.candidates import Candidates
+from bbi_filter.terms.words import Words
 
+ENGLISH = Settings(language="en")
+
+Measurements = Iterator[tuple[Hashable, Any]]
+Results = dict[Any, list[Any]]
+"""For each key of the measurements, its value in each book."""
 Tables = dict[str, list[list[object]]]
 """Rows by the name of their table."""
 
 
-def trials(folder: Path) -> Iterator[Trial]:
-    for book in tqdm(find_books([folder]), folder.name, disable=None):
-        yield book.read(lambda _: Settings(language="en"))
+class Study(NamedTuple):
+    folders: tuple[str, ...]
+    measure: Callable[[Specimen], Measurements]
+    tables: Callable[[Results], Tables]
 
 
-def length(trial: Trial) -> int:
-    return sum(len(passage.text.split()) for passage in trial.manuscript.passages)
+@dataclass
+class Specimen:
+    """A book of the corpus, read and tagged."""
+
+    book: IndexedBook
+    folder: Path
+    trial: Trial
+    words: Words
+    tagging_seconds: float
+
+    @classmethod
+    def of(cls, book: IndexedBook, folder: Path) -> Specimen:
+        trial = book.read(lambda _: ENGLISH)
+        started = process_time()
+        words = read_words(trial.manuscript, ENGLISH)
+        return cls(book, folder, trial, words, process_time() - started)
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        return Scorer(self.trial.manuscript)
+
+    @cached_property
+    def length(self) -> int:
+        return sum(len(passage.text.split()) for passage in self.trial.manuscript.passages)
+
+    @cached_property
+    def size(self) -> int:
+        """That of the real index; for a bare list of headings, the thesis's share of the words."""
+        if self.trial.located:
+            return len(self.scorer.main_headings(self.trial.real))
+        return round(THESIS_RATIO * self.length)
 
 
-def thesis_size(trial: Trial) -> int:
-    return round(THESIS_RATIO * length(trial))
+def index_marks(words: Words, settings: Settings) -> list[Mark]:
+    """On a copy of `words`, so that no method finds another's work done."""
+    return compose(words.manuscript, rank(replace(words), settings), settings).new_marks()
 
 
-def term_keys(candidates: Candidates, key: Callable[[str], str]) -> list[str]:
-    return [key(candidates.text(row)) for row in candidates.starts]
-
-
-def best_keys(keys: list[str], scores: Floats, size: int) -> set[str]:
-    """The best terms as they are, with no composing: what the papers measure."""
-    best = np.argsort(-scores, kind="stable")[:size]
-    return {keys[term] for term in best[np.isfinite(scores[best])].tolist()}
+@contextmanager
+def empty_cache() -> Iterator[None]:
+    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, BBI_CACHE_DIR=folder):
+        yield

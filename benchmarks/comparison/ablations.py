@@ -1,22 +1,21 @@
-"""What the parts of Wu's context weight add, and which form of Skeeft is better."""
+"""What the parts of Wu's context weight add, and the choices behind each method's defaults."""
 
-from collections import defaultdict
 from itertools import product
-from pathlib import Path
 
+import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from bbi_filter.evaluation.scores import Mean, Score, Scorer
+from bbi_filter.evaluation.scores import Mean
 from bbi_filter.index import Heading, Mark, Place
-from bbi_filter.method_settings import SkeeftSettings, WuSettings
-from bbi_filter.pipeline import read_words
-from bbi_filter.ranking import skeeft, wu
+from bbi_filter.method_settings import WuSettings
+from bbi_filter.ranking import wu
 from bbi_filter.ranking.cells import Cells
 from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
 from bbi_filter.ranking.wu.contexts import Contexts
+from bbi_filter.settings import Settings
 from bbi_filter.terms.patterns import extract
-from benchmarks.comparison import Tables, best_keys, term_keys, trials
+from benchmarks.comparison import ENGLISH, Measurements, Results, Specimen, Tables, index_marks
 
 UNWEIGHTED = "without context weight"
 # As in section 4.4 of the paper, the two parts that remain weigh the same.
@@ -29,22 +28,35 @@ WEIGHTS = {
     "without coverage repair": WuSettings(widest_gap=1_000_000),
 }
 MULTIPLES = (1, 3, 5)
+CHOICES: list[tuple[str, dict[str, object]]] = [
+    ("wu", {}),
+    ("wu", {"pmi-count": 1}),
+    ("wu", {"pmi-count": 1, "frequency-scale": "linear"}),
+    ("segments", {}),
+    ("segments", {"candidates": "chunks", "sentences": 25}),
+    ("segments", {"candidates": "entities", "segmenter": "symmetric"}),
+    ("skeeft", {}),
+    ("skeeft", {"merge": "sum"}),
+    ("skeeft", {"variant": "paper"}),
+    ("skeeft", {"variant": "paper", "merge": "sum"}),
+]
 
 
-def context_weight(corpus: Path) -> Tables:
+def context_weight(specimen: Specimen) -> Measurements:
     """The paper's measure: recall of real locators, with several times as many items."""
-    results: dict[tuple[str, int], list[Score]] = defaultdict(list)
-    for trial in trials(corpus / "dev"):
-        words, scorer = read_words(trial.manuscript, trial.settings), Scorer(trial.manuscript)
-        ratio = sum(map(len, scorer.stretches(trial.real).values())) / int(words.is_word.sum())
-        contexts = Contexts(words)
-        items = Cells(extract(words, "wu", trial.settings), contexts.of_word)
-        for (name, own), multiple in product(WEIGHTS.items(), MULTIPLES):
-            weight = contexts.weights(items.candidates, own)[items.part]
-            weight = np.ones_like(weight) if name == UNWEIGHTED else weight
-            settings = replace(trial.settings, wu=replace(own, ratio=multiple * ratio))
-            made = _chosen(wu.rank_items(items, contexts, weight, settings))
-            results[name, multiple].append(scorer.locators(made, trial.real))
+    words, scorer, real = specimen.words, specimen.scorer, specimen.trial.real
+    ratio = sum(map(len, scorer.stretches(real).values())) / int(words.is_word.sum())
+    contexts = Contexts(words)
+    items = Cells(extract(words, "wu", ENGLISH), contexts.of_word)
+    for (name, own), multiple in product(WEIGHTS.items(), MULTIPLES):
+        weight = contexts.weights(items.candidates, own)[items.part]
+        weight = np.ones_like(weight) if name == UNWEIGHTED else weight
+        settings = replace(ENGLISH, wu=replace(own, ratio=multiple * ratio))
+        made = _chosen(wu.rank_items(items, contexts, weight, settings))
+        yield (name, multiple), scorer.locators(made, real)
+
+
+def context_weight_table(results: Results) -> Tables:
     return {
         "wu": [[name, *(Mean.of(results[name, n]).recall for n in MULTIPLES)] for name in WEIGHTS]
     }
@@ -59,22 +71,19 @@ def _chosen(ranking: Ranking) -> list[Mark]:
     ]
 
 
-def skeeft_variants(corpus: Path) -> Tables:
-    merges = ("mean", "max", "sum")
-    variants = (SkeeftSettings(variant="paper"), SkeeftSettings(variant="program"))
-    results: dict[tuple[str, str], list[Score]] = defaultdict(list)
-    for trial in trials(corpus / "train"):
-        words, scorer = read_words(trial.manuscript, trial.settings), Scorer(trial.manuscript)
-        real = scorer.main_headings(trial.real).keys()
-        for own in variants:
-            selection = skeeft.select_terms(words, replace(trial.settings, skeeft=own))
-            keys = term_keys(selection.features.cells.candidates, scorer.key)
-            for merge in merges:
-                made = best_keys(keys, skeeft.merged(selection, merge), len(real))
-                results[own.variant, merge].append(Score.of_sets(made, real))
+def defaults(specimen: Specimen) -> Measurements:
+    scorer, real = specimen.scorer, specimen.trial.real
+    for method, own in CHOICES:
+        given = {"language": "en", "size": specimen.size, "method": method, method: own}
+        made = index_marks(specimen.words, msgspec.convert(given, Settings))
+        changes = ", ".join(f"`{key}={value}`" for key, value in own.items()) or "defaults"
+        yield f"`{method}`: {changes}", (scorer.headings(made, real), scorer.locators(made, real))
+
+
+def defaults_table(results: Results) -> Tables:
     return {
-        "skeeft": [
-            [f"`{own.variant}`", *(Mean.of(results[own.variant, merge]).f for merge in merges)]
-            for own in variants
+        "defaults": [
+            [name, *(Mean.of(scores).f for scores in zip(*pairs, strict=True))]
+            for name, pairs in results.items()
         ]
     }

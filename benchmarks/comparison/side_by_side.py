@@ -3,134 +3,114 @@
 import os
 import subprocess
 import sys
-import tempfile
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from dataclasses import replace as copy
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from time import process_time
 from typing import get_args
-from unittest.mock import patch
 
+import numpy as np
 from msgspec.structs import replace
 
-from bbi_filter.composing import compose
-from bbi_filter.evaluation.books import Trial, find_books
 from bbi_filter.evaluation.headings import strict_key
-from bbi_filter.evaluation.scores import Mean, Score, Scorer
+from bbi_filter.evaluation.scores import Mean
 from bbi_filter.index import Heading, Mark, Place
 from bbi_filter.pipeline import read_words
-from bbi_filter.ranking import rank
-from bbi_filter.settings import Method, Settings
-from bbi_filter.terms.languages import rules_for
-from bbi_filter.terms.scope import indexable
+from bbi_filter.reading.book import read_book
+from bbi_filter.settings import Method
 from bbi_filter.terms.words import Words
-from benchmarks.comparison import Tables, length, thesis_size, trials
+from benchmarks.comparison import (
+    ENGLISH,
+    Measurements,
+    Results,
+    Specimen,
+    Tables,
+    empty_cache,
+    index_marks,
+)
 
 BOOK_WORDS = 200_000
+_CHAPTER = Path(__file__).parents[2] / "examples" / "book" / "01-latitude.md"
 
 
-@dataclass
-class Tally:
-    """One method's results on one set of books."""
-
-    scores: dict[str, list[Score]] = field(default_factory=lambda: defaultdict(list))
-    seconds: float = 0
-    words: int = 0
-
-    def add(self, trial: Trial, index_of: Callable[[int | None], list[Mark]]) -> None:
-        """`index_of` makes an index of a given size, or of the method's own."""
-        scorer, real = Scorer(trial.manuscript), trial.real
-        size = len(scorer.main_headings(real)) if trial.located else thesis_size(trial)
-        started = process_time()
-        made = index_of(size)
-        self.seconds += process_time() - started
-        self.words += length(trial)
-        self.scores["headings"].append(
-            scorer.headings(made, real, None if trial.located else strict_key)
-        )
-        if trial.located and any(mark.length for mark in made):
-            self.scores["locators"].append(scorer.locators(made, real))
-            own = index_of(None)
-            self.scores["own headings"].append(scorer.headings(own, real))
-            self.scores["own locators"].append(scorer.locators(own, real))
-
-    def row(self, name: str, folder: str) -> list[object]:
-        headings, seconds = Mean.of(self.scores["headings"]), self.seconds * BOOK_WORDS / self.words
-        if folder == "thesis":
-            return [
-                name,
-                headings.precision,
-                headings.recall,
-                headings.f_of_means,
-                headings.f,
-                seconds,
-            ]
-        others = (self.scores[measure] for measure in ("locators", "own headings", "own locators"))
-        return [name, headings.f, *(Mean.of(s).f if s else "–" for s in others), seconds]
+def warm_up() -> None:
+    """Import and load everything, so that the first book's times are like the others'."""
+    with empty_cache():
+        words = read_words(read_book([_CHAPTER], ENGLISH).manuscript, ENGLISH)
+        for method in get_args(Method):
+            _index(words, method, None)
 
 
-def methods(corpus: Path) -> Tables:
-    tables = {}
-    for folder in ("dev", "thesis"):
-        tallies = {method: Tally() for method in get_args(Method)}
-        for trial in trials(corpus / folder):
-            with _empty_cache():
-                started = process_time()
-                words = read_words(trial.manuscript, trial.settings)
-                tagging = process_time() - started
-                for method, tally in tallies.items():
-                    tally.seconds += tagging
-                    tally.add(trial, partial(_index, words, replace(trial.settings, method=method)))
-        tables[folder] = [tally.row(f"`{method}`", folder) for method, tally in tallies.items()]
-    return tables
-
-
-def yake(corpus: Path) -> Tables:
-    tables = {}
-    for folder in ("dev", "thesis"):
-        tally = Tally()
-        for trial in trials(corpus / folder):
-            tally.add(trial, partial(_keywords, trial))
-        tables[folder] = [tally.row("YAKE", folder)]
-    return tables
-
-
-def whole_command(corpus: Path) -> Tables:
-    """`bbi index` from start to end, on the book that is nearest to 200,000 words."""
-    lengths = {trial.name: length(trial) for trial in trials(corpus / "dev")}
-    book = min(find_books([corpus / "dev"]), key=lambda book: abs(lengths[book.name] - BOOK_WORDS))
-    rows: list[list[object]] = []
+def methods(specimen: Specimen) -> Measurements:
     for method in get_args(Method):
-        bbi = Path(sys.executable).with_name("bbi")
-        command = [str(bbi), "index", *map(str, book.files), "--method", method]
-        with _empty_cache():
-            before = os.times()
-            subprocess.run(command, check=True, capture_output=True)
-            spent = [now - then for now, then in zip(os.times(), before, strict=True)]
-        rows.append([f"`{method}`", f"{lengths[book.name]:,}", spent[2] + spent[3]])
-    return {"time": rows}
+        name, index_of = f"`{method}`", partial(_index, specimen.words, method)
+        yield from _at_given_size(specimen, name, index_of, specimen.tagging_seconds)
+        if specimen.trial.located:
+            made, real, folder = index_of(None), specimen.trial.real, specimen.folder.name
+            yield (folder, name, "own headings"), specimen.scorer.headings(made, real)
+            yield (folder, name, "own locators"), specimen.scorer.locators(made, real)
 
 
-def _index(words: Words, settings: Settings, size: int | None) -> list[Mark]:
-    """On a copy of `words`, so that no method finds another's work done."""
-    settings = replace(settings, size=size)
-    return compose(words.manuscript, rank(copy(words), settings), settings).new_marks()
-
-
-def _keywords(trial: Trial, size: int | None) -> list[Mark]:
+def yake(specimen: Specimen) -> Measurements:
+    """On the passages that bbi reads."""
     from yake import KeywordExtractor
 
-    passages = trial.manuscript.passages
-    text = "\n\n".join(passages[n].text for n in indexable(trial.manuscript, rules_for("en")))
-    found = KeywordExtractor(lan="en", n=2, top=size).extract_keywords(text)
-    return [Mark((Heading.of(keyword),), Place(0, 0)) for keyword, _ in found]
+    passages = specimen.trial.manuscript.passages
+    text = "\n\n".join(passages[number].text for number in np.unique(specimen.words.passage))
+
+    def keywords(size: int) -> list[Mark]:
+        found = KeywordExtractor(lan="en", n=2, top=size).extract_keywords(text)
+        return [Mark((Heading.of(keyword),), Place(0, 0)) for keyword, _ in found]
+
+    return _at_given_size(specimen, "YAKE", keywords, 0)
 
 
-@contextmanager
-def _empty_cache() -> Iterator[None]:
-    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, BBI_CACHE_DIR=folder):
-        yield
+def _index(words: Words, method: Method, size: int | None) -> list[Mark]:
+    return index_marks(words, replace(ENGLISH, method=method, size=size))
+
+
+def _at_given_size(
+    specimen: Specimen, name: str, index_of: Callable[[int], list[Mark]], spent: float
+) -> Measurements:
+    trial, scorer, row = specimen.trial, specimen.scorer, (specimen.folder.name, name)
+    size, started = specimen.size, process_time()
+    made = index_of(size)
+    yield (*row, "time"), (spent + process_time() - started, specimen.length)
+    key = None if trial.located else strict_key
+    yield (*row, "headings"), scorer.headings(made, trial.real, key)
+    if trial.located and name != "YAKE":
+        yield (*row, "locators"), scorer.locators(made, trial.real)
+
+
+def tables(results: Results) -> Tables:
+    found: Tables = {"dev": [], "thesis": []}
+    for folder, name in dict.fromkeys(key[:2] for key in results):
+        mean = Mean.of(results[folder, name, "headings"])
+        figures: list[object] = [mean.precision, mean.recall, mean.f_of_means, mean.f]
+        if folder == "dev":
+            measures = ("headings", "locators", "own headings", "own locators")
+            scores = (results.get((folder, name, measure)) for measure in measures)
+            figures = [Mean.of(each).f if each else "–" for each in scores]
+        seconds, words = np.sum(results[folder, name, "time"], axis=0)
+        found[folder].append([name, *figures, seconds * BOOK_WORDS / words])
+    return found
+
+
+def whole_command(specimen: Specimen) -> Measurements:
+    """`bbi index` from start to end, on a book of about 200,000 words."""
+    if abs(specimen.length - BOOK_WORDS) > BOOK_WORDS / 20:
+        return
+    bbi = Path(sys.executable).with_name("bbi")
+    for method in get_args(Method):
+        with empty_cache():
+            before = os.times()
+            command = [bbi, "index", *specimen.book.files, "--method", method]
+            subprocess.run(command, check=True, capture_output=True)
+            after = os.times()
+        user = after.children_user - before.children_user
+        yield method, (specimen.length, user + after.children_system - before.children_system)
+
+
+def time_table(results: Results) -> Tables:
+    slowest = {method: max(runs, key=lambda run: run[1]) for method, runs in results.items()}
+    return {"time": [[f"`{name}`", f"{n:,}", seconds] for name, (n, seconds) in slowest.items()]}

@@ -1,18 +1,18 @@
-"""Tables 4.9, 4.11 and 4.17 of Parzonka's thesis, on the books of `thesis`."""
+"""Tables 4.8, 4.9, 4.11 and 4.17 of Parzonka's thesis, on the books of `thesis`."""
 
-from collections import defaultdict
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple, get_args
 
-from bbi_filter.arrays import Floats
-from bbi_filter.evaluation.books import Trial
+import numpy as np
+
+from bbi_filter.arrays import Floats, Ints
+from bbi_filter.evaluation.books import find_books
 from bbi_filter.evaluation.headings import strict_key
-from bbi_filter.evaluation.scores import Mean, Score, Scorer
+from bbi_filter.evaluation.scores import Mean, Score
 from bbi_filter.method_settings import Aggregation, CandidateClass, SegmentsSettings
-from bbi_filter.pipeline import read_words
 from bbi_filter.ranking.cells import Cells
 from bbi_filter.ranking.segments import rankers
 from bbi_filter.ranking.segments.aggregation import aggregate
@@ -26,10 +26,12 @@ from bbi_filter.terms.frequencies import (
 )
 from bbi_filter.terms.languages import rules_for
 from bbi_filter.terms.patterns import CLASSES, extract
-from benchmarks.comparison import Tables, best_keys, term_keys, thesis_size, trials
+from benchmarks.comparison import ENGLISH, Measurements, Results, Specimen, Tables
 
 SETS: tuple[CandidateClass, ...] = ("nouns", "chunks", "entities")
 FULL_PIPELINE = "en_core_web_sm"
+SHORT_BOOK = 80_000
+"""The full pipeline is ten times slower, so it reads only books of fewer words."""
 SEGMENTERS = {
     "none": SegmentsSettings(segmenter="none"),
     **{f"{n} parts": SegmentsSettings(segmenter="symmetric", parts=n) for n in (2, 4, 8, 16)},
@@ -44,6 +46,7 @@ class Setup(NamedTuple):
     aggregation: str = "max"
 
 
+TABLE_4_8 = {"nouns": (7.25, 62.86), "chunks": (3.95, 69.06), "entities": (19.84, 38.99)}  # P, R
 TABLE_4_9 = {  # P, R, F
     Setup("nouns", "position"): (12.01, 11.16, 10.55),
     Setup("nouns", "tfidf"): (12.95, 12.48, 11.29),
@@ -77,74 +80,110 @@ TABLE_4_17 = {  # P, R, F of the means, F
     Setup("chunks", "tfidf", "25 sentences"): (23.98, 21.78, 22.83, 20.56),
     Setup("entities", "tfidf", "2 parts"): (28.91, 26.94, 27.89, 25.64),
 }
-Results = dict[Setup, list[Score]]
 Ranker = Callable[[Cells], Floats]
 
 
-def tables(corpus: Path) -> Tables:
-    books = list(trials(corpus / "thesis"))
-    own_table = DocumentFrequencies.count((book.manuscript for book in books), rules_for("en"))
-    results: Results = defaultdict(list)
-    for book in books:
-        _measure(book, own_table, results)
-    means = {setup: Mean.of(scores) for setup, scores in results.items()}
-    return {
-        "4.9": [
-            [
-                f"{setup.candidates}, {setup.ranker}",
-                *map("{:.2f}".format, published),
-                *means[setup][:3],
-            ]
-            for setup, published in TABLE_4_9.items()
-        ],
-        "4.11": [_row_4_11(*row, published, means) for row, published in TABLE_4_11.items()],
-        "4.17": [
-            [", ".join(setup[:3]), *map("{:.2f}".format, published), *_four(means[setup])]
-            for setup, published in TABLE_4_17.items()
-        ],
-        "causes": [
-            [change, *(_changed(setup, change, means) for setup in TABLE_4_17)]
-            for change in ("names left whole", "df from these books", FULL_PIPELINE)
-        ],
-    }
+class Ranked:
+    """A book's best terms as they are, with no composing: what the thesis measures."""
+
+    def __init__(self, specimen: Specimen, candidates: Candidates) -> None:
+        self.candidates, self._size = candidates, specimen.size
+        self._keys = [strict_key(candidates.text(row)) for row in candidates.starts]
+        self._real = specimen.scorer.main_headings(specimen.trial.real, strict_key).keys()
+
+    def all(self) -> Score:
+        return Score.of_sets(set(self._keys), self._real)
+
+    def best(self, scores: Floats) -> Score:
+        best = np.argsort(-scores, kind="stable")[: self._size]
+        return Score.of_sets({self._keys[term] for term in best.tolist()}, self._real)
 
 
-def _measure(book: Trial, own_table: DocumentFrequencies, results: Results) -> None:
-    words = read_words(book.manuscript, book.settings)
-    real = Scorer(book.manuscript).main_headings(book.real, strict_key).keys()
-    table, size = document_frequencies(words.rules, book.settings), thesis_size(book)
+def measure(specimen: Specimen) -> Measurements:
+    words = specimen.words
+    table = document_frequencies(words.rules, ENGLISH)
     parts = {name: segment(words, settings) for name, settings in SEGMENTERS.items()}
-
-    def run(name: str, found: Candidates, tried: dict[str, Ranker], cuts: list[str]) -> None:
-        keys = term_keys(found, strict_key)
-        for cut, ranker in product(cuts, tried):
-            cells = Cells(found, parts[cut])
-            local = tried[ranker](cells)
-            for aggregation in get_args(Aggregation):
-                made = best_keys(keys, aggregate(cells, local, aggregation), size)
-                results[Setup(name, ranker, cut, aggregation)].append(Score.of_sets(made, real))
-
-    for name, best in zip(SETS, TABLE_4_17, strict=True):
-        found = extract(words, name, book.settings)
+    for name, system in zip(SETS, TABLE_4_17, strict=True):
+        found = extract(words, name, ENGLISH)
+        ranked = Ranked(specimen, found)
+        yield name, ranked.all()
+        yield Setup(name, "position"), _best(ranked, parts["none"], rankers.position)
         shares = reference_frequencies(found, rankers.UNKNOWN_SHARE)
         tried: dict[str, Ranker] = {
             "tfidf": partial(rankers.tfidf, other_books=table.of(found)),
             "likelihood": partial(rankers.likelihood, shares=shares),
             "textrank": partial(rankers.textrank, window=2, weighted=True),
         }
-        run(name, found, tried, list(parts))
-        run(name, found, {"position": rankers.position}, ["none"])
-        whole = Candidates.of_spans(words, *CLASSES[name](words))
-        changes = {
-            "names left whole": (whole, table.of(whole)),
-            "df from these books": (found, (own_table.of(found) - 1).clip(0)),
-        }
-        if name == "entities":
+        for cut, ranker in product(parts, tried):
+            cells = Cells(found, parts[cut])
+            local = tried[ranker](cells)
+            for aggregation in get_args(Aggregation):
+                scores = aggregate(cells, local, aggregation)
+                yield Setup(name, ranker, cut, aggregation), ranked.best(scores)
+        before = _best(ranked, parts[system.segmenter], tried["tfidf"])
+        for change, changed, others in _changes(specimen, name, found, table):
+            tfidf = partial(rankers.tfidf, other_books=others)
+            after = _best(Ranked(specimen, changed), parts[system.segmenter], tfidf)
+            yield ("change", change, name), (before, after)
+
+
+def _best(ranked: Ranked, parts: Ints, ranker: Ranker) -> Score:
+    cells = Cells(ranked.candidates, parts)
+    return ranked.best(aggregate(cells, ranker(cells), "max"))
+
+
+def _changes(
+    specimen: Specimen, name: CandidateClass, found: Candidates, table: DocumentFrequencies
+) -> Iterator[tuple[str, Candidates, Ints]]:
+    """Departures from the thesis, undone one at a time: the candidates and their frequencies."""
+    words = specimen.words
+    whole = Candidates.of_spans(words, *CLASSES[name](words))
+    yield "names left whole", whole, table.of(whole)
+    yield "df from these books", found, (_own_table(specimen.folder).of(found) - 1).clip(0)
+    if name == "entities":
+        capitals = extract(words, "capitals", ENGLISH)
+        yield "entities by capitals", capitals, table.of(capitals)
+        if specimen.length < SHORT_BOOK:
             recognised = extract(words, name, Settings(pipeline=FULL_PIPELINE))
-            changes[FULL_PIPELINE] = (recognised, table.of(recognised))
-        for change, (changed, others) in changes.items():
-            tfidf: Ranker = partial(rankers.tfidf, other_books=others)
-            run(f"{name}: {change}", changed, {"tfidf": tfidf}, [best.segmenter])
+            yield f"entities by `{FULL_PIPELINE}`", recognised, table.of(recognised)
+
+
+@cache
+def _own_table(folder: Path) -> DocumentFrequencies:
+    books = (book.read(lambda _: ENGLISH).manuscript for book in find_books([folder]))
+    return DocumentFrequencies.count(books, rules_for("en"))
+
+
+def tables(results: Results) -> Tables:
+    means = {key: Mean.of(scores) for key, scores in results.items() if isinstance(key, Setup)}
+    changes = dict.fromkeys(key[1] for key in results if key[0] == "change")
+    return {
+        "4.8": [
+            [name, *_as_published(row), *Mean.of(results[name])[:2]]
+            for name, row in TABLE_4_8.items()
+        ],
+        "4.9": [
+            [", ".join(setup[:2]), *_as_published(row), *means[setup][:3]]
+            for setup, row in TABLE_4_9.items()
+        ],
+        "4.11": [_row_4_11(*row, published, means) for row, published in TABLE_4_11.items()],
+        "4.17": [
+            [", ".join(setup[:3]), *_as_published(row), *_four(means[setup])]
+            for setup, row in TABLE_4_17.items()
+        ],
+        "causes": [
+            [
+                change,
+                len(results["change", change, "entities"]),
+                *(_gain(results.get(("change", change, name))) for name in SETS),
+            ]
+            for change in changes
+        ],
+    }
+
+
+def _as_published(row: tuple[float, ...]) -> list[str]:
+    return [f"{figure:.2f}" for figure in row]
 
 
 def _row_4_11(setup: Setup, end: str, published: float, means: dict[Setup, Mean]) -> list[object]:
@@ -164,6 +203,8 @@ def _four(mean: Mean) -> list[float]:
     return [mean.precision, mean.recall, mean.f_of_means, mean.f]
 
 
-def _changed(setup: Setup, change: str, means: dict[Setup, Mean]) -> object:
-    mean = means.get(setup._replace(candidates=f"{setup.candidates}: {change}"))
-    return mean.f_of_means if mean else "–"
+def _gain(pairs: list[tuple[Score, Score]] | None) -> str:
+    if not pairs:
+        return "–"
+    before, after = (Mean.of(scores).f_of_means for scores in zip(*pairs, strict=True))
+    return f"{after - before:+.1f}"
