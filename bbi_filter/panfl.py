@@ -7,8 +7,7 @@ import sys
 
 import panflute
 
-from bbi_filter.errors import InputError
-from bbi_filter.filtering import index_document
+from bbi_filter.api import InputError, index_document
 
 
 def main(doc: panflute.Doc) -> panflute.Doc:

@@ -82,8 +82,8 @@ The storm{mark("storm", range="close")} ends. Odd words{awkward} follow.
 
 # Wind
 
-One more [cloud]{{.index}} passes.\index{{cloud|seealso{{storm}}}} Call [`gust()`]{{.index}} with the
-angle [$\alpha$]{{.index sort="alpha"}} and stop.
+One more [cloud]{{.index}} passes.\index{{cloud|seealso{{storm}}}} Call [`gust()`]{{.index}}
+with the angle [$\alpha$]{{.index sort="alpha"}} and stop.
 """
 
 

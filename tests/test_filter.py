@@ -11,6 +11,7 @@ from indexed import EXAMPLE, PANDOC, PANDOCS, book, convert, filtered, parsed, w
 from tools import EXAMPLES, needs, run
 
 import bbi_filter
+from bbi_filter.api import index_document
 from bbi_filter.index import Entry, Heading, Index, Locator, Place
 from bbi_filter.reading.ast import read_ast
 from bbi_filter.settings import Settings
@@ -36,12 +37,12 @@ def test_a_tiny_document_passes_through_with_one_line(pandoc, text):
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        ("", "no command, and no document came in"),
+        ("", "no document came in"),
         ("# Markdown", "not pandoc's JSON"),
         ('{"blocks": []}', "not pandoc's JSON"),
         ("[1, 2]", "not pandoc's JSON"),
         ('{"pandoc-api-version": [1, 23], "meta": {}, "blocks": [1]}', "not pandoc's JSON"),
-        ('{"pandoc-api-version": [1, 23], "meta": {}, "blocks": [{"t": "Para"}]}', "not pandoc's"),
+        ('{"pandoc-api-version": [1, 23], "meta": {}, "blocks": [{}]}', "not pandoc's JSON"),
         ('{"pandoc-api-version": [1, 17], "meta": {}, "blocks": []}', "too old"),
         pytest.param("[" * 100_000, "too deeply", id="deep"),
     ],
@@ -71,6 +72,7 @@ def test_elements_of_a_future_pandoc_pass_through():
         ("# Finder\n\n::: {#index}\n:::\n\n# Two", ["One", "Finder", "", "Two"]),
         ("::: outer\n::: {#index}\n# Finder\n:::\n:::\n\n# Two", ["One", "Finder", "", "Two"]),
         ("# Index", ["One", "Index", ""]),
+        ("# Index\n\n<!-- the end -->", ["One", "Index", ""]),
         ("# Index\n\nA chapter on databases.", ["One", "Index", "Index", ""]),
         ("```{=latex}\n% \\printindex\n```\n\n# Two", ["One", "Two", "Index", ""]),
         (
@@ -85,7 +87,9 @@ def test_where_the_index_goes(rest, expected):
 
 
 def test_a_headnote_and_links_to_the_index_are_kept():
-    html = convert(TEXT + "[Look](#index).\n\n::: {#index}\nBold marks the main place.\n:::", "html")
+    html = convert(
+        TEXT + "[Look](#index).\n\n::: {#index}\nBold marks the main place.\n:::", "html"
+    )
     assert html.count('id="index"') == 1
     assert html.index("Bold marks") < html.index("<section")
 
@@ -95,17 +99,21 @@ def test_title_and_language():
     assert "<em>Voir</em>" in convert("---\nlang: fr-CA\n---\n" + book().split("---")[2], "html")
 
 
-@pytest.mark.parametrize("to", ["markdown", "gfm", "html"])
-def test_its_own_output_gets_one_index_again(to):
-    once = convert(TEXT, to)
-    twice = run(PANDOC, "-f", to, "-t", "html", "-F", "bbi", stdin=once + "\n\n" + again(to)).stdout
-    assert twice.count("bbi-index no-index") == 1
+@pytest.mark.parametrize("to", ["markdown", "html"])
+@pytest.mark.parametrize("ending", ["", "# Index\n\n::: {#index}\nBold marks the main place.\n:::"])
+def test_its_own_output_gets_one_index_again(to, ending):
+    once = convert(TEXT + ending, to)
+    document = parsed(f'<p><span class="index">rain</span></p>\n\n{once}', reader=to)
+    twice = written(index_document(document, "html", flags={"choose": "false"}), "html")
+    assert twice.count("bbi-index no-index") == twice.count("Index</h1>") == 1
+    assert twice.count("Bold marks") == bool(ending)
+    assert 'bbi-heading">rain' in twice
     names = re.findall(r'id="([^"]+)"', twice)
     assert len(names) == len(set(names))
 
 
-def again(to):
-    return '<p><span class="index">rain</span></p>' if to == "html" else '<span class="index">rain</span>'
+def test_comments_that_end_the_document_stay_last():
+    assert convert(TEXT + "<!--chapter:end-->", "html").endswith("</section>\n<!--chapter:end-->\n")
 
 
 def without_marks(content):
@@ -131,7 +139,14 @@ def without_marks(content):
 def test_marks_at_any_place_change_nothing_else(to):
     chance = random.Random(to)
     pieces = ["word", "two-part", "*em phasis*", "**a *b* c**,", "`code`", "$x$", '"quo ted"']
-    pieces += ["[li nk](u)", "end.^[A note here.]", "e\u0301te\u0301", "a—b", "<b>raw</b>", "[@key]"]
+    pieces += [
+        "[li nk](u)",
+        "end.^[A note here.]",
+        "e\u0301te\u0301",
+        "a—b",
+        "<b>raw</b>",
+        "[@key]",
+    ]
     markdown = "\n\n".join(" ".join(chance.choices(pieces, k=12)) for _ in range(40))
     document = parsed(markdown)
     before, manuscript = json.dumps(document), read_ast(document)
@@ -161,12 +176,14 @@ def test_the_anchor_wraps_the_term():
     document = parsed("Of the (hidden `Markov` model's) states.")
     manuscript = read_ast(document)
     locator = Locator(Place(0, len("Of the (hidden Markov model")), len("hidden Markov model"))
-    add_marks(document, manuscript, Index({"": [Entry(Heading.of("x"), [locator])]}), "html", Settings())
+    add_marks(
+        document, manuscript, Index({"": [Entry(Heading.of("x"), [locator])]}), "html", Settings()
+    )
     wrapped = 'class="bbi-term">hidden <code>Markov</code> model</span>’s)'
     assert wrapped in written(document, "html", "--wrap=none")
 
 
-OTHER_WRITERS = "beamer djot icml ipynb jats jira mediawiki muse org xwiki"
+OTHER_WRITERS = "beamer djot ipynb jats jira mediawiki muse org xwiki"
 
 
 @pytest.mark.parametrize("to", sorted({*OTHER_WRITERS.split(), *WITHOUT_ANCHORS} - {"pptx"}))
@@ -175,6 +192,12 @@ def test_any_other_writer_gets_the_entries_and_no_dead_link(to):
     assert "high" in output
     assert len(re.findall(r"bbi\W*1\W*7", output)) >= 2 or to in WITHOUT_ANCHORS
     assert "bbi-1-7" not in output or to not in WITHOUT_ANCHORS
+
+
+def test_org_links_name_targets():
+    org = convert("# One [1]\n\nA [cloud]{.index}.", "org")
+    assert "cloud.<<bbi-1-7>>" in org
+    assert "- cloud: [[bbi-1-7][One [1]\u200b]]" in org
 
 
 def test_marks_that_bbi_wrote_yield_to_a_decision(tmp_path):
@@ -210,7 +233,9 @@ A [cloud]{.index} [@luke].
 def test_citeproc_in_either_order(pandoc, to, ending):
     """The same words in the same order, and the bibliography before the index."""
     orders = (["--citeproc", "-F", "bbi"], ["-F", "bbi", "--citeproc"])
-    first, second = (run(pandoc, *order, "-t", to, stdin=CITING + ending).stdout for order in orders)
+    first, second = (
+        run(pandoc, *order, "-t", to, stdin=CITING + ending).stdout for order in orders
+    )
     assert sorted(first.splitlines()) == sorted(second.splitlines())
     assert first == second or to == "latex"
     assert "\\AtEndDocument" in first or first.index("Modifications") < first.index("bbi-index")
@@ -238,7 +263,9 @@ def test_panfl_gives_what_the_filter_gives(to):
     # An editable install is not on the path that panfl searches.
     path = f"-Mpanflute-path={Path(bbi_filter.__file__).parent.parent}"
     arguments = ["-t", to, "-Mpanflute-filters=bbi_filter.panfl", path, "-Mbbi-choose=false"]
-    outputs = [run(PANDOC, *arguments, "-F", name, stdin=book()).stdout for name in ("panfl", "bbi")]
+    outputs = [
+        run(PANDOC, *arguments, "-F", name, stdin=book()).stdout for name in ("panfl", "bbi")
+    ]
     assert "fractus" in outputs[0]
     assert outputs[0] == outputs[1]
 

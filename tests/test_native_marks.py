@@ -117,7 +117,8 @@ def test_pandoc_reads_each_mark_back_once_however_often_the_filter_runs(tmp_path
     markdown = book(GREEK)
     document = filtered(markdown, to)
     for _ in range(2):
-        written(document, to, "-s", "-o", "book", cwd=tmp_path)
+        # pandoc's AsciiDoc reader takes no line break inside a note.
+        written(document, to, "-s", "--wrap=none", "-o", "book", cwd=tmp_path)
         document = json.loads(run(PANDOC, "-f", to, "-t", "json", tmp_path / "book").stdout)
         assert meanings(document) == meanings(parsed(markdown))
         document = index_document(document, to, flags={"choose": "false"})

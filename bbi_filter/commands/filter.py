@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from bbi_filter.api import index_document
 from bbi_filter.errors import InputError
 from bbi_filter.reading.nodes import Node
 
@@ -13,15 +14,13 @@ _USAGE = "Use `pandoc book.md --filter bbi -o book.pdf`, or see `bbi --help` for
 
 
 def run_filter(output_format: str) -> None:
-    document = decode_document(sys.stdin.buffer.read(), output_format)
-    from bbi_filter.filtering import index_document
-
+    document = decode_document(sys.stdin.buffer.read())
     sys.stdout.buffer.write(msgspec.json.encode(index_document(document, output_format)))
 
 
-def decode_document(data: bytes, argument: str) -> Node:
+def decode_document(data: bytes) -> Node:
     if not data.strip():
-        raise InputError(f"bbi: '{argument}' is no command, and no document came in. {_USAGE}")
+        raise InputError(f"bbi: no document came in. {_USAGE}")
     try:
         document: Any = msgspec.json.decode(data.removeprefix(b"\xef\xbb\xbf"))
     except (msgspec.DecodeError, UnicodeDecodeError):
@@ -32,5 +31,6 @@ def decode_document(data: bytes, argument: str) -> Node:
         case {"pandoc-api-version": [int(), int(), *_] as api, "meta": dict(), "blocks": list()}:
             if api[:2] < _OLDEST_API:
                 raise InputError("bbi: this pandoc is too old. Install pandoc 2.17 or later.")
-            return dict(document)
+            if all(isinstance(block, dict) and "t" in block for block in document["blocks"]):
+                return dict(document)
     raise InputError(f"bbi: standard input is not pandoc's JSON. {_USAGE}")

@@ -1,5 +1,6 @@
 """`bbi index`: only the index."""
 
+import codecs
 import logging
 import sys
 from pathlib import Path
@@ -7,7 +8,8 @@ from typing import Literal
 
 import click
 
-from bbi_filter.commands.options import Request, book_options
+from bbi_filter.api import Book, IndexedBook
+from bbi_filter.commands.options import book_options
 from bbi_filter.errors import InputError
 from bbi_filter.files import replace_file
 
@@ -26,16 +28,12 @@ _SUFFIXES: dict[str, _To] = {
     ".csv": "csv",
     ".docx": "docx",
 }
+_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command()
 @book_options
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write to this file instead of standard output.",
-)
+@click.option("-o", "--output", type=_FILE, help="Write to this file instead of standard output.")
 @click.option(
     "-t",
     "--to",
@@ -48,35 +46,55 @@ _SUFFIXES: dict[str, _To] = {
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Print the page numbers in this .idx file from a LaTeX build.",
 )
-def command(request: Request, output: Path | None, to: _To | None, idx: tuple[Path, ...]) -> None:
+@click.option("--graph", type=_FILE, help="Also draw the sections and their key terms, as SVG.")
+@click.option(
+    "--summary", type=_FILE, help="Also write each section's key terms and sentences, as Markdown."
+)
+def command(
+    book: Book,
+    output: Path | None,
+    to: _To | None,
+    idx: tuple[Path, ...],
+    graph: Path | None,
+    summary: Path | None,
+) -> None:
     """Write only the index of FILES. Locators name sections, or pages with --idx."""
-    from bbi_filter.pipeline import build_index
-    from bbi_filter.reading.book import read_book
-    from bbi_filter.writing.pages import read_pages
-    from bbi_filter.writing.render import render_index
-    from bbi_filter.writing.word_file import word_file
-
     output = None if output == Path("-") else output
     to = output_format(output, to)
-    book = read_book(request.files, request.settings())
-    settings, manuscript = request.settings(book.metadata), book.manuscript
-    if output:
-        sources = {Path(passage.file) for passage in manuscript.passages if passage.file}
-        _check_output(output, {*request.files, *idx, *sources})
-    index = build_index(manuscript, settings)
-    if not any(index.entries.values()):
+    indexed = book.index()
+    sources = {Path(passage.file) for passage in indexed.manuscript.passages if passage.file}
+    _check_outputs(list(filter(None, (output, graph, summary))), {*book.files, *idx, *sources})
+    if not any(indexed.index.entries.values()):
         log.info("bbi: nothing to index in these files.")
-    pages = read_pages(idx, index) if idx else None
-    if to == "docx":
-        content = word_file(index, manuscript, settings, pages)
-    else:
-        text = render_index(index, manuscript, settings, to, pages=pages, standalone=True)
-        # Excel reads a file as UTF-8 only after a byte order mark.
-        content = text.encode("utf-8-sig" if output and to == "csv" else "utf-8")
     if output:
-        replace_file(output, content)
+        # Excel reads a file as UTF-8 only after a byte order mark.
+        replace_file(output, codecs.BOM_UTF8 * (to == "csv") + _content(indexed, to, idx))
     else:
-        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.write(_content(indexed, to, idx))
+    if graph or summary:
+        _write_digests(indexed, graph, summary)
+
+
+def _content(indexed: IndexedBook, to: _To, idx: tuple[Path, ...]) -> bytes:
+    from bbi_filter.writing.pages import read_pages
+
+    pages = read_pages(idx, indexed.index) if idx else None
+    if to != "docx":
+        return indexed.render(to, pages).encode()
+    from bbi_filter.writing.word_file import word_file
+
+    return word_file(indexed.index, indexed.manuscript, indexed.settings, pages)
+
+
+def _write_digests(indexed: IndexedBook, graph: Path | None, summary: Path | None) -> None:
+    from bbi_filter.composing.digest import digest
+    from bbi_filter.pipeline import read_words
+    from bbi_filter.writing.digest import graph_picture, summary_page
+
+    parts = digest(read_words(indexed.manuscript, indexed.settings), indexed.settings)
+    for path, write in ((graph, graph_picture), (summary, summary_page)):
+        if path:
+            replace_file(path, write(parts).encode())
 
 
 def output_format(output: Path | None, to: _To | None) -> _To:
@@ -90,8 +108,11 @@ def output_format(output: Path | None, to: _To | None) -> _To:
     return to or _SUFFIXES.get(output.suffix.lower(), "text")
 
 
-def _check_output(output: Path, sources: set[Path]) -> None:
-    if not output.parent.is_dir():
-        raise InputError("there is no such folder", output.parent)
-    if output.exists() and any(path.exists() and output.samefile(path) for path in sources):
-        raise InputError("this is one of the book's own files; give the index another name", output)
+def _check_outputs(outputs: list[Path], sources: set[Path]) -> None:
+    if len({output.resolve() for output in outputs}) < len(outputs):
+        raise click.UsageError("-o, --graph and --summary each need a file of their own")
+    for output in outputs:
+        if not output.parent.is_dir():
+            raise InputError("there is no such folder", output.parent)
+        if output.exists() and any(path.exists() and output.samefile(path) for path in sources):
+            raise InputError("this is one of the book's own files; choose another name", output)

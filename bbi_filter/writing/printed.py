@@ -8,8 +8,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from bbi_filter.index import SUBJECTS, Entry, Heading, Index, Levels, Piece, Reference, Style
+from bbi_filter.manuscript import Manuscript
 from bbi_filter.settings import Settings
-from bbi_filter.writing.locators import Locate, PrintedLocator, Text
+from bbi_filter.writing.locators import Link, Locate, PrintedLocator, SectionLocators, Text
 from bbi_filter.writing.words import Words, words_for
 
 
@@ -27,6 +28,8 @@ class Part(NamedTuple):
 class Line(NamedTuple):
     depth: int
     parts: list[Part]
+    leads: bool
+    """Whether subentries follow, so that a column should not end with this line."""
 
 
 class CrossReference(NamedTuple):
@@ -56,8 +59,9 @@ class PrintedEntry:
         for reference in self.references:
             stop = " " if parts[-1].text and parts[-1].text[-1].text.endswith(".") else ". "
             parts += _reference(stop, reference.word.capitalize(), reference.targets)
-        yield Line(depth, parts)
-        for subentry in () if self.run_in else self.subentries:
+        below = [] if self.run_in else self.subentries
+        yield Line(depth, parts, bool(below))
+        for subentry in below:
             yield from subentry.lines(depth + 1)
 
     def _start(self) -> list[Part]:
@@ -95,6 +99,14 @@ def lay_out(index: Index, settings: Settings, locate: Locate) -> list[PrintedInd
         for number, name in enumerate(names, 1)
         if (groups := layout.groups(name, number))
     ]
+
+
+def lay_out_by_section(
+    index: Index, manuscript: Manuscript, settings: Settings, link: Link | None = None
+) -> list[PrintedIndex]:
+    run_in = settings.layout == "run-in"
+    locate = SectionLocators(manuscript, words_for(index.language), run_in, link)
+    return lay_out(index, settings, locate)
 
 
 def title_of(name: str, words: Words, settings: Settings) -> str:

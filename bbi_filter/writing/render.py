@@ -5,9 +5,9 @@ from typing import Literal
 from bbi_filter.index import Index
 from bbi_filter.manuscript import Manuscript
 from bbi_filter.settings import Settings
-from bbi_filter.writing.locators import Link, Locate, SectionLocators
+from bbi_filter.writing.locators import Link
 from bbi_filter.writing.pages import Pages, page_locators
-from bbi_filter.writing.printed import PrintedIndex, lay_out
+from bbi_filter.writing.printed import PrintedIndex, lay_out, lay_out_by_section
 from bbi_filter.writing.stored import as_csv, as_json
 from bbi_filter.writing.templating import Templates
 from bbi_filter.writing.words import words_for
@@ -70,10 +70,6 @@ def printed_indexes(
     link: Link | None = None,
     pages: Pages | None = None,
 ) -> list[PrintedIndex]:
-    locate: Locate
-    if pages is not None:
-        locate = page_locators(pages, manuscript, settings)
-    else:
-        run_in = settings.layout == "run-in"
-        locate = SectionLocators(manuscript, words_for(index.language), run_in, link)
-    return lay_out(index, settings, locate)
+    if pages is None:
+        return lay_out_by_section(index, manuscript, settings, link)
+    return lay_out(index, settings, page_locators(pages, manuscript, settings))

@@ -27,7 +27,8 @@ def add_indexes(job: Job) -> None:
     indexes = job.by_anchor()
 
     def write(index: PrintedIndex, slot: Slot) -> list[Node]:
-        command = f"\\placeregister[{_register(job, index.name)}][compress=yes]"
+        # With the check, a cross-reference is dropped unless its words are exactly an entry's.
+        command = f"\\placeregister[{_register(job, index.name)}][compress=yes,check=no]"
         return [*slot.opening(index), raw_block("context", command)]
 
     place_indexes(job, indexes, write)

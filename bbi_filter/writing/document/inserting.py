@@ -69,32 +69,45 @@ def _sites(
 ) -> Iterator[tuple[_Site, Node]]:
     authors = {mark.place: found for found in manuscript.mark_nodes for mark in found.marks}
     in_text: list[tuple[Place, Node]] = []
-    for place in sorted(nodes):
-        found, added = authors.get(place), nodes[place]
-        if safe := _in_text(manuscript, place, found):
-            in_text.append((safe, added))
-        elif found:
-            after = (next(n for n, each in enumerate(found.holder, 1) if each is found.node), 0)
-            block = found.node["t"] == "RawBlock"
-            yield _Site(found.holder, after, after), node("Plain", [added]) if block else added
+    beside_marks: list[tuple[MarkNode, Node]] = []
+    for place, safe in _safe_places(manuscript, sorted(nodes)):
+        found, role = authors.get(place), manuscript.passages[place.passage].role
+        # A figure floats away from the text after it, so the author's own spot is the better one.
+        if found and (not safe or (place.offset and role & (Role.CAPTION | Role.EXCLUDED))):
+            beside_marks.append((found, nodes[place]))
+        elif safe:
+            in_text.append((safe, nodes[place]))
+    yield from _after_marks(beside_marks)
     in_text.sort(key=lambda pair: pair[0])
     for number, group in groupby(in_text, key=lambda pair: pair[0].passage):
         places, added_nodes = zip(*group, strict=True)
         yield from zip(find(manuscript.passages[number], list(places)), added_nodes, strict=True)
 
 
-def _in_text(manuscript: AstManuscript, place: Place, found: MarkNode | None) -> Place | None:
-    """The nearest safe place, or None where the author's own node is the better one."""
-    passage = manuscript.passages[place.passage]
-    # A figure floats away from the text after it.
-    if found and place.offset and passage.role & (Role.CAPTION | Role.EXCLUDED):
-        return None
-    position = run_at(passage, place.offset)
-    if position < len(passage.runs):
-        run = passage.runs[position]
-        if run.markable and run.start < place.offset:
-            return place
-    return manuscript.markable_place(place)
+def _safe_places(
+    manuscript: AstManuscript, places: list[Place]
+) -> Iterator[tuple[Place, Place | None]]:
+    """For each of these ascending places, the nearest that can take a mark, if there is one."""
+    searched, safe = -1, None
+    for place in places:
+        passage = manuscript.passages[place.passage]
+        position = run_at(passage, place.offset)
+        runs = passage.runs[position : position + 1]
+        if any(run.markable and run.start < place.offset for run in runs):
+            yield place, place
+            continue
+        # One search answers for all the places that it passes over.
+        if passage.section != searched or (safe and safe < place):
+            searched, safe = passage.section, manuscript.markable_place(place)
+        yield place, safe
+
+
+def _after_marks(additions: list[tuple[MarkNode, Node]]) -> Iterator[tuple[_Site, Node]]:
+    holders = {id(found.holder): found.holder for found, _ in additions}.values()
+    following = {id(each): (n, 0) for holder in holders for n, each in enumerate(holder, 1)}
+    for found, added in additions:
+        point, block = following[id(found.node)], found.node["t"] == "RawBlock"
+        yield _Site(found.holder, point, point), node("Plain", [added]) if block else added
 
 
 def run_at(passage: Passage, offset: int) -> int:

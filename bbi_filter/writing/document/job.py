@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 from bbi_filter.index import Index, Kind, Locator, Mark, Place
@@ -10,9 +9,7 @@ from bbi_filter.reading.ast import AstManuscript
 from bbi_filter.reading.nodes import Node
 from bbi_filter.settings import Settings
 from bbi_filter.writing.locators import Link, anchor_of, unnamed_locators
-from bbi_filter.writing.printed import PrintedIndex, lay_out
-from bbi_filter.writing.render import printed_indexes
-from bbi_filter.writing.templating import Templates
+from bbi_filter.writing.printed import PrintedIndex, lay_out, lay_out_by_section
 
 
 @dataclass
@@ -25,6 +22,9 @@ class Job:
 
     def locators(self) -> Iterator[Locator]:
         return (locator for _, _, entry in self.index.walk() for locator in entry.locators)
+
+    def starts(self) -> list[Place]:
+        return sorted({locator.place for locator in self.locators()})
 
     def ends(self) -> list[Place]:
         """Every place at which a locator starts or ends, in reading order."""
@@ -51,14 +51,12 @@ class Job:
                     )
 
     def by_section(self, link: Link | None = lambda at: f"#{anchor_of(at)}") -> list[PrintedIndex]:
-        return printed_indexes(self.index, self.manuscript, self.settings, link)
+        return lay_out_by_section(self.index, self.manuscript, self.settings, link)
 
     def by_anchor(self) -> list[PrintedIndex]:
         return lay_out(self.index, self.settings, unnamed_locators(self.manuscript))
 
     def fill(self, template: str, **values: Any) -> str:
-        return self._templates.fill(template, **values)
+        from bbi_filter.writing.templating import Templates  # Half the targets need no Jinja2.
 
-    @cached_property
-    def _templates(self) -> Templates:
-        return Templates(self.settings)
+        return Templates(self.settings).fill(template, **values)

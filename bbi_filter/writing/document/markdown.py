@@ -3,8 +3,8 @@
 from bbi_filter.reading.nodes import Node
 from bbi_filter.writing.document.inserting import add_anchors
 from bbi_filter.writing.document.job import Job
-from bbi_filter.writing.document.nodes import attributes, node, raw_block
-from bbi_filter.writing.document.placing import INDEX_CLASS, Slot, place_indexes
+from bbi_filter.writing.document.nodes import raw_block
+from bbi_filter.writing.document.placing import Slot, place_indexes
 from bbi_filter.writing.printed import PrintedIndex
 
 
@@ -15,9 +15,6 @@ def add_marks(job: Job) -> None:
 def add_indexes(job: Job) -> None:
     def write(index: PrintedIndex, slot: Slot) -> list[Node]:
         text = job.fill("index.md.j2", index=index, title="", level=slot.level, format="markdown")
-        # The class lets a later run find this index and replace it.
-        name = {"data-index": index.name} if index.name else {}
-        head = attributes("", [INDEX_CLASS, "no-index"], **name)
-        return [*slot.opening(index), node("Div", head, [raw_block("markdown", text)])]
+        return [*slot.opening(index), slot.body([raw_block("markdown", text)])]
 
     place_indexes(job, job.by_section(), write)

@@ -14,8 +14,7 @@ from bbi_filter.writing.words import words_for
 
 
 def add_marks(job: Job) -> None:
-    places = sorted({locator.place for locator in job.locators()})
-    bookmarks = [(at, f'<text:bookmark text:name="{anchor_of(at)}"/>') for at in places]
+    bookmarks = [(at, f'<text:bookmark text:name="{anchor_of(at)}"/>') for at in job.starts()]
     marks = [(mark.place, _mark(job, mark)) for mark, _ in job.all_marks()]
     add_raw(job, "opendocument", bookmarks + marks)
     clear_marks(job.manuscript.mark_nodes)

@@ -4,18 +4,19 @@ from html.parser import HTMLParser
 from itertools import groupby
 from typing import NamedTuple
 
-from bbi_filter.reading.nodes import Node
-from bbi_filter.writing.document.inserting import add_anchors
+from bbi_filter.reading.nodes import Node, plain_text
+from bbi_filter.writing.document.inserting import add_anchors, add_raw
 from bbi_filter.writing.document.job import Job
-from bbi_filter.writing.document.nodes import attributes, math, node, words
-from bbi_filter.writing.document.placing import INDEX_CLASS, Slot, place_indexes
+from bbi_filter.writing.document.nodes import attributes, math, node, raw_inline, words
+from bbi_filter.writing.document.placing import Slot, place_indexes
+from bbi_filter.writing.locators import anchor_of
 from bbi_filter.writing.printed import PrintedIndex
 
 WITHOUT_ANCHORS = frozenset(
     "ansi bbcode bbcode_fluxbb bbcode_hubzilla bbcode_phpbb bbcode_steam bbcode_xenforo dokuwiki "  # noqa: SIM905
-    "fb2 haddock man ms plain pptx rtf tei texinfo textile zimwiki".split()
+    "fb2 haddock icml man ms plain pptx rtf tei texinfo textile zimwiki".split()
 )
-"""Writers that drop a Span's identifier, so that a link to it would lead nowhere."""
+"""Writers that may drop a Span's identifier, so that a link to it would lead nowhere."""
 
 _WRAPPERS = {"em": "Emph", "i": "Emph", "strong": "Strong", "b": "Strong"}
 _BLOCKS = {"Plain", "Para", "BulletList", "Div"}
@@ -24,7 +25,9 @@ _CONTAINERS = {"div", "section", "nav", "dl", "dt", "dd"}
 
 
 def add_marks(job: Job) -> None:
-    if job.format not in WITHOUT_ANCHORS:
+    if job.format == "org":
+        add_raw(job, "org", ((at, f"<<{anchor_of(at)}>>") for at in job.starts()))
+    elif job.format not in WITHOUT_ANCHORS:
         add_anchors(job)
 
 
@@ -33,11 +36,9 @@ def add_indexes(job: Job) -> None:
 
     def write(index: PrintedIndex, slot: Slot) -> list[Node]:
         page = job.fill("index.html.j2", index=index, title="", level=slot.level, format="other")
-        converter = _Converter(linked)
+        converter = _Converter(job.format)
         converter.feed(page)
-        name = {"data-index": index.name} if index.name else {}
-        head = attributes("", [INDEX_CLASS, "no-index"], **name)
-        return [*slot.opening(index), node("Div", head, converter.blocks())]
+        return [*slot.opening(index), slot.body(converter.blocks())]
 
     place_indexes(job, job.by_section() if linked else job.by_section(None), write)
 
@@ -49,9 +50,9 @@ class _Element(NamedTuple):
 
 
 class _Converter(HTMLParser):
-    def __init__(self, linked: bool) -> None:
+    def __init__(self, output_format: str) -> None:
         super().__init__()
-        self._linked = linked
+        self._format = output_format
         self._open = [_Element("", {}, [])]
 
     def blocks(self) -> list[Node]:
@@ -100,11 +101,23 @@ class _Converter(HTMLParser):
             return [node("Code", attributes(), "".join(_text(child) for child in children))]
         if tag in _WRAPPERS:
             return [node(_WRAPPERS[tag], children)]
-        if self._linked and "href" in pairs:
+        if self._format in WITHOUT_ANCHORS:
+            return children
+        if self._format == "org":
+            return _linked_in_org(pairs, children)
+        if "href" in pairs:
             return [node("Link", attributes(), children, [pairs["href"], ""])]
-        if self._linked and "id" in pairs:
-            return [node("Span", attributes(pairs["id"]), children)]
-        return children
+        return [node("Span", attributes(pairs["id"]), children)] if "id" in pairs else children
+
+
+def _linked_in_org(pairs: dict[str, str], children: list[Node]) -> list[Node]:
+    """pandoc writes `[[#name]]`, which in Org finds only a heading."""
+    if "href" in pairs:
+        opening = raw_inline("org", f"[[{pairs['href'].removeprefix('#')}][")
+        # The zero-width space is Org's own escape: a label may end in a bracket.
+        closing = "\u200b" * plain_text(children).endswith("]") + "]]"
+        return [opening, *children, raw_inline("org", closing)]
+    return [raw_inline("org", f"<<{pairs['id']}>>"), *children] if "id" in pairs else children
 
 
 def _text(inline: Node) -> str:

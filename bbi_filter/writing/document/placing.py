@@ -13,7 +13,9 @@ from bbi_filter.writing.document.nodes import attributes, node, raw_block, words
 from bbi_filter.writing.printed import PrintedIndex
 
 INDEX_CLASS = "bbi-index"
+_HEADNOTE_CLASS = "bbi-headnote"
 
+_COMMENT = re.compile(r"<!--(?:(?!-->).)*-->\s*", re.DOTALL)
 _PRINTINDEX = re.compile(r"\\printindex\b(?:\s*\[([^\]]*)\])?(?:\{\})?|\\.|%[^\n]*", re.DOTALL)
 
 
@@ -39,8 +41,17 @@ class Slot:
         # bookdown names a page after its heading's identifier, and has an index.html already.
         head = attributes(f"book-{_name_of(index.name)}", ["unnumbered"])
         header = self.header or node("Header", self.level, head, words(index.title))
-        anchor = node("Plain", [node("Span", attributes(self.identifier), [])])
-        return [header, *[anchor] * bool(self.identifier and self.div), *self.headnote]
+        if not (self.div and (self.identifier or self.headnote)):
+            return [header]
+        return [header, self._div(self.identifier, _HEADNOTE_CLASS, self.headnote)]
+
+    def body(self, blocks: list[Node]) -> Node:
+        return self._div("", INDEX_CLASS, blocks)
+
+    def _div(self, identifier: str, kind: str, blocks: list[Node]) -> Node:
+        """The class and the name let a later run of the filter find this index again."""
+        name = {"data-index": self.name} if self.name else {}
+        return node("Div", attributes(identifier, [kind, "no-index"], **name), blocks)
 
 
 Writer = Callable[[PrintedIndex, Slot], list[Node]]
@@ -54,8 +65,10 @@ def place_indexes(job: Job, indexes: list[PrintedIndex], write: Writer) -> None:
     for _, slot in found:
         slots.setdefault(slot.name, slot)
     if SUBJECTS not in slots:
+        comments = _take_last_comments(blocks)
         slots[SUBJECTS] = _last_slot(blocks, indexes[0])
         blocks.insert(_after_bibliography(job, slots[SUBJECTS]), slots[SUBJECTS])
+        blocks += comments
         found.append((blocks, slots[SUBJECTS]))
     written: dict[int, list[Node]] = {}
     taken = {section.identifier for section in job.manuscript.sections}
@@ -125,8 +138,11 @@ def _split(block: Node, names: set[str]) -> list[Node | Slot] | None:
 
 def _div_slot(div: Node, names: set[str]) -> list[Node | Slot] | None:
     (identifier, classes, pairs), blocks = div["c"]
+    earlier = dict(pairs).get("index") or dict(pairs).get("data-index", SUBJECTS)
     if INDEX_CLASS in classes:
-        return [Slot(dict(pairs).get("index") or dict(pairs).get("data-index", SUBJECTS))]
+        return [Slot(earlier)]
+    if _HEADNOTE_CLASS in classes:
+        return [Slot(earlier, headnote=blocks, div=True)]
     name = identifier.removeprefix("index-") if identifier != "index" else SUBJECTS
     if identifier != "index" and (name == identifier or name not in {"names", *names}):
         return None
@@ -136,6 +152,16 @@ def _div_slot(div: Node, names: set[str]) -> list[Node | Slot] | None:
             None if "section" in classes else [blocks[0], Slot(name, headnote=blocks[1:], div=True)]
         )
     return [Slot(name, headnote=blocks, div=True)]
+
+
+def _take_last_comments(blocks: list[Any]) -> list[Node]:
+    """bookdown ends each chapter with an HTML comment, and fails on a heading after the last."""
+    comments = []
+    while blocks and not isinstance(blocks[-1], Slot) and blocks[-1]["t"] == "RawBlock":
+        if not _COMMENT.fullmatch(blocks[-1]["c"][1]):
+            break
+        comments.append(blocks.pop())
+    return comments[::-1]
 
 
 def _last_slot(blocks: list[Any], index: PrintedIndex) -> Slot:

@@ -1,6 +1,7 @@
 """reStructuredText: Sphinx's `index` directive before each paragraph that has marks."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from bbi_filter.index import Kind, Mark
@@ -31,8 +32,9 @@ def add_indexes(job: Job) -> None:
     """Sphinx writes the index as a page of its own, so only the author's request gets a link."""
 
     def write(index: PrintedIndex, slot: Slot) -> list[Node]:
-        link = raw_block("rst", ":ref:`genindex`")
-        return [*slot.opening(index), link] if slot.asked else []
+        # The link stands inside the headnote's container, which may not be empty.
+        headnote = [*slot.headnote, raw_block("rst", ":ref:`genindex`")]
+        return replace(slot, headnote=headnote, div=True).opening(index) if slot.asked else []
 
     place_indexes(job, job.by_anchor()[:1], write)
 

@@ -44,8 +44,7 @@ def _bookmark_name(place: Place) -> str:
 
 
 def _bookmarks(job: Job) -> Iterator[tuple[Place, str]]:
-    places = sorted({locator.place for locator in job.locators()})
-    for number, place in enumerate(places, 2 * _FIRST_BOOKMARK):
+    for number, place in enumerate(job.starts(), 2 * _FIRST_BOOKMARK):
         yield place, _bookmark_start(number, _bookmark_name(place)) + _bookmark_end(number)
 
 
