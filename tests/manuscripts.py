@@ -14,7 +14,7 @@ from bbi_filter.settings import Settings
 from bbi_filter.writing.markdown import mark_markdown
 from bbi_filter.writing.sources.edits import inserted
 
-WORDS = ["tide", "pilot", "buoy", "quay", "fog", "éclair", "Mr.", "etc.", "C++", "it's", "a", "12"]
+WORDS = ["tide", "pilot", "buoy", "quay", "fog", "éclair", "Mr.", "Inc.", "C++", "it's", "a", "12"]
 # Each `@` becomes a few words.
 INLINES = [
     *["@"] * 12,

@@ -1,4 +1,4 @@
-"""The Quarto, bookdown and mdBook examples, built by the real tools with the documented commands."""
+"""The Quarto, bookdown and mdBook examples, built by the real tools as documented."""
 
 import json
 import re

@@ -61,7 +61,7 @@ def chapter(project: Path, file: Path) -> None:
     from bbi_filter.writing.quarto.chapter import follow_plan
     from bbi_filter.writing.quarto.plan import chapter_name, load_plan
 
-    document = decode_document(sys.stdin.buffer.read(), "quarto chapter")
+    document = decode_document(sys.stdin.buffer.read())
     settings = load_settings(project, metadata=bbi_metadata(document))
     follow_plan(document, load_plan(project), chapter_name(project, file), settings)
     sys.stdout.buffer.write(msgspec.json.encode(document))

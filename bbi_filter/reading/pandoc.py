@@ -71,7 +71,8 @@ def _read_share(pandoc: str, texts: Sequence[Text]) -> list[Node]:
     sources = [(text.format, _normal(text.text)) for text in texts]
     size = sum(len(text.text) for text in texts)
     files = [text.file for text in texts]
-    return _run([pandoc, "lua", str(_SCRIPT)], msgspec.json.encode(sources), files, size)
+    arguments = [pandoc, f"--from={_SCRIPT.name}", "--to=plain"]
+    return _run(arguments, msgspec.json.encode(sources), files, size, _SCRIPT.parent)
 
 
 def _normal(text: str) -> str:
@@ -79,7 +80,7 @@ def _normal(text: str) -> str:
 
 
 def _run(
-    arguments: list[str], given: bytes, files: list[str], size: int, folder: Path | None = None
+    arguments: list[str], given: bytes, files: list[str], size: int, folder: Path
 ) -> list[Node]:
     """pandoc prints a line for each file, so the lines tell at which file it stopped."""
     command = [*arguments, *_HEAP]

@@ -1,6 +1,10 @@
 -- Reads many texts in one pandoc process, which is slow to start.
 -- In: a JSON list of [format, text]. Out: one line of JSON for each text.
-for _, source in ipairs(pandoc.json.decode(io.read('a'))) do
-  io.write(pandoc.write(pandoc.read(source[2], source[1]), 'json'), '\n')
-  io.flush()
+-- It is a custom reader so as to get the command line's options, such as the abbreviations.
+function Reader(input, options)
+  for _, source in ipairs(pandoc.json.decode(tostring(input))) do
+    io.write(pandoc.write(pandoc.read(source[2], source[1], options), 'json'), '\n')
+    io.flush()
+  end
+  return pandoc.Pandoc({})
 end

@@ -81,7 +81,10 @@ def _latex(book: MarkdownBook, mark: Mark, gap: Gap, free_from: int) -> Insertio
 def _span(book: MarkdownBook, mark: Mark, gap: Gap, free_from: int) -> Insertion:
     """Around the term where the source spells it plainly, else empty and after it."""
     source, end = book.files[gap.file].text, mark.place.offset
-    term = book.manuscript.passages[mark.place.passage].text[end - mark.length : end]
+    text = book.manuscript.passages[mark.place.passage].text
+    # pandoc ties an abbreviation to the next word, but not to a bracket.
+    tied = text.endswith("\xa0", 0, end - mark.length)
+    term = "" if tied else text[end - mark.length : end]
     before = source[max(gap.offset - len(term) - 3, 0) : gap.offset]
     signs = before[len(before.rstrip(_STYLE_SIGNS)) :]
     start = gap.offset - len(written := signs[::-1] + term + signs)
