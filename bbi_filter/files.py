@@ -2,17 +2,40 @@
 
 import os
 import shutil
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from secrets import token_hex
+
+from bbi_filter.errors import InputError
 
 
 def replace_file(path: Path, content: bytes) -> None:
     """Keep the file's permissions, and a symbolic link to it."""
-    path = path.resolve()
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    if path.exists() and not path.is_file():  # A rename would destroy a pipe or a device.
+        path.write_bytes(content)
+        return
+    with ExitStack() as cleanup:
+        stage(path.resolve(), content, cleanup).replace(path.resolve())
+
+
+def stage(path: Path, content: bytes, cleanup: ExitStack, like: Path | None = None) -> Path:
+    """A complete file beside `path`, with its permissions and owner, or with those of `like`."""
+    staged, like = path.with_name(f".bbi-{token_hex(6)}.tmp"), like or path
     try:
-        draft.write_bytes(content)
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        with staged.open("xb") as file:
+            cleanup.callback(staged.unlink, missing_ok=True)
+            if like.exists():
+                _copy_attributes(like, staged)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", path) from None
+    return staged
+
+
+def _copy_attributes(path: Path, staged: Path) -> None:
+    status = path.stat()
+    with suppress(PermissionError, AttributeError):  # Only some users and systems have chown.
+        os.chown(staged, status.st_uid, status.st_gid)
+    shutil.copystat(path, staged)

@@ -1,6 +1,7 @@
 """The pre-pass: put marks into a book's sources, and take them out again."""
 
 import logging
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,8 @@ from bbi_filter.writing.latex import mark_latex
 from bbi_filter.writing.sources.changes import Changes, plan_changes
 from bbi_filter.writing.sources.edits import Edits
 from bbi_filter.writing.sources.saving import save_in_place, save_to_folder
+
+_MARKDOWN_SUFFIX = re.compile(r"\.([qr]?md|r?markdown|mdown|mkdn?|pandoc|pdc|te?xt)", re.IGNORECASE)
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +59,7 @@ class Plan:
 def plan_marks(files: Sequence[Path], settings: Settings | Configure) -> Plan:
     configure = (lambda _: settings) if isinstance(settings, Settings) else settings
     chosen = configure(None)
-    if _source_format(files) == LATEX:
+    if _source_format(files, chosen) == LATEX:
         latex = read_latex(files, chosen)
         manuscript, sources = latex.manuscript, latex.sources
         index = build_index(manuscript, chosen)
@@ -78,7 +81,7 @@ def unmark(files: Sequence[Path], settings: Settings) -> Changes:
     if not (sources.project / LOCK_NAME).exists():
         log.warning("%s: not there, so every mark is yours and stays", sources.project / LOCK_NAME)
         return plan_changes(sources, Edits())
-    if _source_format(files) == LATEX:
+    if _source_format(files, settings) == LATEX:
         sources = read_latex(files, settings).sources
     else:
         read_markdown(files, settings, sources)
@@ -92,9 +95,14 @@ def unmark(files: Sequence[Path], settings: Settings) -> Changes:
     return changes
 
 
-def _source_format(files: Sequence[Path]) -> str:
+def _source_format(files: Sequence[Path], settings: Settings) -> str:
     name = input_format(files)
     if name not in (LATEX, MARKDOWN):
         advice = "for other formats use `pandoc --filter bbi` or `bbi index`"
         raise InputError(f"bbi marks LaTeX and Markdown, not {name}; {advice}", files[0])
+    # Reading any file as Markdown does no harm, but `bbi mark --in-place *` would.
+    for path in files if name == MARKDOWN and not settings.markdown else ():
+        if not path.is_dir() and not _MARKDOWN_SUFFIX.fullmatch(path.suffix):
+            advice = "if it is Markdown, add `--set markdown=markdown`"
+            raise InputError(f"is not named like a LaTeX or Markdown file; {advice}", path)
     return name

@@ -76,6 +76,7 @@ _SYMBOL_NAMES = {
     if name in LETTERS or name.startswith(("text", "guil"))
 }
 
+_ARGUMENT = re.compile(r"\{[^}]")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _TOKEN = re.compile(
     r"""\$(?P<math>(?:\\.|[^$\\])+)\$ | \\\((?P<math2>.+?)\\\)
@@ -125,7 +126,7 @@ def printed(tex: str) -> tuple[Piece, ...]:
                 upcoming = STYLES[name]
             elif name in SYMBOLS:
                 text = SYMBOLS[name]
-            elif not _INVISIBLE.fullmatch(name) and not re.match(r"\{[^}]", tex[token.end() :][:2]):
+            elif not _INVISIBLE.fullmatch(name) and not _ARGUMENT.match(tex, token.end()):
                 text = name if kind == "word" else " "
         elif text == "{":
             styles.append(upcoming or style)

@@ -22,7 +22,7 @@ from tools import EXAMPLES, needs, run
 
 from bbi_filter.errors import InputError
 from bbi_filter.index import SUBJECTS, Entry, Heading, Index, Place, Reference
-from bbi_filter.reading.latex.book import LatexBook, Slot
+from bbi_filter.reading.latex.book import LatexBook
 
 PREAMBLE = r"""\usepackage{amsmath,graphicx,listings,tabularx,tikz,xspace,microtype,url}
 \newcommand{\term}[1]{\emph{#1}}\newcommand{\figref}[1]{Figure~\ref{#1}}
@@ -120,6 +120,10 @@ def body_of(text):
         r"\begin{theorem}[no no]\end{theorem} \begin{itemize}\item[no no]\end{itemize}",
         r"\begin{tabular}{>{$}l<{$}} no no \end{tabular}",
         r"{\catcode`\\=12 no no }",
+        r"\csname no no\endcsname \ExplSyntaxOn \no_no:n { no no } \ExplSyntaxOff",
+        r"\tikz[no no] \draw (0, 0) node {no no}; \tikzstyle{no}=[no no, no] \xy no no \endxy",
+        "\\exg. no no \\\\\n no no \\\\\n\n\\begingl \\gla no no // \\endgl",
+        r"\begin{theorem}{no no}{no no}\end{theorem}",
     ],
 )
 def test_where_a_mark_must_never_go(tmp_path, tex):
@@ -148,6 +152,13 @@ def test_where_a_mark_must_never_go(tmp_path, tex):
         (r"\verb|tide| b", "tide", r"\verb|tide|@ b"),
         (r"tide\footnote{x} b", "tide", r"tide@\footnote{x} b"),
         ("tide%\nway b", "tide", "tide%\nway@ b"),
+        (r"\section{Tide}\hbox to \hsize{a} b c", "Tide", r"\section{Tide}\hbox to \hsize{a} b@ c"),
+        (
+            r"\section{Tide}\font\x=cmr10 at 9pt b c",
+            "Tide",
+            r"\section{Tide}\font\x=cmr10 at 9pt b@ c",
+        ),
+        (r"\multicolumn{2}{c}{tide} b c", "tide", r"\multicolumn{2}{c}{tide} b@ c"),
         ("x " * 3000 + "tide b", "tide", "x " * 3000 + "tide@ b"),
     ],
     ids=lambda value: value[-20:],
@@ -162,8 +173,8 @@ def test_a_spot_that_the_second_reading_faults_is_not_used(tmp_path, monkeypatch
     slot = LatexBook.slot
 
     def inside_the_command(book, place):
-        source, at, _ = slot(book, place)
-        return Slot(source, source.text.index("mph") if place.passage == 0 else at, False)
+        found = slot(book, place)
+        return found if place.passage else found._replace(at=found.source.text.index("mph"))
 
     monkeypatch.setattr(LatexBook, "slot", inside_the_command)
     text = mark(path, lambda book: [entry(book, "tide")])
@@ -184,6 +195,13 @@ def test_files_that_are_listed_or_read_twice_get_no_mark(tmp_path):
         ("book", "%\\makeindex\n\\usepackage{imakeidx}", "", ["\\makeindex", "\\printindex"]),
         ("book", "\\usepackage{makeidx}\\makeindex", "\\printindex", []),
         ("memoir", "", "", ["\\makeindex", "\\printindex"]),
+        ("house", "\\makeindex", "\\printindex", []),
+        (
+            "house",
+            "\\makeindex",
+            "",
+            ["\\ifdefined\\printindex\\else\\usepackage{makeidx}\\fi", "\\printindex"],
+        ),
     ],
 )
 def test_only_missing_set_up_lines_are_added(tmp_path, document_class, preamble, ending, added):
@@ -218,6 +236,23 @@ def test_damaged_books_are_marked_safely_or_refused(tmp_path, seed):
     else:
         letters = iter(change.new.decode())
         assert all(letter in letters for letter in text)
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [
+        "\\MakeShortVerb{\\|} a | b",
+        "\\emph{e %}",
+        "\\emph{a \\}",
+        "\\def0s\n\ne",
+        "\\verb x\\bibitem ba",
+        "\\lstinline\\epigraph ent",
+    ],
+)
+def test_broken_tex_costs_only_the_marks_near_it(tmp_path, tex):
+    text = f"First.\n\nSecond.\n\n{tex}"
+    assert mark(path := write(tmp_path, text)).startswith("First.\\index{M}\n")
+    assert unmark(path) == text
 
 
 @needs("pdflatex", "xelatex", "lualatex", "pdftotext")
@@ -256,6 +291,27 @@ def test_a_book_with_its_own_see_macro_still_builds(tmp_path):
     ebb = Entry(Heading.of("ebb"), see=[Reference((Heading.of("tide"),), Place(0, 3))])
     mark(path, lambda book: [entry(book, "tide"), ebb])
     assert printed_index(path).split()[:2] == ["tide,", "1"]
+
+
+@needs("pdflatex", "makeindex", "pdftotext")
+@pytest.mark.parametrize(
+    "preamble",
+    ["\\usepackage{hyperref}", "\\usepackage{index}", "\\def\\printindex{\\input{book.ind}}"],
+)
+def test_see_also_follows_a_locator_on_its_own_page(tmp_path, preamble):
+    write(tmp_path, "", "book.ind")
+    path = write(tmp_path, document("The tide follows the moon", preamble))
+
+    def entries(book):
+        tide, moon = entry(book, "tide"), entry(book, "moon", principal=True)
+        tide.see_also.append(Reference((moon.heading,), Place(0, 0)))
+        moon.see_also.append(Reference((tide.heading,), Place(0, 0)))
+        return [tide, moon, Entry(Heading.of("ebb"), see=moon.see_also)]
+
+    mark(path, entries)
+    typeset(path), run("makeindex", "book", cwd=tmp_path), typeset(path)
+    text = run("pdftotext", "-raw", path.with_suffix(".pdf"), "-").stdout
+    assert "ebb, see tide\nmoon, 1, see also tide\ntide, 1, see also moon" in text
 
 
 @needs("pdflatex", "makeindex", "pdftotext")

@@ -148,6 +148,12 @@ def test_the_subject_index_among_several(book):
         book(body, preamble, Settings(subject_index="mian"))
 
 
+def test_a_named_index_that_is_never_printed_takes_no_subjects(book):
+    preamble = "\\makeindex\\makeindex[name=subjects]"
+    assert book("a", preamble).subject_index == "subjects"
+    assert book("a\\printindex", preamble).subject_index == ""
+
+
 def test_settings_name_what_cannot_be_learned(book, tmp_path):
     write(tmp_path, "Included.", "part.tex")
     names = {"emphasis": "hi", "titles": "head", "includes": "pull", "marks": "\\ix"}
@@ -179,6 +185,16 @@ def test_a_root_among_its_chapters_goes_first(tmp_path):
     paths = [write(tmp_path, f"{name}\n\n", f"{name}.tex") for name in "ab"]
     paths.append(write(tmp_path, document("\\input{b}\\input{a}"), "main.tex"))
     assert texts(read_latex(paths, Settings(project=str(tmp_path)))) == ["b", "a"]
+
+
+def test_named_files_that_the_root_does_not_include_are_left_out(tmp_path, caplog):
+    paths = [
+        write(tmp_path, document("A figure.", document_class="standalone"), "figure.tex"),
+        write(tmp_path, document("Text \\begin{tikzpicture}\\input{nodes}\\end{tikzpicture}")),
+        write(tmp_path, "\\node at (0, 0) {a node};", "nodes.tex"),
+    ]
+    assert texts(read_latex(paths, Settings(project=str(tmp_path)))) == [f"Text {OPAQUE}"]
+    assert "nodes.tex: left out" in caplog.text
 
 
 def test_a_missing_include_is_a_warning(book, caplog):
@@ -213,11 +229,22 @@ def test_bad_input_is_named_with_its_line(tmp_path, content, message):
         read(write(tmp_path, content))
 
 
-def test_macros_that_multiply_are_refused(book):
+@pytest.mark.parametrize(
+    ("first", "others"),
+    [("{" + "ha " * 999 + "}", "{@@@@@@@@@}"), ("#1{$#1$}", "#1{@{#1#1#1#1#1#1#1#1#1}}")],
+    ids=["calls", "arguments"],
+)
+def test_macros_that_multiply_are_refused(book, first, others):
     names = [f"\\{letter * 3}" for letter in "klmnopqrstuvw"]
-    preamble = "\\def\\kkk{ha }" + "".join(f"\\def{b}{{{a * 9}}}" for a, b in pairwise(names))
-    with pytest.raises(InputError, match="expands the book"):
-        book("\\www", preamble)
+    definitions = (f"\\def{b}{others.replace('@', a)}" for a, b in pairwise(names))
+    preamble = f"\\def\\kkk{first}" + "".join(definitions)
+    with pytest.raises(InputError, match=r"book.tex:4: a macro here multiplies"):
+        book("\\www{ha}", preamble)
+
+
+def test_a_command_may_be_put_aside_and_restored_without_end(book):
+    found = book("\\let\\kept\\mbox\\let\\mbox\\kept" * 2000 + "\\mbox{word}")
+    assert texts(found) == ["word"]
 
 
 @pytest.mark.parametrize("limit", ["MOST_BYTES", "MOST_WORDS"])

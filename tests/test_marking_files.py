@@ -3,18 +3,24 @@
 import codecs
 import json
 import os
+import random
+import re
 import shutil
 import stat
 from pathlib import Path
+from string import ascii_lowercase
 
 import pytest
 from latex_books import document, entry, mark, planned, read, unmark, write
 from tools import EXAMPLES, needs, run
 
 from bbi_filter.errors import InputError, SafetyError
+from bbi_filter.files import replace_file
 from bbi_filter.index import Heading, Mark, Place
+from bbi_filter.marking import plan_marks
 from bbi_filter.reading.ownership import own_marks
 from bbi_filter.reading.source import Sources
+from bbi_filter.settings import Settings
 from bbi_filter.writing.sources.changes import plan_changes
 from bbi_filter.writing.sources.edits import Edits, Insertion
 from bbi_filter.writing.sources.saving import save_in_place, save_to_folder
@@ -106,6 +112,36 @@ def test_a_mark_typed_in_place_of_a_deleted_one_is_the_authors(root):
     own = f"Nothing like the spring tide{MARK} that was here."
     write(root.parent, mark(root, tides).replace(FIRST.replace("tide", f"tide{MARK}"), own))
     assert unmark(root) == TEXT.replace(FIRST, own)
+
+
+def test_a_short_paragraph_keeps_its_mark_between_rewritten_ones(root):
+    write(root.parent, TEXT.replace("Harbour", "A spring tide.\n\nHarbour"))
+    _, short, _ = mark(root, tides).split("\n\n")[-3:]
+    write(root.parent, document(f"New.\n\n{short}\n\nNewer."))
+    assert unmark(root) == document("New.\n\nA spring tide.\n\nNewer.")
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_unmark_gives_what_the_same_edits_make_of_the_unmarked_book(tmp_path, seed):
+    rng = random.Random(seed)
+    vocabulary = ["".join(rng.choices(ascii_lowercase, k=rng.randint(2, 9))) for _ in range(300)]
+
+    def paragraph(ending):
+        return " ".join([*rng.choices(vocabulary, k=12), ending, *rng.choices(vocabulary, k=12)])
+
+    endings = ["spring tide", "spring tide", f"neap{MARK}"]
+    plain = [paragraph(rng.choice(endings)) for _ in range(12)]
+    path = write(tmp_path, document("\n\n".join(plain), "\\usepackage{makeidx}\\makeindex"))
+    head, body, tail = re.split(r"(?<=begin\{document\})\n|\n(?=\\printindex)", mark(path, tides))
+    pairs = list(zip(plain, body.split("\n\n"), strict=True))
+    pairs = rng.sample(pairs, 9) + [(paragraph(f"own{MARK}"),) * 2 for _ in range(3)]
+    rng.shuffle(pairs)
+    for word in rng.sample(vocabulary, 30):
+        new = rng.choice(["other", f"\n{word}", f"{word} more"])
+        pairs = [[text.replace(f" {word} ", f" {new} ") for text in pair] for pair in pairs]
+    expected, edited = ("\n\n".join(texts) for texts in zip(*pairs, strict=True))
+    write(tmp_path, f"{head}\n{edited}\n{tail}")
+    assert unmark(path) == f"{head}\n{expected}\n\\end{{document}}\n"
 
 
 def test_marks_follow_a_renamed_file(chapters, tmp_path):
@@ -261,6 +297,28 @@ def test_the_output_folder_cannot_lead_back_into_the_book(root, tmp_path):
         with pytest.raises(InputError, match="part of the book"):
             save_to_folder(planned(root, tides), folder)
     assert root.read_text() == TEXT
+
+
+@posix
+def test_copies_of_a_private_book_are_private(root, tmp_path):
+    root.chmod(0o600)
+    save_to_folder(planned(root, tides), tmp_path / "out")
+    assert stat.S_IMODE((tmp_path / "out" / root.name).stat().st_mode) == 0o600
+
+
+@posix
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        replace_file(pipe, b"index")
+        assert reader.read() == b"index"
+
+
+@pytest.mark.parametrize("name", ["works.bib", "Makefile", "chapter.Rnw"])
+def test_a_file_of_another_kind_is_not_marked_as_markdown(tmp_path, name):
+    files = [write(tmp_path, FIRST, "book.md"), write(tmp_path, SECOND, name)]
+    with pytest.raises(InputError, match=f"{name}: is not named like"):
+        plan_marks(files, Settings(project=str(tmp_path)))
 
 
 def test_a_mode_must_be_chosen(root):

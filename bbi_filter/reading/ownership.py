@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,11 +17,15 @@ from bbi_filter.manuscript import Manuscript
 CONTEXT_WORDS = 6
 
 # How many letters of a record's context must still stand around a mark, the term's own aside.
-_SURE_AT_HOME, _SURE_ELSEWHERE = 8, 16
+_SURE_AT_HOME, _SURE_ELSEWHERE = 11, 20
 _MOST_RIVALS = 200
 _REACH = 120
+_BREAK = "¶"
 _WORD = re.compile(r"\w+")
-_PROSE_WORD = re.compile(r"\\(?:begin|end)\{\w+|\\[a-zA-Z]+|(\w+)")
+_PROSE_WORD = re.compile(
+    rf"\\(?:begin|end|documentclass|usepackage)\{{\w+|\\[a-zA-Z]+|(\w+|{_BREAK})"
+)
+_BLANK_LINES = re.compile(r"(?:(?:\r\n?+|\n)[ \t]*+){2,}")
 _SPACE = re.compile(r"\s+")
 
 
@@ -62,8 +66,8 @@ def without(text: str, spans: Sequence[tuple[int, int]]) -> tuple[str, list[int]
 
 def _context(text: str, at: int) -> tuple[str, str]:
     before, after = (
-        list(filter(None, _PROSE_WORD.findall(text, start, end)))
-        for start, end in ((max(0, at - _REACH), at), (at, at + _REACH))
+        list(filter(None, _PROSE_WORD.findall(_BLANK_LINES.sub(_BREAK, side))))
+        for side in (text[max(0, at - _REACH) : at], text[at : at + _REACH])
     )
     return " ".join(before[-CONTEXT_WORDS:]), " ".join(after[:CONTEXT_WORDS])
 
@@ -107,13 +111,12 @@ class Finder:
 
 class Owners:
     def __init__(self, lock: Lock) -> None:
-        self._lock = lock
-        self._by_key: dict[str, list[tuple[str, Record]]] = defaultdict(list)
-        for name, records in (*lock.files.items(), *lock.previous.items()):
+        self._by_key: dict[str, dict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
+        files = [*lock.files.items(), *lock.previous.items()]
+        for name, records in files:
             for record in records:
-                self._by_key[key_of(record.text)].append((name, record))
-        texts = (record.text for rows in self._by_key.values() for _, record in rows)
-        self._finder = Finder(texts)
+                self._by_key[key_of(record.text)][name].append(record)
+        self._finder = Finder(record.text for _, records in files for record in records)
 
     def separate(self, name: str, saved: str) -> Separated:
         if not self._by_key:
@@ -142,12 +145,11 @@ class Owners:
             by_key[item.key].append(item)
         matched: dict[Found, Record] = {}
         for key, items in by_key.items():
-            rows = self._by_key[key]
-            home = [record for file, record in rows if file == name]
+            files = self._by_key[key]
             # A set-up line needs no context: a file holds it once.
-            matched |= _pair(items, home, _SURE_AT_HOME if key == key.strip() else 0)
+            matched |= _pair(items, files[name], _SURE_AT_HOME if key == key.strip() else 0)
             if rest := [item for item in items if item not in matched]:
-                others = [record for file, record in rows if file != name]
+                others = [record for file in files if file != name for record in files[file]]
                 matched |= _pair(rest, others, _SURE_ELSEWHERE)
         return matched
 
@@ -175,12 +177,18 @@ def _pair(items: list[Found], records: list[Record], least: int) -> dict[Found, 
 
 
 def _likeness(record: Record, item: Found) -> int:
-    term = item.key.lower()
-    sides = ((record.before, item.before), (record.after, item.after))
-    shared = (
-        word for then, now in sides for word in {*then.lower().split()} & {*now.lower().split()}
-    )
-    return sum(len(word) for word in shared if len(word) > 3 and word.removesuffix("s") not in term)
+    """Only its own paragraph speaks for a mark: the author may have rewritten just that one."""
+    term, then, now = item.key.lower(), _neighbours(record), _neighbours(item)
+    # Single words recur by chance wherever the same subject is discussed; pairs seldom do.
+    pairs = ({*pairwise(old)} & {*pairwise(new)} for old, new in zip(then, now, strict=True))
+    shared = {word for side in pairs for pair in side for word in pair}
+    telling = shared - {f"{word}{ending}" for word in _WORD.findall(term) for ending in ("", "s")}
+    return sum(map(len, telling)) + _SURE_AT_HOME * (then == now)
+
+
+def _neighbours(mark: Record | Found) -> list[list[str]]:
+    sides = mark.before.rpartition(_BREAK)[2], mark.after.partition(_BREAK)[0]
+    return [side.lower().split() for side in sides]
 
 
 def _openers(text: str, closers: set[int]) -> dict[int, int]:

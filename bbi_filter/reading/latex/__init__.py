@@ -40,7 +40,7 @@ _FIXED = {
     url href input include index makeindex printindex appendix frontmatter mainmatter backmatter
     title author maketitle tableofcontents em bf it tt usepackage documentclass""".split(),  # noqa: SIM905
 }  # fmt: skip
-_ROOT = re.compile(r"^[^%\r\n]*\\documentclass(?![^{]*\{subfiles\})", re.MULTILINE)
+_CLASS = re.compile(r"\\documentclass\s*(?:\[[^]]{0,2000}\]\s*)?\{([^{}]*)|\\.|%[^\r\n]*")
 _CODECS = {"ansinew": "cp1252", "applemac": "mac-roman", "macce": "mac-latin2", "utf8x": "utf-8"}
 
 log = logging.getLogger(__name__)
@@ -79,18 +79,29 @@ def read_again(book: LatexBook, texts: Mapping[Source, str], settings: Settings)
 def _read(paths: Sequence[Path], settings: Settings, sources: Sources, encoding: str) -> Reader:
     files = Files(sources, encoding)
     # So that `*.tex` works, the root goes first and brings its chapters in their order.
-    ordered = sorted(paths, key=lambda path: not _ROOT.search(files.load(path).text))
+    classes = {path: _class_of(files.load(path).text) for path in paths if paths[1:]}
+    ordered = sorted(paths, key=lambda path: classes.get(path) in (None, "subfiles"))
     files.folders.append(ordered[0].parent)
     reader = Reader(files, _HANDLERS, _unknown)
     reader.fixed |= _FIXED
     _declare(reader, settings.latex)
     for path in ordered:
+        if reader.apparatus.end and not classes[path] and files.load(path) not in files.seen:
+            advice = "if a macro includes it, list that in latex.includes"
+            files.warn(f"left out, since {ordered[0]} does not include it; {advice}", (path, 0))
+            continue
         with suppress(DocumentEnded):
             includes.read_file(reader, path)
         reader.prose.end_passage()
     if not reader.printing:
         raise InputError("found no \\begin{document}; name the book's root file", ordered[0])
     return reader
+
+
+def _class_of(tex: str) -> str | None:
+    """None for a chapter, and for a picture that compiles on its own."""
+    name = next((found[1] for found in _CLASS.finditer(tex) if found[1]), None)
+    return None if name == "standalone" else name
 
 
 def _unknown(reader: Reader, cursor: Cursor, name: str) -> None:

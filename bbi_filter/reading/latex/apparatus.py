@@ -73,6 +73,8 @@ class Apparatus:
         if "" in self.made and _SUBJECT.search(self.made[""]):
             return ""
         unnamed_is_free = "" in names and not _PEOPLE.search(self.made.get("", ""))
+        if unnamed_is_free and list(self.printed) == [""]:
+            return ""
         for name in filter(None, names):
             title = f"{name} {self.made.get(name, '')}"
             if re.search("sub?j|sbj|sach", title, re.IGNORECASE):

@@ -16,6 +16,7 @@ from bbi_filter.reading.latex.vocabulary import ENVIRONMENTS, Environment
 _CATCODE_CHANGE = re.compile(r"`\\?(.) ?=? ?(?:\d+|\\[a-z]+)")
 _CODE_SIGNS = re.compile(r"[=;_<>#]|\w\(")
 _SPECIAL_COLUMN = re.compile(r"[<>]\s*\{[^}]*(\$|\\\(|case|collect)|(?<![a-zA-Z\\])S")
+_LONGEST_PARAMETER = 300
 
 
 def begin_section(reader: Reader, title: Cursor, depth: int, numbered: bool) -> None:
@@ -137,6 +138,14 @@ def _enter(reader: Reader, cursor: Cursor, name: str, environment: Environment) 
             reader.read_passage(argument, Role.TITLE)
         elif argument and letter == "c" and _SPECIAL_COLUMN.search(argument.tex()):
             reader.state = reader.state._replace(safe=False)
+    # A class may give it more parameters than bbi knows of.
+    while cursor.source and cursor.text.startswith("{", cursor.at, cursor.end):
+        start = cursor.at + 1
+        if (end := cursor.closer("}", start, min(cursor.end, start + _LONGEST_PARAMETER))) < 0:
+            break
+        cursor.at = end + 1
+        reader.read_inside(cursor.part(start, end), safe=False)
+        reader.prose.unsettle()
 
 
 def _enter_unknown(reader: Reader, cursor: Cursor, name: str) -> None:

@@ -29,6 +29,7 @@ class Slot(NamedTuple):
     source: Source
     at: int
     in_argument: bool
+    passage: int
 
 
 @dataclass
@@ -57,7 +58,7 @@ class LatexBook:
             passed = text.count(" ", stretch.offset, min(place.offset, stretch.until))
             gaps = GAP.finditer(stretch.source.text, stretch.start, stretch.end)
             at = next(islice(gaps, passed, None)).start()
-        return Slot(stretch.source, at, stretch.in_argument)
+        return Slot(stretch.source, at, stretch.in_argument, place.passage)
 
 
 def assemble(reader: Reader, paths: Sequence[Path], subject_index: str) -> LatexBook:

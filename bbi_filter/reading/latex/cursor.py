@@ -26,10 +26,15 @@ _SINGLE = re.compile(r"\\[a-zA-Z@]+|\\.|#\d|[^}\s]", re.DOTALL)
 _PARAMETER = re.compile(r"\\.|#(#|[1-9])", re.DOTALL)
 _COMMENT = re.compile(rf"(\\.)|%[^\r\n]*{LINE_REST}", re.DOTALL)
 _LONGEST_OPTION = 5000
+_LONGEST_ARGUMENT = 5_000_000
 
 
 class UnbalancedError(InputError):
     """A group or an environment does not close, or closes without having opened."""
+
+
+class OvergrownError(Exception):
+    """The book's macros multiply their text past any real need."""
 
 
 @dataclass(slots=True)
@@ -48,6 +53,13 @@ class Call:
     macro: Macro
     arguments: list[Cursor | None]
     shown: set[int] = field(default_factory=set)
+    texts: dict[int, str] = field(default_factory=dict)
+
+    def text(self, number: int) -> str:
+        if number not in self.texts:
+            given = self.arguments[number - 1 : number]
+            self.texts[number] = given[0].tex() if given and given[0] else ""
+        return self.texts[number]
 
 
 @dataclass(slots=True)
@@ -81,9 +93,10 @@ class Cursor:
         def argument(found: re.Match[str]) -> str:
             if found[1] in (None, "#"):
                 return found[1] or found[0]
-            given = call.arguments[int(found[1]) - 1 : int(found[1])]
-            return given[0].tex() if given and given[0] else ""
+            return call.text(int(found[1]))
 
+        if sum(len(call.text(int(n))) for n in re.findall("#([1-9])", text)) > _LONGEST_ARGUMENT:
+            raise OvergrownError
         return _PARAMETER.sub(argument, text)
 
     def ahead(self) -> tuple[Cursor, int]:
@@ -133,7 +146,9 @@ class Cursor:
         flat = (_LITERAL_GROUP if literal else _FLAT_GROUP).match(cursor.text, at, cursor.end)
         end = flat.end() - 1 if flat else cursor.closer("}", at + 1, cursor.end)
         if end < 0 and (flat := _LITERAL_GROUP.match(cursor.text, at, cursor.end)):
-            end = flat.end() - 1
+            # It closes only if it is code, and code takes no mark.
+            cursor.at = flat.end()
+            return Cursor(cursor.text, at + 1, cursor.at - 1, call=cursor.call)
         if end < 0:
             raise cursor.unbalanced(UNCLOSED, at)
         cursor.at = end + 1

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from bbi_filter.errors import located
 from bbi_filter.reading.latex.cursor import Cursor
 from bbi_filter.reading.source import EncodingError, Source, Sources
 
@@ -53,6 +54,9 @@ class Files:
             self.not_utf8 = self.not_utf8 or (None if is_package else error)
             source = self.sources.load(path, ANY_BYTES if is_package else self._encoding)
         return source
+
+    def warn(self, message: str, spot: tuple[object, int]) -> None:
+        self.warnings[located(message, *spot)] = None
 
     def _candidates(self, name: str, suffix: str, within: Path | None) -> Iterator[Path]:
         beside = [cursor.source.path.parent for cursor in self.open[-1:] if cursor.source]

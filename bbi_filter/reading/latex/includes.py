@@ -4,9 +4,9 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from bbi_filter.errors import InputError, located
+from bbi_filter.errors import InputError
 from bbi_filter.reading.latex.apparatus import Spot, main_language
-from bbi_filter.reading.latex.cursor import COMMAND, Cursor, UnbalancedError
+from bbi_filter.reading.latex.cursor import COMMAND, Cursor, OvergrownError, UnbalancedError
 from bbi_filter.reading.latex.files import PACKAGES
 from bbi_filter.reading.latex.reader import DocumentEnded, Handler, Reader
 from bbi_filter.tex import printed
@@ -35,7 +35,7 @@ def read_file(reader: Reader, path: Path, including: Cursor | None = None) -> No
     files.seen[source] = None
     files.size += len(source.text)
     if not source.writable and reader.printing:
-        _warn(reader, f"{path} lies outside the project, so it gets no marks", spot)
+        files.warn(f"{path} lies outside the project, so it gets no marks", spot)
     files.open.append(cursor := Cursor(source.text, 0, len(source.text), source))
     try:
         reader.read(cursor)
@@ -43,14 +43,13 @@ def read_file(reader: Reader, path: Path, including: Cursor | None = None) -> No
         if source not in files.subfiles:
             reader.apparatus.end = reader.apparatus.end or ended.args[0]
             raise
+    except OvergrownError:
+        message = "a macro here multiplies its text past bbi's limit; list it in latex.verbatim"
+        raise InputError(message, *cursor.spot(cursor.at - 1)) from None
     finally:
         files.open.pop()
     # TeX ends a file's last line, whether or not the file does.
     reader.prose.space()
-
-
-def _warn(reader: Reader, message: str, spot: tuple[object, int]) -> None:
-    reader.files.warnings[located(message, *spot)] = None
 
 
 def _file_name(reader: Reader, tex: str) -> str:
@@ -84,7 +83,7 @@ def include(reader: Reader, cursor: Cursor, command: str) -> None:
             message = (
                 f"cannot find {name or 'the file'}; the rest of the book is indexed without it"
             )
-            _warn(reader, message, reader.spot(cursor))
+            files.warn(message, reader.spot(cursor))
         return
     if command != "input":
         reader.prose.end_passage()

@@ -35,7 +35,8 @@ def styled(signature: str, role: Role) -> Handler:
             reader.prose.withdraw_spot()
         for argument, safe in prose_arguments(cursor, signature):
             reader.read_argument(argument, role, safe)
-        reader.settle(cursor)
+        # \multicolumn ends by dropping the spaces that a mark would bring back.
+        reader.prose.unsettle() if name == "multicolumn" else reader.settle(cursor)
         reader.prose.draft.corrected |= role != Role.CODE and name.startswith(("text", "emph"))
 
     return handle
@@ -135,7 +136,8 @@ def _note(reader: Reader, cursor: Cursor, name: str) -> None:
 def _gloss(reader: Reader, cursor: Cursor, name: str) -> None:
     """Each line of an interlinear gloss is cut at its spaces and aligned word by word."""
     reader.prose.end_passage()
-    for _ in range(name.count("l")):
+    # linguex writes `\exg.`, with two lines.
+    for _ in range(name.count("l") or 2 * (cursor.peek() == ".")):
         if line := cursor.until(_GLOSS_LINE):
             collect_marks(reader, line.tex())
             reader.prose.unread(without_marks(line.tex()))
@@ -165,7 +167,7 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(vocabulary.REFERENCES, _reference),
     **dict.fromkeys(vocabulary.PASSAGES, _passage),
     **dict.fromkeys(vocabulary.NOTES, _note),
-    **dict.fromkeys(("gll", "glll", "gllll"), _gloss),
+    **dict.fromkeys(("gll", "glll", "gllll", "exg", "ag", "bg", "cg"), _gloss),
     **dict.fromkeys(("ea", "eal", "eas", "ex", "z", "zl", "zs"), _example),
     **dict.fromkeys(("enquote", "say"), _quotation),
     "glt": _break,

@@ -10,6 +10,7 @@ from bbi_filter.tex import closing_brace
 
 _MATHS_TOKEN = re.compile(rf"\\\)|\\.|[${{}}]|%[^\r\n]*|{BLANK_LINE.pattern}", re.DOTALL)
 _LONGEST_CODE = 5000
+_LINE = re.compile(r"[^\r\n]+")
 _FENCED = re.compile(r"([^\s{])([^\r\n]*?)\1")
 
 
@@ -86,6 +87,8 @@ def inline_code(reader: Reader, cursor: Cursor, name: str) -> None:
     if name in ("mintinline", "mint"):
         cursor.argument()
     code = verbatim_argument(cursor)
+    if not code and (rest := _LINE.match(cursor.text, cursor.at, cursor.end)):
+        cursor.at = rest.end()  # Code that is never closed ends with its line.
     if name in ("url", "nolinkurl"):
         reader.show(cursor, OPAQUE)
     elif code:

@@ -1,8 +1,9 @@
 """Learn the book's own macros, and expand them."""
 
 import re
+from string import punctuation
+from typing import NamedTuple
 
-from bbi_filter.errors import InputError
 from bbi_filter.manuscript import Role
 from bbi_filter.reading.latex import vocabulary
 from bbi_filter.reading.latex.blocks import begin_section
@@ -12,10 +13,6 @@ from bbi_filter.reading.latex.outline import DEPTHS
 from bbi_filter.reading.latex.reader import Handler, Reader
 from bbi_filter.reading.latex.strangers import unknown
 
-MOST_EXPANSION = 20
-"""How many times its own size a book's macros may expand to, beyond the first megabytes."""
-
-_FREE_EXPANSION = 3_000_000
 _CALL_COST = 20
 _MOST_INTRICATE = 4
 """Deeper than this in macros that bbi only half follows, there is programming but no prose."""
@@ -28,6 +25,16 @@ _CATCODES = re.compile(
 _MATHS = re.compile(r"\$[^$]*\$|\\ensuremath\s*\{.*\}", re.DOTALL)
 _ENDS = re.compile(r"\\end\{[^}]*\}|\\[])]|(?<!\\)\$\$?")
 _SECTIONING = re.compile(r"(?:my)?(part|chapter|(?:sub)*section)", re.IGNORECASE)
+
+
+class _Alias(NamedTuple):
+    """A command that bbi knows, under another name."""
+
+    handler: Handler
+    name: str
+
+    def __call__(self, reader: Reader, cursor: Cursor, alias: str) -> None:
+        self.handler(reader, cursor, self.name)
 
 
 def define(reader: Reader, name: str, macro: Macro) -> None:
@@ -112,7 +119,7 @@ def _let(reader: Reader, cursor: Cursor, command: str) -> None:
         define(reader, name, reader.macros[other])
     elif handler := reader.handlers.get(other):
         reader.macros.pop(name, None)
-        reader.handlers[name] = lambda reader, cursor, _: handler(reader, cursor, other)
+        reader.handlers[name] = handler if isinstance(handler, _Alias) else _Alias(handler, other)
     else:
         reader.macros.pop(name, None)
         reader.handlers.pop(name, None)
@@ -128,7 +135,7 @@ def _new_code_command(reader: Reader, cursor: Cursor, command: str) -> None:
 def _short_verbatim(reader: Reader, cursor: Cursor, command: str) -> None:
     cursor.star(), cursor.optional()
     fence = cursor.word()[-1:]
-    if fence and not fence.isalnum() and fence not in "\\{}":
+    if fence and fence in punctuation and fence not in "\\{}":
         removes = "Delete" in command or "Undefine" in command
         reader.set_fences("" if removes else fence, fence)
 
@@ -181,12 +188,7 @@ def _expand(reader: Reader, cursor: Cursor, name: str) -> None:
     if intricate >= _MOST_INTRICATE or any(macro is active for active in reader.expanding):
         unknown(reader, cursor, name)
         return
-    reader.expanded += len(macro.body) + _CALL_COST
-    if reader.expanded > _FREE_EXPANSION + MOST_EXPANSION * reader.files.size:
-        message = (
-            f"\\{name} expands the book over {MOST_EXPANSION} times; list it in latex.verbatim"
-        )
-        raise InputError(message, *reader.spot(cursor))
+    reader.charge(len(macro.body) + _CALL_COST)
     if not macro.signature and cursor.source and reader.printing and _CATCODES.search(macro.body):
         inline_code(reader, cursor, name) if cursor.peek() in '{|!+"' else reader.prose.unsettle()
         return

@@ -10,7 +10,14 @@ from typing import Any
 from bbi_filter.errors import InputError
 from bbi_filter.manuscript import Role
 from bbi_filter.reading.latex.apparatus import Apparatus
-from bbi_filter.reading.latex.cursor import BLANK_LINE, LINE_REST, Cursor, Macro, UnbalancedError
+from bbi_filter.reading.latex.cursor import (
+    BLANK_LINE,
+    LINE_REST,
+    Cursor,
+    Macro,
+    OvergrownError,
+    UnbalancedError,
+)
 from bbi_filter.reading.latex.files import Files
 from bbi_filter.reading.latex.outline import Outline
 from bbi_filter.reading.latex.prose import Prose, State
@@ -22,6 +29,8 @@ MOST_NESTING = 100
 """Of arguments, macros and files within each other."""
 MOST_GROUPS = 255
 """TeX's own limit."""
+MOST_EXPANSION, _FREE_EXPANSION = 20, 3_000_000
+"""How many times its own size a book's macros may expand to, beyond the first megabytes."""
 
 _MATHS_ENDS = {"[": ("\\]",), "(": ("\\)", "$"), "$$": ("$$",)}
 _LONG_TEXT = re.compile(r".{2000}[^\s~]*+", re.DOTALL)
@@ -60,7 +69,6 @@ class Reader:
         self.flags: dict[str, bool] = {"true": True, "false": False}
         self.conditions: list[bool | None] = []
         self.expanding: list[Macro] = []
-        self.expanded = 0
         self.apparatus = Apparatus()
         self.outline = Outline()
         self.prose = Prose()
@@ -69,6 +77,7 @@ class Reader:
         self.printing = True
         """False in the preamble."""
         self.fault: UnbalancedError | None = None
+        self._expanded = 0
         self._floor = 0
         self._depth = 0
         self._fences = ""
@@ -145,6 +154,12 @@ class Reader:
         ends_in_name = last.isalpha() or last.isspace() or last == "@"
         draft.tail = None if ends_in_name else (source, cursor.at, self.state.in_argument)
 
+    def charge(self, length: int) -> None:
+        """Count text that is read beyond what the files hold."""
+        self._expanded += length
+        if self._expanded > _FREE_EXPANSION + MOST_EXPANSION * self.files.size:
+            raise OvergrownError
+
     def doubt(self, fault: UnbalancedError) -> None:
         """Note a fault that one can read past, as TeX does."""
         self.fault = self.fault or fault
@@ -216,8 +231,10 @@ class Reader:
         call = cursor.call
         if not call or number > len(call.arguments) or not (argument := call.arguments[number - 1]):
             return
-        if number in call.shown and not call.macro.plain and not self.state.block & Role.TITLE:
-            return
+        if number in call.shown:
+            if not call.macro.plain and not self.state.block & Role.TITLE:
+                return
+            self.charge(argument.end - argument.at)
         call.shown.add(number)
         # An argument that is used twice may also become a key, a bookmark or a running head.
         safe = bool(call.macro.plain) and call.macro.body.count(f"#{number}") == 1

@@ -5,18 +5,25 @@ import re
 from bbi_filter.manuscript import OPAQUE, Role
 from bbi_filter.reading.latex import vocabulary
 from bbi_filter.reading.latex.cursor import Cursor
-from bbi_filter.reading.latex.literal import inline_code
+from bbi_filter.reading.latex.literal import inline_code, show_display
 from bbi_filter.reading.latex.marks import collect_marks, without_marks
 from bbi_filter.reading.latex.reader import Reader
 
 _NUMBER = (
     r"[-+]?(?:\d++[.,]?\d*+|[.,]\d++)(?: ?(?:true ?)?(?:p[tc]|e[mx]|[cm]m|in|[bs]p|mu|fil+)\b)?"
 )
-_KEYWORD = r"=|@[A-Z!]*+=?|(?:plus|minus|width|height|depth|to|by|at)(?![a-z])"
-_QUANTITY = re.compile(rf"(?:[ \t]*+(?:{_KEYWORD})?[ \t]*+{_NUMBER})++")
+_KEYWORD = r"=[a-z]*+|@[A-Z!]*+=?|(?:plus|minus|width|height|depth|to|by|at|spread|scaled)(?![a-z])"
+_QUANTITY = re.compile(rf"(?:[ \t]*+(?:(?:{_KEYWORD})?\s*+{_NUMBER}|(?:{_KEYWORD})\s*+(?=\\)))++")
 _KEY = re.compile(r"[=_]|\w[:/]\w|^\W*[\d.]+\s*[a-z]{0,2}\W*$|^[^ ]*\w\.\w|^[a-z]+[A-Z\d][^ ]*$")
 _LITERAL = re.compile("verb|code|inline|tt|url|link|path", re.IGNORECASE)
-_PARENTHESES = re.compile(r"\([-+\d\s.,a-z]{1,20}\)(?=[{(\[])")
+_BETWEEN_ARGUMENTS = re.compile(r"\([-+\d\s.,a-z]{1,20}\)(?=[{(\[])|=\s*(?=[{\[])")
+_ENDED_BY = {
+    "csname": r"\\endcsname", "ExplSyntaxOn": r"\\ExplSyntaxOff", "xy": r"\\endxy",
+    "beginpicture": r"\\endpicture", "begingl": r"\\endgl", "pspicture": r"\\endpspicture",
+    "tikzpicture": r"\\endtikzpicture", "tikz": ";",
+}  # fmt: skip
+"""Commands whose argument is code that stands in no braces."""
+_LONGEST_CODE = 20_000
 
 
 def unknown(reader: Reader, cursor: Cursor, name: str) -> None:
@@ -33,6 +40,9 @@ def unknown(reader: Reader, cursor: Cursor, name: str) -> None:
         inline_code(reader, cursor, name)
         return
     arguments = _all_arguments(cursor, literal=bool(_LITERAL.search(name)))
+    braced = name == "tikz" and arguments
+    if name in _ENDED_BY and cursor.source and not braced and _pass_code(reader, cursor, name):
+        return
     texts = [] if vocabulary.KEYED.search(name) else list(filter(_is_prose, arguments))
     role = Role.DEFINED if vocabulary.DEFINING.fullmatch(name) else Role.PLAIN
     if len(arguments) == 1 and re.fullmatch("code|.*tt|.*inline", name):
@@ -56,13 +66,21 @@ def unknown(reader: Reader, cursor: Cursor, name: str) -> None:
             prose.space()
 
 
+def _pass_code(reader: Reader, cursor: Cursor, name: str) -> bool:
+    ahead = cursor.part(cursor.at, min(cursor.end, cursor.at + _LONGEST_CODE))
+    if code := ahead.until(re.compile(_ENDED_BY[name])):
+        cursor.at = ahead.at
+        show_display(reader, cursor, code)
+    return bool(code)
+
+
 def _all_arguments(cursor: Cursor, literal: bool) -> list[Cursor]:
     cursor.star()
     arguments = []
     while True:
         if cursor.peek() == "{":
             arguments.append(cursor.argument(literal))
-        elif not cursor.optional() and not cursor.take(_PARENTHESES):
+        elif not cursor.optional() and not cursor.take(_BETWEEN_ARGUMENTS):
             return arguments
 
 

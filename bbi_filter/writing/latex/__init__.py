@@ -1,8 +1,9 @@
 """Marks in LaTeX sources."""
 
 import logging
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from bbi_filter.errors import InputError, SafetyError, located
 from bbi_filter.index import SUBJECTS, Index, Mark
@@ -31,7 +32,8 @@ def mark_latex(book: LatexBook, index: Index, settings: Settings) -> Edits:
     # A named index that only the author fills is the author's to open and print.
     filled = [*placed, *(mark for mark in book.manuscript.marks if mark.index == SUBJECTS)]
     names = sorted(set(map(speller.index_name, filled)))
-    edits = set_up(book.apparatus, names, settings.title) if names else Edits()
+    kinds = {mark.kind for mark in placed}
+    edits = set_up(book.apparatus, names, kinds, settings.title) if names else Edits()
     edits.objection = book.fault
     for source, rows in insertions.items():
         edits.insertions[source] = rows + edits.insertions.get(source, [])
@@ -44,15 +46,23 @@ def _proven(
     barred: set[int] = set()
     for _ in range(MOST_ROUNDS):
         insertions = defaultdict(list)
-        for mark, slot in place_marks(book, marks, barred, speller):
+        placed = place_marks(book, marks, barred, speller)
+        for mark, slot in placed:
             insertions[slot.source].append(
                 Insertion(slot.at, speller.spell(mark, slot) or "", mark)
             )
         if not (disturbed := disturbed_passages(book, insertions, settings)):
             return insertions
         log.debug("Marks would disturb %d passages, so they move on", len(disturbed))
-        barred |= disturbed
+        barred.update(_culprits(disturbed, sorted({slot.passage for _, slot in placed})))
     raise SafetyError("marks would change the text of the book")
+
+
+def _culprits(disturbed: set[int], marked: Sequence[int]) -> Iterator[int]:
+    """A passage that changes without a mark of its own blames the nearest marks on either side."""
+    for number in disturbed:
+        at = bisect_left(marked, number)
+        yield from [number] if number in marked[at : at + 1] else marked[max(0, at - 1) : at + 1]
 
 
 def _report_lost(book: LatexBook, marks: Sequence[Mark], placed: Sequence[Mark]) -> None:

@@ -2,9 +2,10 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate
+from math import inf
 
 from bbi_filter.composing.decisions.locators import SAME_PAGE
 from bbi_filter.index import Heading, Kind, Levels, Mark, Piece, Place
@@ -31,7 +32,36 @@ def place_marks(
         shunned = _MOVABLE if mark.kind in (Kind.OPEN, Kind.CLOSE) else Role.PLAIN
         if (found := _near(book, wanted, barred, shunned)) and speller.spell(mark, found[1]):
             rows.append((mark, found))
-    return [(mark, slot) for mark, (_, slot) in paired(rows, lambda found: found[0])]
+    return _pages_first(book.manuscript, paired(rows, lambda found: found[0]))
+
+
+def _pages_first(
+    manuscript: Manuscript, rows: Sequence[tuple[Mark, tuple[Place, Slot]]]
+) -> list[tuple[Mark, Slot]]:
+    """Keep “see also” after a locator on its own page.
+
+    Within a page, makeindex orders marks by the name of their style, but a range's ends by their
+    order in the text. So such a locator becomes a range of no length, which prints the same.
+    """
+    position = _ruler(manuscript)
+    references = {
+        (mark.index, mark.levels): position(place)
+        for mark, (place, _) in rows
+        if mark.kind is Kind.SEE_ALSO
+    }
+    placed = []
+    for mark, (place, slot) in sorted(rows, key=lambda row: row[0].kind is Kind.SEE_ALSO):
+        gap = references.get((mark.index, mark.levels), inf) - position(place)
+        close = mark.kind is Kind.POINT and gap <= SAME_PAGE
+        kinds = (Kind.OPEN, Kind.CLOSE) if close else (mark.kind,)
+        placed += [(replace(mark, kind=kind), slot) for kind in kinds]
+    return placed
+
+
+def _ruler(manuscript: Manuscript) -> Callable[[Place], int]:
+    """About how many printed characters precede a place."""
+    starts = [0, *accumulate(len(p.text) + 6 * p.unread_words for p in manuscript.passages)]
+    return lambda place: starts[place.passage] + place.offset
 
 
 def _near(
@@ -64,10 +94,10 @@ def _last_place(book: LatexBook, barred: Collection[int]) -> Place | None:
 
 def _without_clashes(manuscript: Manuscript, marks: Sequence[Mark]) -> list[Mark]:
     """makeindex prints a page twice if it has a bold and a plain mark, so one of them yields."""
-    starts = [0, *accumulate(len(p.text) + 6 * p.unread_words for p in manuscript.passages)]
+    ruler = _ruler(manuscript)
 
     def position(mark: Mark) -> int:
-        return starts[mark.place.passage] + mark.place.offset
+        return ruler(mark.place)
 
     def near(mark: Mark, rivals: Sequence[Mark]) -> bool:
         number = bisect_left(rivals, position(mark) - SAME_PAGE, key=position)

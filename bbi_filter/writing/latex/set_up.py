@@ -1,9 +1,9 @@
 """The lines that make LaTeX collect and print an index, where the book lacks them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from bbi_filter.index import Piece
+from bbi_filter.index import Kind, Piece
 from bbi_filter.reading.latex.apparatus import Apparatus, Spot
 from bbi_filter.tex import spelled
 from bbi_filter.writing.sources.edits import Edits, Insertion
@@ -11,22 +11,27 @@ from bbi_filter.writing.sources.edits import Edits, Insertion
 SIGNATURE = " % added by bbi"
 
 _FOR_SEVERAL = {"imakeidx", "indextools", "index", "splitidx", "multind"}
+_WITH_REFERENCES = {"makeidx", "imakeidx", "indextools", "splitidx"}
+_REFERENCE_MACROS = {Kind.SEE: ("see", "seename"), Kind.SEE_ALSO: ("seealso", "alsoname")}
+_MAKEIDX = "\\usepackage{makeidx}"
 _SELF_SUFFICIENT = re.compile(r"memoir|ams\w+|langsci\w*")
 _STANDARD = re.compile(r"(ext)?(book|report|article)|scr\w+")
 _LINE_REST = re.compile(r"[ \t]*(%[^\r\n]*)?(\r\n?|\n)")
 
 
-def set_up(apparatus: Apparatus, names: Sequence[str], title: str) -> Edits:
-    """Open and print the indexes of these names."""
+def set_up(
+    apparatus: Apparatus, names: Sequence[str], kinds: Collection[Kind], title: str
+) -> Edits:
+    """Open and print the indexes of these names, which get marks of these kinds."""
     unmade = [name for name in names if name not in apparatus.made]
     unprinted = [name for name in names if name not in apparatus.printed]
     memoir = apparatus.document_class == "memoir" and apparatus.packages.isdisjoint(_FOR_SEVERAL)
     # imakeidx must precede hyperref, so it goes first of all.
     early = any(unmade) and not memoir and apparatus.packages.isdisjoint(_FOR_SEVERAL)
-    opening = [
-        *([] if early else _package(apparatus)),
-        *(_opening(apparatus, n, memoir) for n in unmade),
-    ]
+    opening = [] if early else _package(apparatus)
+    if not early and _MAKEIDX not in opening:
+        opening += _reference_macros(apparatus, kinds)
+    opening += [_opening(apparatus, name, memoir) for name in unmade]
     ending = [line for name in unprinted for line in _printing(name, title, memoir)]
     edits = Edits()
     for spot, lines, where in (
@@ -46,13 +51,28 @@ def set_up(apparatus: Apparatus, names: Sequence[str], title: str) -> Edits:
 def _package(apparatus: Apparatus) -> list[str]:
     name = apparatus.document_class
     loaded = not apparatus.packages.isdisjoint({"makeidx", *_FOR_SEVERAL})
-    # A class that bbi cannot read must have the means, if the book prints an index already.
-    trusted = apparatus.printed and name and not _STANDARD.fullmatch(name)
+    # A class that bbi cannot read may have the means, and must if the book prints an index already.
+    unread = not _STANDARD.fullmatch(name)
+    trusted = unread and apparatus.printed
     if loaded or trusted or _SELF_SUFFICIENT.fullmatch(name) or "printindex" in apparatus.defined:
         return []
     if "see" in apparatus.defined:  # makeidx would refuse to define it again.
         return ["\\providecommand{\\printindex}{\\InputIfFileExists{\\jobname.ind}{}{}}"]
-    return ["\\usepackage{makeidx}"]
+    return [f"\\ifdefined\\printindex\\else{_MAKEIDX}\\fi" if unread and name else _MAKEIDX]
+
+
+def _reference_macros(apparatus: Apparatus, kinds: Collection[Kind]) -> list[str]:
+    """Not every package or class that prints an index can print a cross-reference."""
+    if apparatus.packages & _WITH_REFERENCES or _SELF_SUFFICIENT.fullmatch(
+        apparatus.document_class
+    ):
+        return []
+    return [
+        f"\\providecommand{{\\{word}}}{{{kind.replace('-', ' ')}}}"
+        f"\\providecommand{{\\{macro}}}[2]{{\\emph{{\\{word}}} #1}}"
+        for kind, (macro, word) in _REFERENCE_MACROS.items()
+        if kind in kinds and macro not in apparatus.defined
+    ]
 
 
 def _opening(apparatus: Apparatus, name: str, memoir: bool) -> str:

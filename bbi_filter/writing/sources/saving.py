@@ -1,15 +1,14 @@
 """Write a book's files so that an interruption at any moment loses nothing."""
 
 import os
-import shutil
 import stat
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
-from secrets import token_hex
 
 from msgspec.structs import replace
 
 from bbi_filter.errors import InputError
+from bbi_filter.files import replace_file, stage
 from bbi_filter.lock import LOCK_NAME, Lock, lock_bytes
 from bbi_filter.writing.sources.changes import Change, Changes
 
@@ -21,7 +20,7 @@ def save_in_place(changes: Changes) -> None:
         raise InputError("is a link out of the project, where bbi writes nothing", lock_path)
     changed = [change for change in changes.files if change.old != change.new]
     with ExitStack() as cleanup:
-        staged = [c.new is not None and _stage(c.path.resolve(), c.new, cleanup) for c in changed]
+        staged = [c.new is not None and stage(c.path.resolve(), c.new, cleanup) for c in changed]
         for change in changed:
             _require_untouched(change)
         if changed:
@@ -55,30 +54,7 @@ def save_to_folder(changes: Changes, folder: Path) -> None:
     for target, change in targets.items():
         target.parent.mkdir(parents=True, exist_ok=True)
         with ExitStack() as cleanup:
-            _stage(target, change.new or b"", cleanup).replace(target)
-
-
-def _stage(path: Path, data: bytes, cleanup: ExitStack) -> Path:
-    """A file beside `path`, with its permissions and owner, that holds `data`."""
-    staged = path.with_name(f".bbi-{token_hex(6)}.tmp")
-    cleanup.callback(staged.unlink, missing_ok=True)
-    try:
-        with staged.open("xb") as file:
-            if path.exists():
-                _copy_attributes(path, staged)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", path) from None
-    return staged
-
-
-def _copy_attributes(path: Path, staged: Path) -> None:
-    status = path.stat()
-    with suppress(PermissionError, AttributeError):  # Only some users and systems have chown.
-        os.chown(staged, status.st_uid, status.st_gid)
-    shutil.copystat(path, staged)
+            stage(target, change.new or b"", cleanup, like=change.path).replace(target)
 
 
 def _require_untouched(change: Change) -> None:
@@ -113,6 +89,5 @@ def _overwrite(path: Path, data: bytes) -> None:
 def _save_lock(path: Path, lock: Lock) -> None:
     if lock == Lock():
         path.unlink(missing_ok=True)
-        return
-    with ExitStack() as cleanup:
-        _stage(path.resolve(), lock_bytes(lock), cleanup).replace(path.resolve())
+    else:
+        replace_file(path, lock_bytes(lock))
