@@ -37,7 +37,7 @@ def test_a_term_gets_its_rank_variants_and_a_verdict_on_each_mention():
         (
             "fog",
             "",
-            "not in the index. Better terms fill the size of 5. It is number 2 of the next",
+            "Better terms and their see entries fill the size of 5. It is number 2 of the next",
         ),
         ("fog", 'decisions.add = "fog"', "is in the index. You asked for it."),
         ("fog", 'decisions.remove = "fog"', "not in the index. You removed it."),
@@ -52,6 +52,14 @@ def test_a_term_gets_its_rank_variants_and_a_verdict_on_each_mention():
 )
 def test_why_a_term_is_in_or_out(term, toml, said):
     assert said in explained(term, toml)
+
+
+def test_a_subheading_is_explained_by_its_whole_term():
+    files = sorted((EXAMPLES / "book").glob("*.md"))
+    flags = ("--set", "decisions.add=compass > magnetic", "--set", "choose=false")
+    text = run("bbi", "explain", "compass > magnetic", *files, *flags).stdout
+    assert "Rank: " in text
+    assert "Variants: magnetic compass (2)" in text
 
 
 def test_the_command_finds_a_person_under_any_form_of_the_name():

@@ -7,13 +7,13 @@ from itertools import islice
 import numpy as np
 
 from bbi_filter.composing.decisions import Decided, Decider
-from bbi_filter.composing.decisions.finder import Mention
+from bbi_filter.composing.decisions.finder import Mention, whole_phrases
 from bbi_filter.composing.decisions.nodes import Node
 from bbi_filter.composing.topics import Topic
 from bbi_filter.decisions import Decision
 from bbi_filter.explaining.mentions import Filed, Verdict, verdicts
 from bbi_filter.heading_names import plain_name
-from bbi_filter.index import Kind, Levels
+from bbi_filter.index import Heading, Kind, Levels
 from bbi_filter.terms.keys import phrase_key
 from bbi_filter.validation import suggestion
 
@@ -71,8 +71,10 @@ class Explainer:
             for locator in part.locators
         ]
         mentions = self._tree.mentions(holder)
-        if len(holder.name) > 1 and not holder.phrases:
-            pointed = {locator.place.passage for locator, _ in filed}
+        pointed = {locator.place.passage for locator, _ in filed}
+        if len(holder.name) > 1 and (whole := self._whole_term(holder.name, pointed)):
+            topic, mentions = whole, self._finder.topic_mentions(whole)
+        elif len(holder.name) > 1 and not holder.phrases:
             about, aspect = self._finder.is_about, holder.name[-1]
             mentions = [m for m in mentions if m.place.passage in pointed or about(m.place, aspect)]
         related = {*holder.ancestry(), *holder.walk()}
@@ -85,14 +87,23 @@ class Explainer:
         return Explanation(
             plain_name(node.levels),
             node in self._printed,
-            self._why(node, topic),
+            self._why(node),
             *self._standing(topic),
             self._variants(mentions),
             self._decided.decisions_on(node),
-            verdicts(mentions, filed, quoted, self._finder),
+            verdicts(sorted(mentions), filed, quoted, self._finder),
         )
 
-    def _why(self, node: Node, topic: Topic | None) -> str:
+    def _whole_term(self, levels: Levels, pointed: set[int]) -> Topic | None:
+        """ "trees > binary" stands for "binary trees" if that is where its locators point."""
+        for phrase in whole_phrases(*levels[-2:]):
+            topic = self._finder.topic(Heading.of(phrase))
+            mentions = self._finder.topic_mentions(topic) if topic else []
+            if pointed and pointed <= {mention.place.passage for mention in mentions}:
+                return topic
+        return None
+
+    def _why(self, node: Node) -> str:
         if node.gone:
             return "You removed it." if node.removed else "You removed the heading above it."
         if node.heir:
@@ -106,7 +117,7 @@ class Explainer:
             return f"The book gives it as another name for “{plain_name(target.last_heir.levels)}”."
         if self._decided.settings.freeze:
             return "The headings are frozen, and it is one of them or you added it."
-        if topic and any(topic is chosen for chosen in self._draft.chosen):
+        if node.topics and any(node.topics[0] is chosen for chosen in self._draft.chosen):
             return f"It is among the best terms that fit a size of {self._draft.size}."
         if self._decided.decisions_on(node):
             return "You asked for it."
@@ -134,7 +145,7 @@ class Explainer:
         waiting = (other.terms[0] for other in islice(draft.next_best(), _FURTHEST))
         behind = next((n for n, term in enumerate(waiting, 1) if term == topic.terms[0]), 0)
         place = f"It is number {behind} of the next best." if behind else "It is far behind."
-        return f"Better terms fill the size of {draft.size}. {place}"
+        return f"Better terms and their see entries fill the size of {draft.size}. {place}"
 
     def _standing(self, topic: Topic | None) -> tuple[str, list[str]]:
         if not (topic and (ranking := self._draft.ranking)):

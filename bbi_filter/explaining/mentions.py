@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from bbi_filter.composing.decisions.finder import Finder, Mention
 from bbi_filter.composing.decisions.locators import SAME_PAGE, is_at
 from bbi_filter.composing.decisions.quotes import Stretch
+from bbi_filter.composing.subheadings import MOST_UNDIVIDED
 from bbi_filter.index import Locator, Place
 from bbi_filter.ranking.result import WORTH_A_LOCATOR
 
@@ -41,7 +42,7 @@ def verdicts(
     found = []
     for locator, subheading in filed:
         shown = marked.get(locator.place) or Mention(locator.place, locator.length)
-        why = judge.why(locator, shown)
+        why = judge.why(locator, shown, subheading)
         found.append(Verdict(shown.place, shown.length, why, locator, subheading))
     used = set(marked.values())
     found += [Verdict(m.place, m.length, judge.why_not(m)) for m in mentions if m not in used]
@@ -58,16 +59,18 @@ class _Judge:
             (finder.position(x.place), finder.position(x.until or x.place), x) for x, _ in filed
         )
 
-    def why(self, locator: Locator, mention: Mention) -> str:
+    def why(self, locator: Locator, mention: Mention, subheading: str) -> str:
         kinds, score = self._kinds(locator.place), self._score(mention)
         if locator.by_author:
             why = "you marked it in the source"
         elif kinds & {"add-locator", "bold-locator"}:
             why = "you chose it"
-        elif score is None:
-            why = "a subheading, phrase or section of this entry is discussed here"
-        elif score >= WORTH_A_LOCATOR:
+        elif score is not None and score >= WORTH_A_LOCATOR:
             why = f"it reads as a discussion of the term (score {score:.2f})"
+        elif subheading:
+            why = "it is where the book treats this subheading"
+        elif score is None:
+            why = "the words or the section that the heading stands for are here"
         else:
             why = f"it is the best that this heading has (score {score:.2f})"
         if locator.principal and not locator.by_author and "bold-locator" not in kinds:
@@ -91,7 +94,9 @@ class _Judge:
             return f"it reads as a passing mention (score {score:.2f}, under {WORTH_A_LOCATOR})"
         if any(gap <= SAME_PAGE and x.principal for gap, x in gaps):
             return "it could share a page with the bold locator"
-        return "the entry already has its fill of better locators"
+        if len(self._spans) >= MOST_UNDIVIDED:
+            return "the entry already has its fill of better locators"
+        return "other mentions serve this heading better"
 
     def _kinds(self, place: Place) -> set[str]:
         return {kind for kind, stretch in self._decided if is_at(place, stretch)}

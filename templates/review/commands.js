@@ -49,7 +49,7 @@ async function addTerm(typed) {
 }
 
 const ENTRY_COMMANDS = [
-  { keys: ["a"], label: "Accept", applies: () => tab !== "decisions", run: accept },
+  { keys: ["a"], label: "Accept", help: "Accept, and keep it for good", applies: () => tab !== "decisions", run: accept },
   {
     keys: ["x", "Delete"],
     label: "Reject",
@@ -59,6 +59,7 @@ const ENTRY_COMMANDS = [
   {
     keys: ["x", "Delete"],
     label: "Take back",
+    help: "Take back, in Decisions",
     applies: () => tab === "decisions",
     run: ({ decision }) => dismiss({ type: "withdraw", decision }, "Taken back"),
   },
@@ -76,18 +77,21 @@ const ENTRY_COMMANDS = [
   {
     keys: ["m"],
     label: "Merge",
+    help: "Merge into another",
     applies: () => tab === "index" || tab === "next",
     run: asking("merge", (name) => `Merge ${name} into…`, { done: "Merged", isTarget: true }),
   },
   {
     keys: ["n"],
     label: "Nest",
+    help: "Nest under another",
     applies: () => tab === "index" || tab === "next",
     run: asking("under", (name) => `Move ${name} under…`, { done: "Moved", isTarget: true, clears: true }),
   },
   {
     keys: ["s"],
     label: "See",
+    help: "Send its readers to another",
     applies: () => tab === "index" || tab === "next",
     run: asking("see", (name) => `${name}, see… (its locators move there)`, { done: "Referred", isTarget: true }),
   },
@@ -100,6 +104,7 @@ const ENTRY_COMMANDS = [
   {
     keys: ["f"],
     label: "See from",
+    help: "Lead here from another name",
     applies: inIndex,
     run: asking("see-from", (name) => `Which other name should lead to ${name}?`, {
       done: "Referred",
@@ -109,6 +114,7 @@ const ENTRY_COMMANDS = [
   {
     keys: ["p"],
     label: "Phrase",
+    help: "Add a phrase that stands for it",
     applies: inIndex,
     run: asking("phrases", (name) => `Which other words of the book stand for ${name}?`, {
       done: "Phrase added",
@@ -118,6 +124,7 @@ const ENTRY_COMMANDS = [
   {
     keys: ["w"],
     label: "Section",
+    help: "Add a whole section",
     applies: inIndex,
     run: asking("sections", (name) => `Which section is wholly about ${name}?`, {
       done: "Section added",
@@ -145,7 +152,7 @@ const PASSAGE_COMMANDS = [
   { keys: ["a"], label: "Add", applies: (one) => !one.locator, run: onPassage("add-locator", "Locator added") },
   { keys: ["x", "Delete"], label: "Drop", applies: (one) => one.locator, run: onPassage("drop-locator", "Locator dropped") },
   { keys: ["b"], label: "Bold", applies: (one) => !one.bold, run: onPassage("bold-locator", "Now bold") },
-  { keys: ["b"], label: "Plain", applies: (one) => one.bold, run: onPassage("plain-locator", "Now plain") },
+  { keys: ["b"], label: "Plain", help: "Plain, if it is bold", applies: (one) => one.bold, run: onPassage("plain-locator", "Now plain") },
   { keys: ["L"], label: "Leave out section", applies: () => true, run: onPassage("leave-out", "Section left out") },
 ];
 

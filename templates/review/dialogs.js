@@ -55,9 +55,9 @@ function showKeys() {
       make("h2", {}, title),
       commands
         .filter(({ label }) => label)
-        .map(({ keys, label }) => {
+        .map(({ keys, label, help }) => {
           const spelled = keys.slice(0, 2).map((key) => NAMES[key] ?? key);
-          return make("p", {}, make("kbd", {}, spelled.join("  ")), label);
+          return make("p", {}, make("kbd", {}, spelled.join("  ")), help ?? label);
         }),
     );
   const editing = [

@@ -159,6 +159,12 @@ class Finder:
         return [0, *accumulate(len(p.text) + _WORD_LENGTH * p.unread_words for p in passages)]
 
 
+def whole_phrases(heading: Heading, subheading: Heading) -> tuple[str, str]:
+    """How the book might spell a subheading together with its heading."""
+    main = heading.unqualified.text
+    return f"{subheading.text} {main}", f"{main} {subheading.text}"
+
+
 def _readings(name: Heading) -> Iterator[tuple[str, str]]:
     """What to look for in the text, and the forenames if that is a surname."""
     bare = name.unqualified.text

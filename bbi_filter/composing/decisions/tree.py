@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import replace
 
-from bbi_filter.composing.decisions.finder import Finder, Mention
+from bbi_filter.composing.decisions.finder import Finder, Mention, whole_phrases
 from bbi_filter.composing.decisions.nodes import Link, Node
 from bbi_filter.composing.entries import NAMES
 from bbi_filter.composing.topics import Topic
@@ -140,8 +140,8 @@ class Tree:
         """ "trees > binary" is "binary trees", or else "trees" where "binary" is near."""
         finder, parent = self.finder, node.parent
         assert parent
-        main, aspect = above.unqualified.text, node.heading.text
-        for phrase in (f"{aspect} {main}", f"{main} {aspect}"):
+        aspect = node.heading.text
+        for phrase in whole_phrases(above, node.heading):
             if found := finder.phrase_locators(phrase):
                 node.locators, node.phrases = list(found), [phrase]
                 break
