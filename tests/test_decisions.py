@@ -44,6 +44,7 @@ CASES = {
     'rename.beacon = "buoy"': {"beacon": None, "buoy": "p2 p5 p6 p8"},
     'rename = {beacon = "buoy", buoy = "beacon"}': {"beacon": "p2 p5", "buoy": "p6 p8"},
     'merge.beacon = "pilot"': {"beacon": None, "pilot": "p1 p6 p8"},
+    'merge.tides = "tide"': {},
     'merge = {beacon = "buoy", buoy = "marks"}': {
         "beacon": None,
         "buoy": None,
@@ -156,7 +157,7 @@ def test_a_quotation_of_a_locator_finds_only_that_locator():
         ('leave-out = "Preface"', "no section"),
         ('drop-locator.tide = "never written"', "no longer has these words"),
         ('under.tide = "tide"', "under itself"),
-        ('merge.tide = "tides"', "back to itself"),
+        ('see.tide = "tides"', "back to itself"),
     ],
 )
 def test_a_decision_that_does_not_match_is_reported_with_its_line(toml, problem, tmp_path):

@@ -100,6 +100,10 @@ class HeadingDecisions:
         return []
 
     def _merge(self, decision: Decision) -> list[Node]:
+        # After an edit bbi may take the two for one term by itself, as the author wished.
+        joined = self._tree.find(parse_name(decision.key), other_names=False)
+        if joined and joined is self._obtain(decision.value).last_heir:
+            return [joined]
         node, target = self._pair(decision)
         if not node.gone:
             empty = not (node.has_locators or node.links)
