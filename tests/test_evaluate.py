@@ -101,7 +101,7 @@ def test_a_list_as_people_write_it(encoding, end, tmp_path):
         "ships\toak",
         "Holy See",
     ]
-    lines += ["boats. See ships", "Apollo 11"]
+    lines += ["boats.\xa0See\xa0ships", "Apollo 11"]
     (tmp_path / "list.txt").write_bytes(end.join(lines).encode(encoding))
     found = [
         ([level.text for level in (*mark.levels, *mark.target)], mark.kind)

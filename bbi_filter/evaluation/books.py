@@ -17,8 +17,8 @@ from bbi_filter.settings import Settings
 
 DESCRIPTION = "book.json"
 LIST = "headings.txt"
-_SEE = re.compile(r"(?:^|[,.;:(]\s*|\t)see (also )?", re.IGNORECASE)
-_PAGES = re.compile(r"(?:, *\d+[a-z]{0,2}(?:[-–]\d+)?)*+[,.]?")
+_SEE = re.compile(r"(?:^|[,.;:(]\s*|\t)see\s(also\s)?", re.IGNORECASE)
+_PAGES = re.compile(r"(?:,\s*\d+[a-z]{0,2}(?:[-–]\d+)?)*+[,.]?")
 
 
 class _Description(msgspec.Struct):
