@@ -67,7 +67,7 @@ def _chosen(ranking: Ranking) -> list[Mark]:
     rows = np.flatnonzero(ranking.mention_scores >= WORTH_A_LOCATOR)
     return [
         Mark((Heading.of(candidates.text(row)),), Place(words.passage[last], words.end[last]))
-        for row, last in zip(rows, candidates.last[rows], strict=True)
+        for row, last in zip(rows.tolist(), candidates.last[rows], strict=True)
     ]
 
 

@@ -104,7 +104,7 @@ def whole_command(specimen: Specimen) -> Measurements:
     for method in get_args(Method):
         with empty_cache():
             before = os.times()
-            command = [bbi, "index", *specimen.book.files, "--method", method]
+            command: list[Path | str] = [bbi, "index", *specimen.book.files, "--method", method]
             subprocess.run(command, check=True, capture_output=True)
             after = os.times()
         user = after.children_user - before.children_user
