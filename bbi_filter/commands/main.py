@@ -1,5 +1,6 @@
 """The `bbi` executable: a pandoc filter when pandoc calls it, else a group of commands."""
 
+import atexit
 import gc
 import logging
 import os
@@ -65,8 +66,7 @@ def cli() -> None:
 
 
 def main() -> None:
-    # A book is millions of small objects without cycles, which the collector would only rescan.
-    gc.set_threshold(1_000_000)
+    _tune_process()
     log = logging.getLogger("bbi_filter")
     log.addHandler(logging.StreamHandler())
     # pandoc passes no options to a filter.
@@ -91,6 +91,15 @@ def main() -> None:
         fault = f"{error}, so nothing was written" if type(error) is SafetyError else repr(error)
         log.error("bbi: a fault in bbi: %s. Please report it, with %s.", fault, _DETAILS)
         sys.exit(FAULT)
+
+
+def _tune_process() -> None:
+    # A book is millions of small objects without cycles, which the collector would only rescan,
+    # and once more as Python exits.
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
+    # bbi's matrices are small: NumPy's further threads would mostly spin while they wait.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def _pandoc_format(arguments: list[str]) -> str | None:
