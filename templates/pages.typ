@@ -32,10 +32,11 @@ let pages(..locators) = context {
   }
   // Three or more single plain pages in a row make a range.
   let single(each) = join-runs and each.first.page() == each.last.page() and not (each.bold or each.note)
+  let follows(at, before) = at.page-numbering() == before.page-numbering() and counter(page).at(at).first() == counter(page).at(before).first() + 1
   let runs = ()
   for each in merged {
     let before = if runs.len() > 0 { runs.last().last() }
-    if before != none and single(before) and single(each) and each.first.page() == before.last.page() + 1 {
+    if before != none and single(before) and single(each) and follows(each.first, before.last) {
       runs.last().push(each)
     } else { runs.push((each,)) }
   }

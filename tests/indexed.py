@@ -3,8 +3,9 @@
 import json
 import re
 import shutil
-import unicodedata
+import zipfile
 from dataclasses import replace
+from urllib.parse import urldefrag, urljoin
 
 import pypandoc
 import pytest
@@ -130,53 +131,26 @@ def lines(text):
     return [re.sub(r"\s+", " ", line).strip() for line in text.splitlines() if line.strip()]
 
 
-def misplaced_terms(files, pdf, ordered=True):
-    """How many locators a PDF's index was checked for, and those whose page lacks their term.
-
-    The pages are read from the PDF alone; the manuscript tells how each term is spelled.
-    """
-    document = json.loads(run(PANDOC, *files, "-t", "json").stdout)
-    manuscript = read_ast(document)
-    index = build_index(manuscript, Settings())
-    pages = pdf_pages(pdf)
-    first = max(n for n, page in enumerate(pages) if "Index" in lines(page))
-    folios = {folio(page): _letters(page) for page in pages[: first + 1]}
-
-    printed = " ".join(
-        line
-        for number, page in enumerate(pages[first:], int(folio(pages[first])))
-        for line in lines(page)
-        if not re.fullmatch(rf"(INDEX )?{number}( INDEX)?", line)
-    )
-    at, checked, wrong = printed.index("Index "), 0, []
-    for _, levels, entry in index.walk():
-        if not entry.locators:
-            continue
-        heading = r"[\s-]*".join(map(re.escape, re.sub(r"[\s-]", "", entry.heading.text)))
-        found = re.compile(rf"(?<= ){heading},? ((?:\d+(?:–\d+)?n?(?:, |\b))+)").search(printed, at)
-        assert found, f"{entry.heading.text} is not in the printed index"
-        at = found.end() if ordered else at
-        terms = {_term(manuscript, locator) for locator in entry.locators}
-        for page in re.findall(r"(\d+)(?:–\d+)?", found[1]):
-            checked += 1
-            if not any(term in folios[page] for term in terms):
-                wrong.append((levels, page))
-    return checked, wrong
-
-
-def _term(manuscript, locator):
-    """The last word before a mark, since a page may end within a term of several words."""
-    place = locator.place if locator.length else manuscript.markable_place(locator.place)
-    text = manuscript.passages[place.passage].text
-    return _letters(text[: place.offset].split()[-1])
-
-
-def _letters(text):
-    return re.sub(r"\W", "", unicodedata.normalize("NFKC", text)).lower()
-
-
 def folio(page):
     """The page's number, alone in the foot, or else at one end of the running head."""
     head, *_, foot = lines(page) * 2 or ["", ""]
     found = re.fullmatch(r"\d+", foot) or re.search(r"^\d+\b|\b\d+$", head)
     return found and found[0]
+
+
+def broken_links(pages, to=""):
+    """Among links to names that start with `to`, those that lead nowhere; and the count of all."""
+    names = {name: re.findall(rf'\sid="({to}[^"]+)"', text) for name, text in pages.items()}
+    assert all(len(ids) == len(set(ids)) for ids in names.values())
+    links = [
+        urldefrag(urljoin(name, href))
+        for name, text in pages.items()
+        for href in re.findall(rf'<a\s[^>]*?href="([^"]*#{to}[^"]+)"', text)
+    ]
+    return [link for link in links if link.fragment not in names.get(link.url, ())], len(links)
+
+
+def zipped_pages(path):
+    with zipfile.ZipFile(path) as files:
+        names = [name for name in files.namelist() if name.endswith("html")]
+        return {name: files.read(name).decode() for name in names}

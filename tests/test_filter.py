@@ -259,10 +259,10 @@ def test_pandoc_crossref_in_either_order(order):
 
 
 @pytest.mark.parametrize("to", ["html", "latex"])
-def test_panfl_gives_what_the_filter_gives(to):
+def test_panfl_gives_what_the_filter_gives(monkeypatch, to):
     # An editable install is not on the path that panfl searches.
-    path = f"-Mpanflute-path={Path(bbi_filter.__file__).parent.parent}"
-    arguments = ["-t", to, "-Mpanflute-filters=bbi_filter.panfl", path, "-Mbbi-choose=false"]
+    monkeypatch.setenv("PYTHONPATH", str(Path(bbi_filter.__file__).parent.parent))
+    arguments = ["-t", to, "-Mpanflute-filters=bbi_filter.panfl", "-Mbbi-choose=false"]
     outputs = [
         run(PANDOC, *arguments, "-F", name, stdin=book()).stdout for name in ("panfl", "bbi")
     ]

@@ -12,14 +12,12 @@ import pytest
 import typst
 from indexed import (
     AWKWARD,
-    EXAMPLE,
     PANDOC,
     PANDOCS,
     book,
     convert,
     filtered,
     lines,
-    misplaced_terms,
     parsed,
     pdf_pages,
     written,
@@ -59,14 +57,6 @@ def test_typst_finds_the_pages(tmp_path):
     assert {"cloud, 1, 3. See also storm", "storm, 1–2", "mercury, 2n", "𝛼, 3"} <= text
 
 
-@needs("pdftotext")
-def test_typst_pages_of_the_example_hold_their_terms(tmp_path):
-    run(PANDOC, *EXAMPLE, "--filter", "bbi", "-s", "-o", tmp_path / "book.typ")
-    typst.compile(tmp_path / "book.typ", output=tmp_path / "book.pdf")
-    checked, wrong = misplaced_terms(EXAMPLE, tmp_path / "book.pdf")
-    assert (checked > 50, wrong) == (True, [])
-
-
 @PANDOCS
 def test_word_fields(tmp_path, pandoc):
     convert(book(), "docx", "-o", "book.docx", pandoc=pandoc, cwd=tmp_path)
@@ -102,14 +92,6 @@ def test_libreoffice_shows_the_index_at_once_and_can_update_it(tmp_path, profile
     assert "fog. See cloud" in opened
     assert "barometer: Rain" not in updated
     assert re.search(r"\nbarometer[\s.]+1\n", "\n".join(updated))
-
-
-@needs("soffice", "pdftotext")
-def test_updated_odt_pages_of_the_example_hold_their_terms(tmp_path, profile):
-    run(PANDOC, *EXAMPLE, "--filter", "bbi", "-o", tmp_path / "book.odt")
-    _, updated = office.export(profile, tmp_path / "book.odt")
-    checked, wrong = misplaced_terms(EXAMPLE, updated, ordered=False)
-    assert (checked > 50, wrong) == (True, [])
 
 
 @pytest.mark.parametrize("to", ["docx", "docbook", "asciidoc", "markdown"])

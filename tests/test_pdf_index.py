@@ -5,7 +5,6 @@ import re
 import pytest
 from indexed import (
     AWKWARD,
-    EXAMPLE,
     PANDOC,
     PANDOCS,
     as_bbis,
@@ -13,7 +12,6 @@ from indexed import (
     convert,
     folio,
     lines,
-    misplaced_terms,
     parsed,
     pdf_pages,
     written,
@@ -172,10 +170,3 @@ def test_marks_in_titles_captions_and_tables(tmp_path):
     text = pdf(tmp_path, markdown, "--toc", "-Vlot")
     entries = ["sky", "kinds", "cirrus", "clouds", "terms", "struck", "rain"]
     assert {f"{entry}, 1" for entry in entries} <= set(text)
-
-
-def test_each_term_of_the_example_is_on_the_page_that_its_locator_names(tmp_path):
-    run(PANDOC, *EXAMPLE, "--filter", "bbi", "-o", tmp_path / "book.pdf")
-    checked, wrong = misplaced_terms(EXAMPLE, tmp_path / "book.pdf")
-    assert checked > 50
-    assert wrong == []

@@ -1,36 +1,15 @@
 """The index in HTML, chunked HTML and EPUB, judged by Chromium and epubcheck."""
 
-import re
 import shutil
-import zipfile
 from pathlib import Path
-from urllib.parse import urldefrag, urljoin
 from xml.etree import ElementTree
 
 import pytest
-from indexed import AWKWARD, EXAMPLE, PANDOC, PANDOCS, book, convert
+from indexed import AWKWARD, EXAMPLE, PANDOC, PANDOCS, book, broken_links, convert, zipped_pages
 from tools import needs, run
 
 EPUB_TYPE = "{http://www.idpf.org/2007/ops}type"
 YELLOW = "rgb(255, 224, 102)"
-
-
-def broken_links(pages):
-    """Links between these pages, given by name, that lead nowhere; and how many there are."""
-    names = {name: re.findall(r'\sid="([^"]+)"', text) for name, text in pages.items()}
-    assert all(len(ids) == len(set(ids)) for ids in names.values())
-    links = [
-        urldefrag(urljoin(name, href))
-        for name, text in pages.items()
-        for href in re.findall(r'<a\s[^>]*?href="([^"]*#[^"]+)"', text)
-    ]
-    return [link for link in links if link.fragment not in names.get(link.url, ())], len(links)
-
-
-def zipped_pages(path):
-    with zipfile.ZipFile(path) as files:
-        names = [name for name in files.namelist() if name.endswith("html")]
-        return {name: files.read(name).decode() for name in names}
 
 
 @pytest.fixture(scope="module")

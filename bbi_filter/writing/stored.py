@@ -1,4 +1,4 @@
-"""The index as data: versioned JSON, written and read, and CSV for a spreadsheet."""
+"""The index as data: versioned JSON, and CSV for a spreadsheet."""
 
 from __future__ import annotations
 
@@ -6,12 +6,10 @@ import csv
 import io
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
-from bbi_filter.errors import InputError
 from bbi_filter.index import Entry, Index, Levels, Place, Reference, Style
 from bbi_filter.manuscript import Manuscript
 from bbi_filter.settings import Settings
@@ -62,12 +60,9 @@ class StoredIndex(Struct):
     entries: list[StoredEntry]
 
 
-class _Versioned(Struct):
-    format: Literal["bbi-index"]
+class StoredBook(Struct):
+    format: str
     version: int
-
-
-class StoredBook(_Versioned):
     language: str
     indexes: list[StoredIndex]
 
@@ -120,18 +115,6 @@ def as_json(
 
 def _targets(references: list[Reference]) -> list[list[str]]:
     return [[heading.text for heading in reference.target] for reference in references]
-
-
-def read_json_index(path: Path) -> StoredBook:
-    """What `bbi index --to json` wrote."""
-    try:
-        text = path.read_text("utf-8-sig")
-        if (version := msgspec.json.decode(text, type=_Versioned).version) > VERSION:
-            problem = f"this index has format version {version}, and this bbi reads {VERSION}"
-            raise InputError(f"{problem}: upgrade bbi", path)
-        return msgspec.json.decode(text, type=StoredBook)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise InputError(f"not an index from `bbi index --to json`: {error}", path) from None
 
 
 def as_csv(indexes: list[PrintedIndex]) -> str:
