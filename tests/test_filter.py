@@ -194,6 +194,17 @@ def test_any_other_writer_gets_the_entries_and_no_dead_link(to):
     assert "bbi-1-7" not in output or to not in WITHOUT_ANCHORS
 
 
+@PANDOCS
+def test_pandoc_keeps_the_marks_of_a_latex_source_only_with_raw_tex(pandoc):
+    source = "\\section{One}A cloud\\index{cloud!cirrus}.\n\n\\printindex"
+    kept, lost = (
+        run(pandoc, "-f", reader, "-F", "bbi", stdin=source).stdout
+        for reader in ("latex+raw_tex", "latex")
+    )
+    assert ">cirrus</span>" in kept
+    assert "cirrus" not in lost
+
+
 def test_org_links_name_targets():
     org = convert("# One [1]\n\nA [cloud]{.index}.", "org")
     assert "cloud.<<bbi-1-7>>" in org

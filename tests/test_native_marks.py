@@ -106,9 +106,10 @@ def test_pandoc_reads_each_mark_back_once_however_often_the_filter_runs(tmp_path
         document = index_document(document, to, flags={"choose": "false"})
 
 
+@PANDOCS
 @pytest.mark.parametrize(("to", "key"), [("docbook4", "id"), ("docbook5", "xml:id")])
-def test_docbook(to, key):
-    xml = convert(book(GREEK), to, "-s")
+def test_docbook(pandoc, to, key):
+    xml = convert(book(GREEK), to, "-s", pandoc=pandoc)
     terms = ElementTree.fromstring(xml).findall(".//{*}primary")
     assert {"".join(term.itertext()) for term in terms} >= HEADINGS
     assert f'<indexterm class="startofrange" {key}="bbirange1">' in xml
@@ -118,8 +119,9 @@ def test_docbook(to, key):
 
 
 @needs("asciidoctor")
-def test_asciidoctor():
-    source = convert(book(GREEK), "asciidoc", "-s")
+@PANDOCS
+def test_asciidoctor(pandoc):
+    source = convert(book(GREEK), "asciidoc", "-s", pandoc=pandoc)
     done = run("asciidoctor", "-b", "docbook5", "-o", "-", "-", stdin=source)
     assert not done.stderr
     root = ElementTree.fromstring(done.stdout)
@@ -131,8 +133,10 @@ def test_asciidoctor():
     assert len(root.findall(".//{*}index")) == 1
 
 
-def test_sphinx(tmp_path):
-    convert(book(GREEK) + "\n::: {#index}\n:::", "rst", "-o", "index.rst", cwd=tmp_path)
+@PANDOCS
+def test_sphinx(tmp_path, pandoc):
+    markdown = book(GREEK) + "\n::: {#index}\n:::"
+    convert(markdown, "rst", "-o", "index.rst", pandoc=pandoc, cwd=tmp_path)
     run(sys.executable, "-m", "sphinx", "-C", "-W", "-q", tmp_path, tmp_path / "site")
     page = (tmp_path / "site/genindex.html").read_text("utf-8")
     items = re.findall(r"<li>\s*(?:<a [^>]*>)?(?:<strong>)?([^<]+)", page)
@@ -146,9 +150,12 @@ def test_sphinx(tmp_path):
 
 @needs("context", "pdftotext")
 def test_context(tmp_path):
-    markdown = book().replace("{=latex}\n\\newpage", "{=context}\n\\page")
+    markdown = book(GREEK).replace("{=latex}\n\\newpage", "{=context}\n\\page")
     convert(markdown, "context", "-s", "-o", "book.tex", cwd=tmp_path)
+    assert f"{{{GREEK}}}" in (tmp_path / "book.tex").read_text("utf-8")  # Its font has no Greek.
     run("context", "--batchmode", "--noconsole", "book.tex", cwd=tmp_path)
-    text = set(lines("\n".join(pdf_pages(tmp_path / "book.pdf"))))
+    printed = lines("\n".join(pdf_pages(tmp_path / "book.pdf")))
+    assert printed.index("barometer 2") < printed.index("Beagle 2")
+    text = set(printed)
     assert {f"{heading} 2" for heading in [*AWKWARD, "fractus", "Howard, Luke"]} <= text
     assert {"cloud 1, 3, see also storm", "fog see cloud", "storm 1–2"} <= text

@@ -91,6 +91,13 @@ def test_one_index_and_one_line_in_the_contents(tmp_path, engine, document_class
     assert "held mercury." in " ".join(pages[note.removeprefix("mercury, ").removesuffix("n")])
 
 
+@needs("xelatex")
+def test_other_alphabets_have_letter_groups_of_their_own(tmp_path):
+    markdown = "A [word]{.index}, [λόγος]{.index}, [слово]{.index}."
+    text = pdf(tmp_path, markdown, "--pdf-engine=xelatex", "-Vmainfont=DejaVu Serif")
+    assert text[text.index("Index") + 1 :][:6] == ["W", "word, 1", "Λ", "λόγος, 1", "С", "слово, 1"]
+
+
 def test_the_index_goes_where_the_author_lists_and_prints_it(tmp_path):
     idiom = "\\clearpage\\addcontentsline{toc}{section}{Index}\n\\printindex"
     text = pdf(tmp_path, f"{book()}\n{idiom}\n\n# Colophon\n\nSee the [index](#index).", "--toc")

@@ -14,6 +14,11 @@ from bbi_filter.settings import Settings
 from bbi_filter.tex import spelled
 from bbi_filter.writing import spelling
 
+
+def _word(text: spelling.Spellable, bold: bool = False) -> Markup:
+    return Markup(spelling.as_word_runs(text, bold))
+
+
 _FILTERS: dict[str, Callable[..., str]] = {
     "text": spelling.as_text,
     "html": lambda text: Markup(spelling.as_html(text)),
@@ -22,7 +27,7 @@ _FILTERS: dict[str, Callable[..., str]] = {
     "latex": lambda text: spelled(spelling.pieces_of(text)),
     "braced": lambda tex: f"{{{tex}}}",
     "typst": spelling.as_typst,
-    "word": lambda text, bold=False: Markup(spelling.as_word_runs(text, bold)),
+    "word": _word,
     "odt": lambda text: Markup(spelling.as_odt(text)),
 }
 

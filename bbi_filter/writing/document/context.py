@@ -61,7 +61,9 @@ def _mark(job: Job, mark: Mark, range_name: str) -> str:
 
 
 def _key(heading: Heading) -> str:
-    return " ".join(_SPECIAL.sub(" ", heading.sort or as_text(heading.pieces)).split()) or "*"
+    """In lower case, since ConTeXt files every capital before every small letter."""
+    text = _SPECIAL.sub(" ", heading.sort or as_text(heading.pieces))
+    return " ".join(text.lower().split()) or "*"
 
 
 def _text(pieces: tuple[Piece, ...]) -> str:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from bbi_filter.reading.nodes import Node
+from bbi_filter.writing.document.bookdown import lift_anchors_from_notes
 from bbi_filter.writing.document.clearing import clear_marks
 from bbi_filter.writing.document.inserting import add_anchors
 from bbi_filter.writing.document.job import Job
@@ -21,6 +22,8 @@ _ATTRIBUTE = re.compile(r"""([\w:-]+)\s*=\s*(["'])(.*?)\2""", re.DOTALL)
 
 def add_marks(job: Job) -> None:
     add_anchors(job)
+    if job.format not in _SPLIT:
+        lift_anchors_from_notes(job.document["blocks"])
     clear_marks(job.manuscript.mark_nodes)
 
 
