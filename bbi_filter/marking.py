@@ -22,7 +22,8 @@ from bbi_filter.writing.sources.changes import Changes, plan_changes
 from bbi_filter.writing.sources.edits import Edits
 from bbi_filter.writing.sources.saving import save_in_place, save_to_folder
 
-_MARKDOWN_SUFFIX = re.compile(r"\.([qr]?md|r?markdown|mdown|mkdn?|pandoc|pdc|te?xt)", re.IGNORECASE)
+_MARKDOWN_SUFFIX = re.compile(r"(?i)\.([qr]?md|r?markdown|mdown|mkdn?|pandoc|te?xt|ya?ml|toml)")
+"""YAML and TOML hold a Markdown book's metadata, or name its chapters."""
 
 log = logging.getLogger(__name__)
 

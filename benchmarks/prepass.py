@@ -18,15 +18,16 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 import click
+import pypandoc
 
 from bbi_filter.errors import InputError, SafetyError
 from bbi_filter.marking import plan_marks, unmark
 from bbi_filter.reading.book import LATEX, input_format, read_book
-from bbi_filter.reading.pandoc import read_file
 from bbi_filter.settings import Settings
 
 
@@ -51,8 +52,11 @@ def without_marks(node: Any) -> Any:
     if not isinstance(node, list):
         return node
     kept: list[Any] = []
-    for item in map(without_marks, node):
-        match item:
+    for item in node:
+        if isinstance(item, dict) and item.get("t") in ("Space", "SoftBreak"):
+            kept.append(item)
+            continue
+        match item := without_marks(item):
             case {"t": "RawInline", "c": [_, str(raw)]} if re.match(
                 r"\\index\b|</?(a|span)\b", raw
             ):
@@ -70,15 +74,24 @@ def without_marks(node: Any) -> Any:
     return kept
 
 
+def pandoc_reading(path: Path) -> list[Any]:
+    """knitr runs before pandoc, which would not take the first line of a chunk for a fence."""
+    source = re.sub(rb"(?m)^([ \t>]*`{3,}) *\{[a-zA-Z].*\}[ \t\r]*$", rb"\1", path.read_bytes())
+    command = [pypandoc.get_pandoc_path(), "--from=markdown", "--to=json"]
+    done = subprocess.run(command, input=source, capture_output=True, check=True)
+    return list(json.loads(done.stdout)["blocks"])
+
+
 def promise(folder: Path) -> str:
     files, settings, original = main_files(folder), Settings(project=str(folder)), contents(folder)
     plan = plan_marks(files, settings)
     pandoc_reads = [] if input_format(files) == LATEX else [s.path for s in plan.edits.insertions]
     pandoc_reads = [path for path in pandoc_reads if path.suffix != ".yml"]
-    before = [without_marks(read_file(path, "markdown")["blocks"]) for path in pandoc_reads]
+    before = [pandoc_reading(path) for path in pandoc_reads]
     plan.save()
     for path, blocks in zip(pandoc_reads, before, strict=True):
-        if without_marks(read_file(path, "markdown")["blocks"]) != blocks:
+        pairs = zip_longest(blocks, pandoc_reading(path))
+        if any(old != new and without_marks(old) != without_marks(new) for old, new in pairs):
             raise Broken(f"pandoc reads {path.name} differently")
     marked = contents(folder)
     plan_marks(files, settings).save()

@@ -78,7 +78,8 @@ BLOCKS = [
     "\\begin{quote}\n@\n\\end{quote}\n",
     "\\begin{theorem}[Its name]@\\end{theorem}",
     "@ \\[ a b \\] @ \\be c d \\ee @\n\n",
-    "\\begin{center}\\begin{tabular}{ll}a \\emph{f}& b f\\\\ c & d\\end{tabular}\\end{center}",
+    "\\begin{center}\\begin{tabular}{ll}a \\emph{f}& b f\\\\ [1ex]\n\\hline c & d"
+    "\\end{tabular}\\end{center}",
     "\\begin{tabularx}{9cm}{X}some of it\\end{tabularx}\n\n",
     "\\begin{figure}[h]a picture\\caption{Its caption}\\end{figure}\n",
     "\\begin{session}\nls {a b\n\\end{session}\n",
@@ -123,6 +124,7 @@ def body_of(text):
         r"\csname no no\endcsname \ExplSyntaxOn \no_no:n { no no } \ExplSyntaxOff",
         r"\tikz[no no] \draw (0, 0) node {no no}; \tikzstyle{no}=[no no, no] \xy no no \endxy",
         "\\exg. no no \\\\\n no no \\\\\n\n\\begingl \\gla no no // \\endgl",
+        r"\begin{tabular}{l} \\ [1no] \hline \end{tabular}",
         r"\begin{theorem}{no no}{no no}\end{theorem}",
     ],
 )

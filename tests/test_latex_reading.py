@@ -248,7 +248,8 @@ def test_a_command_may_be_put_aside_and_restored_without_end(book):
 
 
 @pytest.mark.parametrize("limit", ["MOST_BYTES", "MOST_WORDS"])
-def test_a_book_past_the_limit_is_refused(book, monkeypatch, limit):
+@pytest.mark.parametrize("word", ["word ", "1\\par"])
+def test_a_book_past_the_limit_is_refused(book, monkeypatch, limit, word):
     monkeypatch.setattr(source, limit, 100)
     with pytest.raises(InputError, match="limit"):
-        book("word " * 101)
+        book(word * 101)

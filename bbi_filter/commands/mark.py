@@ -2,12 +2,14 @@
 
 import logging
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
 import click
 
-from bbi_filter.commands.options import Request, book_options
+from bbi_filter.api import Book
+from bbi_filter.commands.options import book_options
 from bbi_filter.settings import Syntax
 
 log = logging.getLogger(__name__)
@@ -25,7 +27,7 @@ log = logging.getLogger(__name__)
 @click.option("--check", is_flag=True, help="Exit with 1 if --in-place would change a file.")
 @click.option("--syntax", type=click.Choice(get_args(Syntax)), help="[default: by the project]")
 def command(
-    request: Request,
+    book: Book,
     output_dir: Path | None,
     in_place: bool,
     diff: bool,
@@ -38,11 +40,9 @@ def command(
     """
     if (output_dir is not None) + in_place + (diff or check) != 1:
         raise click.UsageError("Choose one of --output-dir, --in-place, --diff and --check.")
-    from bbi_filter.marking import plan_marks
-
     if syntax:
-        request = Request(request.files, request.config, {**request.flags, "syntax": syntax})
-    plan = plan_marks(request.files, request.settings)
+        book = replace(book, flags={**book.flags, "syntax": syntax})
+    plan = book.plan_marks()
     if diff:
         click.echo(plan.diff().encode(), nl=False)
     if check and plan.stale:
@@ -52,7 +52,9 @@ def command(
     if diff or check:
         return
     plan.save(output_dir)
-    if in_place and not plan.stale:
+    if not any(plan.index.entries.values()):
+        log.info("bbi: nothing to index in these files.")
+    elif in_place and not plan.stale:
         log.info("The marks are up to date.")
     else:
         where = f"in {output_dir}" if output_dir else "in place"

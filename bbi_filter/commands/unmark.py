@@ -4,21 +4,22 @@ import logging
 
 import click
 
-from bbi_filter.commands.options import Request, book_options
+from bbi_filter.api import Book
+from bbi_filter.commands.options import book_options
 
 log = logging.getLogger(__name__)
 
 
 @click.command("unmark")
 @book_options
-def command(request: Request) -> None:
+def command(book: Book) -> None:
     """Take out what `bbi mark --in-place` put in, and nothing else.
 
     Name the same FILES as for `bbi mark`.
     """
     from bbi_filter.marking import unmark
 
-    changes = unmark(request.files, request.settings())
+    changes = unmark(book.files, book.settings())
     if count := len(changes.stale):
         log.info("Unmarked %d file%s.", count, "s" * (count != 1))
     if left := sorted(changes.lock.files):

@@ -21,6 +21,8 @@ MOST_BYTES, MOST_WORDS = 100_000_000, 6_000_000
 """Of all a book's files together, markup included."""
 
 LINE_END = re.compile(r"\r\n?|\n")
+_SPACED = bytes.maketrans(b"\\~&$", b"    ")
+"""TeX parts words with these too."""
 _BOMS = {
     codecs.BOM_UTF8: "utf-8",
     codecs.BOM_UTF32_LE: "utf-32-le",
@@ -112,13 +114,15 @@ class Sources:
         if path.exists() and not path.is_file():
             raise InputError("not an ordinary file", path)
         if self._bytes + path.stat().st_size > MOST_BYTES:
-            raise InputError(f"the book exceeds bbi's limit of {MOST_BYTES // 10**6} MB", path)
+            raise InputError(
+                f"the book exceeds bbi's limit of {MOST_BYTES // 10**6} MB; split it", path
+            )
         data = path.read_bytes()
         bom = next((bom for bom in _BOMS if data.startswith(bom)), b"")
         encoding = _BOMS.get(bom, encoding)
         saved = _decode(data[len(bom) :], encoding, path)
         self._bytes += len(data)
-        self._words += sum(len(data[at : at + 2**20].split()) for at in range(0, len(data), 2**20))
+        self._words += _count_words(data)
         if self._words > MOST_WORDS:
             raise InputError(
                 f"the book exceeds bbi's limit of {MOST_WORDS:,} words; split it", path
@@ -128,6 +132,11 @@ class Sources:
             message = f"cannot tell whether bbi wrote {mark.strip()}, so it stays, as yours"
             log.warning("%s", located(message, path, line))
         return Source(path, data, text, encoding, bom, self.holds(path), removed)
+
+
+def _count_words(data: bytes) -> int:
+    pieces = (data[at : at + 2**20] for at in range(0, len(data), 2**20))
+    return sum(len(piece.translate(_SPACED).split()) for piece in pieces)
 
 
 def _decode(data: bytes, encoding: str, path: Path) -> str:

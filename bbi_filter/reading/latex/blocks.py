@@ -150,12 +150,7 @@ def _enter(reader: Reader, cursor: Cursor, name: str, environment: Environment) 
 
 def _enter_unknown(reader: Reader, cursor: Cursor, name: str) -> None:
     """It may be a listing, so it takes no mark, and its braces need not pair."""
-    endless = (name, cursor.source, cursor.end)
-    content = (
-        None if endless in reader.endless else cursor.until(reader.closer(name, comments=False))
-    )
-    if content is None:
-        reader.endless.add(endless)
+    if (content := reader.until_end(cursor, name, comments=False)) is None:
         _enter(reader, cursor, name, Environment("text"))
         return
     reader.prose.end_passage()
@@ -176,7 +171,7 @@ def _enter_unknown(reader: Reader, cursor: Cursor, name: str) -> None:
 
 def _pass_over(reader: Reader, cursor: Cursor, name: str, kind: str) -> None:
     start = cursor.at
-    content = cursor.until(reader.closer(name, comments=kind in ("maths", "picture")))
+    content = reader.until_end(cursor, name, comments=kind in ("maths", "picture"))
     if content is None:
         if cursor.source and reader.printing:
             opening = "\\[" if name == "[" else f"\\begin{{{name}}}"

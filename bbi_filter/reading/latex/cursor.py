@@ -162,10 +162,10 @@ class Cursor:
         given = self.optional()
         return uncommented(given.tex()).strip() if given else ""
 
-    def until(self, pattern: re.Pattern[str]) -> Cursor | None:
+    def until(self, pattern: re.Pattern[str], in_files: bool = True) -> Cursor | None:
         """All before the next match, which is passed over too."""
         cursor: Cursor | None = self
-        while cursor:
+        while cursor and (in_files or not cursor.source):
             for found in pattern.finditer(cursor.text, cursor.at, cursor.end):
                 if found.lastgroup != "skip":
                     passed, cursor.at = cursor.part(cursor.at, found.start()), found.end()

@@ -62,8 +62,7 @@ def _break(reader: Reader, cursor: Cursor, name: str) -> None:
 
 
 def _new_line(reader: Reader, cursor: Cursor, name: str) -> None:
-    if cursor.text.startswith(("*", "["), cursor.at):
-        prose_arguments(cursor, "so")
+    prose_arguments(cursor, "so")
     reader.prose.end_passage() if reader.state.block & Role.TABLE else reader.prose.space()
 
 

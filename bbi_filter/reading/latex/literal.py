@@ -38,7 +38,7 @@ def _maths(reader: Reader, cursor: Cursor, name: str) -> None:
         return
     if name == "$" and cursor.text.startswith("$", cursor.at, cursor.end):
         cursor.at += 1
-        if content := cursor.until(reader.closer("$$")):
+        if content := reader.until_end(cursor, "$$"):
             show_display(reader, cursor, content)
         return
     depth, start, end = 0, cursor.at, cursor.end
@@ -54,7 +54,7 @@ def _maths(reader: Reader, cursor: Cursor, name: str) -> None:
     # Macros open or close it, or nothing does: the rest of the paragraph may be maths.
     reader.prose.unsettle()
     cursor.at = end
-    if not cursor.source and cursor.outer and (content := cursor.outer.until(reader.closer("("))):
+    if not cursor.source and cursor.outer and (content := reader.until_end(cursor.outer, "(")):
         show_maths(reader, cursor, content)
 
 

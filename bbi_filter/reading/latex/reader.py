@@ -59,8 +59,6 @@ class Reader:
         self.environments: dict[str, Environment] = {}
         self.closers: dict[str, dict[str, None]] = {}
         """For the end of an environment, the macros that stand for it."""
-        self.endless: set[object] = set()
-        """Environments whose end has been sought in vain."""
         self.fixed: set[str] = set()
         """Commands and environments that keep their meaning, however the book redefines them."""
         self.glossary: dict[str, tuple[str, str]] = {}
@@ -77,6 +75,7 @@ class Reader:
         self.printing = True
         """False in the preamble."""
         self.fault: UnbalancedError | None = None
+        self._endless: set[object] = set()
         self._expanded = 0
         self._floor = 0
         self._depth = 0
@@ -183,8 +182,19 @@ class Reader:
                 return True
         return False
 
-    def closer(self, name: str, comments: bool = True) -> re.Pattern[str]:
-        """The end of an environment or of maths, or one of the book's macros that stands for it."""
+    def until_end(self, cursor: Cursor, name: str, comments: bool = True) -> Cursor | None:
+        """All before the end of an environment or of maths, or a macro that stands for that end."""
+        outermost = cursor
+        while outermost.outer:
+            outermost = outermost.outer
+        # To seek an end again that the file does not have would take quadratic time.
+        search = name, outermost.source, outermost.end
+        content = cursor.until(self._closer(name, comments), in_files=search not in self._endless)
+        if content is None and outermost.source:
+            self._endless.add(search)
+        return content
+
+    def _closer(self, name: str, comments: bool) -> re.Pattern[str]:
         ends = _MATHS_ENDS.get(name, (f"\\end{{{name}}}",))
         patterns = [re.escape(end).replace(r"\{", r"\s*\{") for end in ends]
         macros = (macro for end in ends for macro in self.closers.get(end, ()))
