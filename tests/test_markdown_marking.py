@@ -76,8 +76,8 @@ def test_a_file_of_metadata_takes_no_mark_and_a_file_named_twice_does(tmp_path):
 
 
 def test_a_span_wraps_its_term_where_the_source_spells_it_plainly(tmp_path):
-    paths = write(tmp_path, {"a.md": "A tide, *tide*, `tide` and!tide, Inc. tide"})
-    expected = "A [tide]§, [*tide*]§, [`tide`]§ and!tide[]§, Inc. tide[]§"
+    paths = write(tmp_path, {"a.md": "A tide, *tide*, `tide` and!tide, Inc. tide, @key tide"})
+    expected = "A [tide]§, [*tide*]§, [`tide`]§ and!tide[]§, Inc. tide[]§, @key tide[]§"
     assert marked(paths, "tide", "span")["a.md"] == expected.replace("§", '{.index entry="x"}')
 
 

@@ -66,7 +66,7 @@ def test_an_mdbook_is_nested_and_numbered_by_its_summary(tmp_path):
         tmp_path,
         {
             "book.toml": '[book]\nsrc = "text"\nauthors = ["Ann Lee"]\n',
-            "text/SUMMARY.md": "[Pre](pre.md)\n\n- [A](a%20b.md)\n  - [B](in/b.md)\n- [Draft]()\n"
+            "text/SUMMARY.md": "[Pre](pre.md)\r\r- [A](a%20b.md)\r\n  - [B](in/b.md)\n- [Draft]()\n"
             "<!-- - [Old](old.md) -->\n\n[Index](book-index.md)\n",
             "text/pre.md": "# Pre\n\n```rust\n{{#include a.rs}}\n```\n",
             "text/a b.md": "# A\n\n## Within\n\ntide\\index{tide} `\\index{code}`\n",

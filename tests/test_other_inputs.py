@@ -3,14 +3,27 @@
 import pytest
 from indexed import PANDOC, convert
 from manuscripts import write
-from tools import EXAMPLES, run
+from tools import run
 
 from bbi_filter.errors import InputError
-from bbi_filter.pipeline import build_index
 from bbi_filter.reading.book import read_book
 from bbi_filter.settings import Settings
 
-CHAPTER = EXAMPLES / "book/06-wayfinding.md"
+CHAPTER = """# Tides
+
+The *neap tide* is **weak**, says `gauge()` ^[At the quay.]
+
+## Causes
+
+> The moon pulls.
+
+- the sun
+- the [wind](https://example.org)
+
+```
+level = 3
+```
+"""
 DOCBOOK = """<article {}><section><title>One</title><para>Tide
 <indexterm significance="preferred"><primary>tide</primary><secondary>neap</secondary></indexterm>
 <indexterm class="startofrange" {}="r"><primary>sea</primary></indexterm> turns
@@ -33,21 +46,24 @@ def marks(*paths):
     ]
 
 
-def entries(path):
-    index = build_index(read_book([path], Settings()).manuscript, Settings())
-    return [[level.text for level in levels] for _, levels, _ in index.walk()]
+def prose(path):
+    manuscript = read_book([path], Settings()).manuscript
+    passages = [
+        (p.text, p.role, p.section, p.unread_words, [run[:3] for run in p.runs if run.role])
+        for p in manuscript.passages
+    ]
+    return passages, [(each.title, each.level, each.number) for each in manuscript.sections]
 
 
 @pytest.mark.parametrize(
     ("writer", "suffix"),
     [("docx", "docx"), ("docbook5", "xml"), ("asciidoc", "adoc"), ("epub", "EPUB"), ("org", "org")],
 )
-def test_a_chapter_has_the_same_entries_in_each_format(tmp_path, writer, suffix):
+def test_a_chapter_reads_the_same_in_each_format(tmp_path, writer, suffix):
     path = tmp_path / f"book.{suffix}"
-    run(PANDOC, CHAPTER, "-s", "-t", writer, "-o", path)
-    wanted = entries(CHAPTER)
-    assert wanted
-    assert entries(path) == wanted
+    [source] = write(tmp_path, {"book.md": CHAPTER})
+    run(PANDOC, source, "-s", "-t", writer, "-o", path)
+    assert prose(path) == prose(source)
 
 
 @pytest.mark.parametrize(
@@ -76,6 +92,18 @@ def test_native_marks_are_kept(tmp_path, name, text, expected):
     assert marks(*write(tmp_path, {name: text})) == expected
 
 
+@pytest.mark.parametrize(("encoding", "line_end"), [("utf-8-sig", "\r"), ("utf-16", "\r\n")])
+def test_other_encodings_and_line_ends_change_nothing(tmp_path, encoding, line_end):
+    (tmp_path / "a.org").write_text("#+INDEX: marée\ntext\n", encoding, newline=line_end)
+    assert marks(tmp_path / "a.org") == ["marée point"]
+
+
+def test_the_marks_in_an_epub_are_kept(tmp_path):
+    arguments = ["-f", "html+raw_html", "-M", "title=Sea", "-o", tmp_path / "a.epub"]
+    run(PANDOC, *arguments, stdin=HTMLBOOK)
+    assert marks(tmp_path / "a.epub") == ["tide!neap point", *RANGED]
+
+
 def test_the_fields_of_a_word_file_are_kept(tmp_path):
     text = 'A[]{.index entry="tide!a: b" mention="principal"} b[]{.index entry="ebb" see="tide"}'
     convert(text, "docx", "-o", "a.docx", cwd=tmp_path)
@@ -91,5 +119,8 @@ def test_unreadable_and_mixed_files_are_refused(tmp_path):
     word, org = write(tmp_path, {"a.docx": "no zip", "b.org": "text"})
     with pytest.raises(InputError, match=r"a\.docx: pandoc cannot read this"):
         marks(word)
+    org.write_bytes(b"\ncaf\xe9")
+    with pytest.raises(InputError, match=r"b\.org:2: byte 0xE9 is not UTF-8"):
+        marks(org)
     with pytest.raises(InputError, match="name files of one kind"):
         marks(word, org)

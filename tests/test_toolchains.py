@@ -65,11 +65,18 @@ def test_quarto_gives_web_epub_and_pdf_one_index_of_the_whole_book(tmp_path):
 
 
 @needs("quarto")
-def test_a_quarto_project_that_is_no_book_gets_an_index_for_each_document(tmp_path):
-    write(tmp_path, {"_quarto.yml": "filters: [bbi]\n", "a.qmd": "The [tide]{.index} turns.\n"})
+def test_a_single_quarto_document_gets_an_index_of_the_text_that_it_shows(tmp_path):
+    conditions = {
+        "tide": '.content-visible when-format="pdf" when-format="html"',
+        "ebb": '.content-hidden when-format="html" when-profile="other"',
+        "paper": '.content-visible when-format="pdf"',
+        "ink": '.content-hidden unless-format="pdf"',
+    }
+    text = "".join(f"::: {{{c}}}\nThe [{w}]{{.index}}.\n:::\n\n" for w, c in conditions.items())
+    write(tmp_path, {"_quarto.yml": "filters: [bbi]\n", "a.qmd": text})
     run("bbi", "quarto", "install", cwd=tmp_path)
     run("quarto", "render", cwd=tmp_path)
-    assert headings((tmp_path / "a.html").read_text("utf-8")) == ["tide"]
+    assert headings((tmp_path / "a.html").read_text("utf-8")) == ["ebb", "tide"]
 
 
 def test_quarto_anchors_find_their_terms_in_text_that_code_has_changed(tmp_path):
@@ -106,6 +113,7 @@ def test_bookdown_gives_the_split_web_book_and_the_pdf_an_index(tmp_path):
     pages = site(book / "_book")
     assert "272 eruptions" in pages["index.html"]
     assert linked_pages(pages, "book-index.html") >= {"numbers.html", "pictures.html"}
+    assert 'href="#bbi-' not in re.sub("#bbi-(?:group|entry)", "", pages["book-index.html"])
     assert "robustness" in headings(pages["book-index.html"])
     assert "robustness, " in "".join(pdf_pages(book / "_book/first-look.pdf"))
 
@@ -152,6 +160,24 @@ def test_the_preprocessor_speaks_both_versions_of_the_protocol(tmp_path, key):
         'tide<a id="bbi-tide-1" class="bbi-term"></a> and `\\index{code}`.\n'
     )
     assert "- tide: [A](a.md#bbi-tide-1)" in index["Chapter"]["content"]
+
+
+def test_decisions_reach_the_marks_that_bbi_wrote_into_an_mdbook(tmp_path):
+    def preprocessed():
+        text = (tmp_path / "src/a.md").read_text("utf-8")
+        chapter = {"name": "A", "content": text, "path": "a.md", "sub_items": []}
+        context = {"root": str(tmp_path), "config": {}, "renderer": "html"}
+        book = {"items": [{"Chapter": chapter | {"parent_names": []}}]}
+        items = json.loads(run("bbi", "mdbook", stdin=json.dumps([context, book])).stdout)["items"]
+        return headings(items[-1]["Chapter"]["content"])
+
+    text = "# A\n\nTwice a day the tide turns against the [quay]{.index}.\n"
+    write(tmp_path, {"src/SUMMARY.md": "[A](a.md)", "src/a.md": text})
+    write(tmp_path, {"bbi.toml": '[decisions]\nadd = ["tide"]\n'})
+    run("bbi", "mark", "--in-place", "--syntax", "span", ".", cwd=tmp_path)
+    assert "[tide]{.index" in (tmp_path / "src/a.md").read_text("utf-8")
+    (tmp_path / "bbi.toml").unlink()
+    assert preprocessed() == ["quay"]
 
 
 @pytest.mark.parametrize("given", ["", "{}", "[{}, {}]"])

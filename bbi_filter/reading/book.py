@@ -58,12 +58,13 @@ def read_book(files: Sequence[Path], settings: Settings) -> Book:
         from bbi_filter.reading.latex import read_latex
 
         return Book(read_latex(files, settings).manuscript, {})
+    sources = Sources(settings.project, files)
     if name == MARKDOWN:
-        book = read_markdown(files, settings, Sources(settings.project, files))
+        book = read_markdown(files, settings, sources)
         return Book(book.manuscript, book.metadata)
     document: Node = {"meta": {}, "blocks": []}
     for path in files:
-        part = read_file(path, name)
+        part = read_file(path, name, sources)
         document["meta"] = part["meta"] | document["meta"]
         document["blocks"].append(file_div(path, part["blocks"]))
     return Book(read_ast(document), bbi_metadata(document))

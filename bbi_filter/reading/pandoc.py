@@ -14,7 +14,7 @@ import msgspec
 from bbi_filter.errors import InputError
 from bbi_filter.reading.ast_marks import DOCBOOK_NAMESPACE
 from bbi_filter.reading.nodes import Node
-from bbi_filter.reading.source import MOST_BYTES
+from bbi_filter.reading.source import LINE_END, Sources
 
 # pandoc reads about 500,000 characters a second, but some nestings take it exponential time.
 BASE_SECONDS = 10
@@ -22,6 +22,9 @@ CHARACTERS_PER_SECOND = 20_000
 # At most 8 GB; and no full collection below 256 MB, which saves a sixth of the time.
 _HEAP = ("+RTS", "-M8g", "-O256m", "-RTS")
 _CHARACTERS_PER_PROCESS = 100_000
+_ZIPPED = ("docx", "epub", "odt")
+_MOST_ZIPPED_BYTES = 1_000_000_000
+"""Pictures are most of such a file."""
 _SCRIPT = Path(__file__).with_name("read_texts.lua")
 
 
@@ -31,17 +34,20 @@ class Text(NamedTuple):
     text: str
 
 
-def read_file(path: Path, input_format: str) -> Node:
+def read_file(path: Path, input_format: str, sources: Sources) -> Node:
     """A file's AST. pandoc would fetch the frames of a web page, so that is read in a sandbox."""
-    if path.stat().st_size > MOST_BYTES:
-        raise InputError(f"exceeds bbi's limit of {MOST_BYTES // 10**6} MB", path)
-    data = path.read_bytes()
+    if input_format not in _ZIPPED:
+        data = LINE_END.sub("\n", sources.load(path).text).encode()
+    elif path.stat().st_size > _MOST_ZIPPED_BYTES:
+        raise InputError(f"exceeds bbi's limit of {_MOST_ZIPPED_BYTES // 10**6} MB", path)
+    else:
+        data = path.read_bytes()
     if input_format == "docbook" and DOCBOOK_NAMESPACE.encode() not in data:
         # Only in this namespace does pandoc read the words of an `indexterm`.
         data = data.replace(b"<indexterm", f'<indexterm xmlns="{DOCBOOK_NAMESPACE}"'.encode())
     sandbox = ["--sandbox"] if input_format in ("html", "epub") else []
     arguments = [_pandoc(), f"--from={input_format}", "--to=json", *sandbox]
-    # A zipped book holds about ten characters for each of its bytes.
+    # A zipped book holds about ten characters for each of its bytes, and others may include more.
     return _run(arguments, data, [str(path)], 10 * len(data), path.parent)[0]
 
 

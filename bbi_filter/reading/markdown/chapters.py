@@ -68,7 +68,8 @@ class MarkdownBook:
 
 def read_markdown(files: Sequence[Path], settings: Settings, sources: Sources) -> MarkdownBook:
     def load(path: Path) -> str:
-        return sources.load(path).text
+        # A lone CR ends a line too. CRLF stays, and with it every offset.
+        return re.sub(r"\r(?!\n)", "\n", sources.load(path).text)
 
     return read_project(find_project(files, settings, load), load)
 
@@ -156,8 +157,7 @@ class _Binder:
         opened = []
         for path in paths:
             if path.resolve() not in self.files:
-                text = re.sub(r"\r(?!\n)", "\n", self._load(path))
-                file = self.files[path.resolve()] = MarkdownFile(path, text)
+                file = self.files[path.resolve()] = MarkdownFile(path, self._load(path))
                 opened.append(file)
         return opened
 

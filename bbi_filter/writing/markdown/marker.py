@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from bbi_filter.index import Index, Mark
 from bbi_filter.makeindex import format_mark
-from bbi_filter.manuscript import Role
+from bbi_filter.manuscript import OPAQUE, Role
 from bbi_filter.reading.markdown.chapters import GENERATED, MarkdownBook
 from bbi_filter.reading.markdown.projects import Flavour
 from bbi_filter.reading.source import Source, Sources
@@ -39,11 +39,11 @@ _STYLE_SIGNS = "*_`"
 def mark_markdown(book: MarkdownBook, index: Index, settings: Settings, sources: Sources) -> Edits:
     flavour = book.project.flavour
     files = {name: sources.load(file.path) for name, file in book.files.items()}
-    # Without its `---` lines, pandoc would read a file of metadata as prose.
+    # pandoc would read a file of settings as prose, unless it has `---` lines.
     writable = [
         name
         for name, source in files.items()
-        if source.writable and source.path.suffix.lower() not in (".yaml", ".yml")
+        if source.writable and source.path.suffix.lower() not in (".yaml", ".yml", ".toml")
     ]
     syntax = settings.syntax or ("anchor" if flavour.is_commonmark else "span")
     if not any(index.entries.values()):
@@ -82,8 +82,8 @@ def _span(book: MarkdownBook, mark: Mark, gap: Gap, free_from: int) -> Insertion
     """Around the term where the source spells it plainly, else empty and after it."""
     source, end = book.files[gap.file].text, mark.place.offset
     text = book.manuscript.passages[mark.place.passage].text
-    # pandoc ties an abbreviation to the next word, but not to a bracket.
-    tied = text.endswith("\xa0", 0, end - mark.length)
+    # A bracket would untie an abbreviation, or, in pandoc 2, become a citation's locator.
+    tied = text.endswith(("\xa0", f"{OPAQUE} "), 0, end - mark.length)
     term = "" if tied else text[end - mark.length : end]
     before = source[max(gap.offset - len(term) - 3, 0) : gap.offset]
     signs = before[len(before.rstrip(_STYLE_SIGNS)) :]
