@@ -126,12 +126,11 @@ def pages(folder: Path) -> str:
     before = min([len(plain), *starts[-1:]])
     if moved := [n + 1 for n in range(before) if plain[n : n + 1] != marked[n : n + 1]]:
         raise Broken(f"{len(moved)} of {before} pages differ: {moved[:8]}")
-    verdict = re.search(
-        r"(\d+) entries accepted, (\d+) rejected", root.with_suffix(".ilg").read_text("latin-1")
-    )
+    log = root.with_suffix(".ilg").read_text("latin-1")
+    verdict = re.search(r"(\d+) entries accepted, (\d+) rejected", log)
     if not verdict or int(verdict[2]) or not int(verdict[1]):
         raise Broken(f"makeindex: {verdict[0] if verdict else 'no entries'}")
-    return f"{before} pages the same; {verdict[0]}"
+    return f"{before} pages the same; {verdict[0]}, {log.count('## Warning')} warnings"
 
 
 def speed(folder: Path) -> str:

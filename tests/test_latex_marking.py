@@ -10,6 +10,7 @@ from latex_books import (
     entry,
     layout,
     mark,
+    places,
     planned,
     printed_index,
     read,
@@ -21,7 +22,7 @@ from latex_books import (
 from tools import EXAMPLES, needs, run
 
 from bbi_filter.errors import InputError
-from bbi_filter.index import SUBJECTS, Entry, Heading, Index, Place, Reference
+from bbi_filter.index import SUBJECTS, Entry, Heading, Index, Locator, Place, Reference
 from bbi_filter.reading.latex.book import LatexBook
 
 PREAMBLE = r"""\usepackage{amsmath,graphicx,listings,tabularx,tikz,xspace,microtype,url}
@@ -183,6 +184,20 @@ def test_a_spot_that_the_second_reading_faults_is_not_used(tmp_path, monkeypatch
     assert body_of(text) == "A \\emph{tide}.\n\nNext\\index{tide} one."
 
 
+def test_marks_that_move_to_one_spot_are_written_once(tmp_path):
+    path = write(tmp_path, document("\\section{Tide and tide} The sea"))
+    assert mark(path, lambda book: [entry(book, "tide", "[Tt]ide")]).count("\\index") == 1
+
+
+def test_overlapping_ranges_of_one_entry_do_not_nest(tmp_path):
+    def entries(book):
+        a, b, c, d = places(book, r"\w")
+        return [Entry(Heading.of("M"), [Locator(a, until=c), Locator(b, until=d)])]
+
+    text = mark(write(tmp_path, document("a b c d")), entries)
+    assert re.findall(r"\|([()])", text) == ["(", ")"]
+
+
 def test_files_that_are_listed_or_read_twice_get_no_mark(tmp_path):
     parts = [write(tmp_path, "Some words.\n", name) for name in ("shown.tex", "twice.tex")]
     body = r"Text \input{shown}\verbatiminput{shown.tex}\input{twice}\input{twice}"
@@ -326,12 +341,16 @@ def test_a_latin_1_book_gets_marks_that_it_can_hold(tmp_path):
 
 
 @needs("latexmk", "pdflatex", "pdftotext")
-def test_the_example_keeps_its_pages_and_gains_an_index(tmp_path):
-    roots = [shutil.copytree(EXAMPLES / "latex", tmp_path / name) / "main.tex" for name in "ab"]
-    run("bbi", "mark", "--in-place", roots[1])
-    for root in roots:
-        run("latexmk", "-pdf", "-interaction=nonstopmode", root.name, cwd=root.parent)
-    plain, marked = map(layout, roots)
+def test_the_example_built_as_documented_keeps_its_pages_and_gains_an_index(tmp_path):
+    manual = (EXAMPLES.parent / "docs" / "latex.md").read_text("utf-8")
+    scripts = ["latexmk -pdf main.tex", *re.findall(r"```sh\n(.*?)```", manual, re.DOTALL)]
+    pdfs = []
+    for name, script in zip(("plain", "in-place", "copies"), scripts, strict=True):
+        folder = shutil.copytree(EXAMPLES / "latex", tmp_path / name)
+        run("sh", "-ec", script, cwd=folder)
+        pdfs += folder.rglob("main.pdf")
+    plain, marked, copied = map(layout, pdfs)
     assert marked[: len(plain)] == plain
     assert ">Index<" in "".join(marked[len(plain) :])
-    assert " 0 rejected" in roots[1].with_suffix(".ilg").read_text()
+    assert copied == marked
+    assert " 0 rejected" in pdfs[1].with_suffix(".ilg").read_text()

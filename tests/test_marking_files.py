@@ -347,3 +347,11 @@ def test_every_mode_on_the_example(tmp_path):
     bbi("mark", "--check")
     bbi("unmark")
     assert snapshot(book) == original
+
+
+def test_without_choosing_only_the_set_up_is_added_to_the_authors_marks(tmp_path):
+    book = shutil.copytree(EXAMPLES / "latex", tmp_path / "book")
+    plan = plan_marks([book / "main.tex"], Settings(choose=False, project=str(book)))
+    assert "Königsberg" in [entry.heading.text for entry in plan.index.subjects]
+    assert plan.stale == [book / "main.tex"]
+    assert re.findall(r"(?m)^\+(.*) % added", plan.diff())[1:] == ["\\makeindex", "\\printindex"]

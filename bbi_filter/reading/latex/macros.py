@@ -1,8 +1,8 @@
 """Learn the book's own macros, and expand them."""
 
 import re
+from dataclasses import dataclass
 from string import punctuation
-from typing import NamedTuple
 
 from bbi_filter.manuscript import Role
 from bbi_filter.reading.latex import vocabulary
@@ -27,7 +27,8 @@ _ENDS = re.compile(r"\\end\{[^}]*\}|\\[])]|(?<!\\)\$\$?")
 _SECTIONING = re.compile(r"(?:my)?(part|chapter|(?:sub)*section)", re.IGNORECASE)
 
 
-class _Alias(NamedTuple):
+@dataclass(frozen=True)
+class _Alias:
     """A command that bbi knows, under another name."""
 
     handler: Handler

@@ -24,15 +24,17 @@ def place_marks(
 ) -> list[tuple[Mark, Slot]]:
     """`barred` are passages that take no mark, though the reader thought that they could."""
     last = _last_place(book, barred)
-    rows = []
+    rows: dict[object, tuple[Mark, tuple[Place, Slot]]] = {}
     for mark in _joined_references(_without_clashes(book.manuscript, marks)):
         # makeindex puts a cross-reference among the pages by the page of its own mark.
         wanted = last if mark.kind is Kind.SEE_ALSO and last else mark.place
         # Notes and floats reach the page out of order, which a range cannot bear.
         shunned = _MOVABLE if mark.kind in (Kind.OPEN, Kind.CLOSE) else Role.PLAIN
         if (found := _near(book, wanted, barred, shunned)) and speller.spell(mark, found[1]):
-            rows.append((mark, found))
-    return _pages_first(book.manuscript, paired(rows, lambda found: found[0]))
+            # Points that have moved to the same spot become one.
+            point = (mark.index, mark.levels, found[1]) if mark.kind is Kind.POINT else len(rows)
+            rows.setdefault(point, (mark, found))
+    return _pages_first(book.manuscript, paired(rows.values(), lambda found: found[0]))
 
 
 def _pages_first(
