@@ -180,11 +180,13 @@ def test_unknown_elements_are_passed_over_and_nothing_is_changed():
 
 
 def test_absurd_nesting_is_refused():
-    blocks = []
+    blocks, inlines = [], []
     for _ in range(5000):
-        blocks = [{"t": "BlockQuote", "c": blocks}]
-    with pytest.raises(InputError, match="too deeply"):
+        blocks, inlines = [{"t": "BlockQuote", "c": blocks}], [{"t": "Emph", "c": inlines}]
+    with pytest.raises(InputError, match="more than 50 deep"):
         read_ast({"meta": {}, "blocks": blocks})
+    with pytest.raises(InputError, match="too deeply"):
+        read_ast({"meta": {}, "blocks": [{"t": "Para", "c": inlines}]})
 
 
 def test_places_lead_back_to_their_nodes():

@@ -75,6 +75,11 @@ def test_a_file_of_metadata_takes_no_mark_and_a_file_named_twice_does(tmp_path):
     assert result["a.md"].endswith("tide\\index{x}")
 
 
+def test_the_deepest_nesting_allowed_can_be_marked(tmp_path):
+    expected = "".join(f"{'  ' * depth}- fog\n\n" for depth in range(48)) + "  " * 48 + "tide§\n"
+    assert tides(tmp_path, expected.replace("§", ""), syntax="anchor") == expected
+
+
 def test_a_span_wraps_its_term_where_the_source_spells_it_plainly(tmp_path):
     paths = write(tmp_path, {"a.md": "A tide, *tide*, `tide` and!tide, Inc. tide, @key tide"})
     expected = "A [tide]§, [*tide*]§, [`tide`]§ and!tide[]§, Inc. tide[]§, @key tide[]§"

@@ -65,7 +65,8 @@ def test_an_mdbook_is_nested_and_numbered_by_its_summary(tmp_path):
     book = book_in(
         tmp_path,
         {
-            "book.toml": '[book]\nsrc = "text"\nauthors = ["Ann Lee"]\n',
+            "book.toml": '[book]\nsrc = "text"\nauthors = ["Ann Lee"]\n'
+            '[preprocessor.bbi]\ncommand = "bbi mdbook"\nsize = 7\n',
             "text/SUMMARY.md": "[Pre](pre.md)\r\r- [A](a%20b.md)\r\n  - [B](in/b.md)\n- [Draft]()\n"
             "<!-- - [Old](old.md) -->\n\n[Index](book-index.md)\n",
             "text/pre.md": "# Pre\n\n```rust\n{{#include a.rs}}\n```\n",
@@ -79,6 +80,7 @@ def test_an_mdbook_is_nested_and_numbered_by_its_summary(tmp_path):
     assert outline(book) == [("", "Pre", 1), ("1", "A", 1), ("", "Within", 2), ("1.1", "B", 2)]
     assert texts(book)[3:] == ["tide \\index{code}", "B", "included"]
     assert [mark.levels[0].text for mark in book.manuscript.marks] == ["tide"]
+    assert (book.manuscript.authors, book.metadata) == (["Ann Lee"], {"size": 7})
 
 
 def test_chapters_share_their_notes_and_link_targets_but_keep_their_own_first(tmp_path):
@@ -129,6 +131,7 @@ def test_a_missing_file_is_a_warning_and_the_rest_is_read(tmp_path, caplog):
         ),
         ({"_quarto.yml": "book:\n  a: [\n"}, r"_quarto\.yml:3: not valid YAML"),
         ({"_quarto.yml": "project: {type: website}"}, "lists no chapters"),
+        ({"SUMMARY.md": "[A](a.md)", "a.md": ">" * 60 + " a"}, r"a\.md: .* more than 50 deep"),
         ({"book.toml": "[book"}, "not valid TOML"),
         ({"SUMMARY.md": "# Summary"}, "no chapters to index"),
         ({"notes.md": "text"}, "name the chapters in order"),

@@ -33,7 +33,7 @@ def command(invocation: click.Context) -> None:
         preprocessor = Preprocessor(context, contents)
     except (msgspec.DecodeError, KeyError, TypeError):
         raise InputError(f"standard input is not a book from mdBook. {_HOW}") from None
-    settings = load_settings(preprocessor.root, metadata=preprocessor.own_settings())
+    settings = load_settings(preprocessor.root, metadata=preprocessor.about["bbi"])
     book = preprocessor.read(settings)
     preprocessor.add_index(book, build_index(book.manuscript, settings), settings)
     sys.stdout.buffer.write(msgspec.json.encode(contents))

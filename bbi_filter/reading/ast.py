@@ -23,6 +23,9 @@ from bbi_filter.reading.outline import Outline
 
 log = logging.getLogger(__name__)
 
+MOST_DEPTH = 50
+"""Of lists, quotations, Divs, tables and notes within one another."""
+
 _FILE_KEY = "bbi-file"
 _UNMARKABLE = Role.TITLE | Role.CAPTION | Role.EXCLUDED
 _APPENDIX = re.compile(r"^\\appendix\b", re.MULTILINE)
@@ -65,7 +68,7 @@ def read_ast(document: Node) -> AstManuscript:
     try:
         reader.blocks(document["blocks"], _Context())
     except RecursionError:
-        raise InputError("the document nests lists, quotations or Divs too deeply") from None
+        raise InputError("the document nests emphasis, links or spans too deeply") from None
     reader.place_last_marks()
     if lost := reader.marks.unreadable:
         log.warning(
@@ -95,8 +98,13 @@ class _Reader:
         self.mark_nodes: list[MarkNode] = []
         self.marks = MarkReader()
         self._excluded_level: int | None = None
+        self._depth = 0
 
     def blocks(self, blocks: list[Node], context: _Context, captioned: bool = False) -> None:
+        if self._depth > MOST_DEPTH:
+            message = f"lists, quotations or Divs nest more than {MOST_DEPTH} deep"
+            raise InputError(message, context.file)
+        self._depth += 1
         label = Role.PLAIN
         for block in blocks:
             inside: Any = block.get("c")
@@ -131,6 +139,7 @@ class _Reader:
                         self.outline.start_appendices()
                     self._keep_marks(Found(blocks, block, 0, 0), 0)
             label = role_after(inside[1]) if block["t"] == "RawBlock" else Role.PLAIN
+        self._depth -= 1
 
     def _markable(self, context: _Context) -> bool:
         excluded = self._excluded_level is not None

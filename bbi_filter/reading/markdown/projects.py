@@ -22,6 +22,7 @@ Load = Callable[[Path], str]
 
 INDEX_PAGE = "book-index.md"
 
+_MDBOOKS_OWN_KEYS = ("command", "before", "after", "renderers", "optional")
 _SUMMARY_LINK = re.compile(r"(?m)^([ \t]*)([-*+] +)?\[.*\]\(<?([^>\n]+?)>?\)")
 
 
@@ -192,16 +193,26 @@ def _bookdown_files(config: dict[str, Any], folder: Path) -> list[Path]:
 
 def _mdbook(path: Path, load: Load) -> Project:
     try:
-        book = _table(tomllib.loads(load(path)).get("book"))
+        config = tomllib.loads(load(path))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"not valid TOML: {error}", path) from None
-    project = _summary(path.parent / str(book.get("src", "src")) / "SUMMARY.md", load)
-    project.about = mdbook_about(book)
+    project = _summary(mdbook_folder(path.parent, config) / "SUMMARY.md", load)
+    project.about = mdbook_about(config)
     return project
 
 
-def mdbook_about(book: dict[str, Any]) -> dict[str, Any]:
-    return {"title": book.get("title"), "author": book.get("authors"), "lang": book.get("language")}
+def mdbook_folder(root: Path, config: dict[str, Any]) -> Path:
+    return root / str(_table(config.get("book")).get("src", "src"))
+
+
+def mdbook_about(config: dict[str, Any]) -> dict[str, Any]:
+    book, own = _table(config.get("book")), _table(_table(config.get("preprocessor")).get("bbi"))
+    return {
+        "title": book.get("title"),
+        "author": book.get("authors"),
+        "lang": book.get("language"),
+        "bbi": {key: value for key, value in own.items() if key not in _MDBOOKS_OWN_KEYS},
+    }
 
 
 def _summary(path: Path, load: Load) -> Project:

@@ -35,4 +35,4 @@ def _lists(value: list[Any]) -> Iterator[list[Any]]:
 
 
 def _is(kind: str, item: Any) -> bool:
-    return isinstance(item, dict) and item["t"] == kind
+    return isinstance(item, dict) and item.get("t") == kind

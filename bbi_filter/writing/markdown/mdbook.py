@@ -8,7 +8,13 @@ from typing import Any
 from bbi_filter.index import Index
 from bbi_filter.reading.markdown.chapters import GENERATED, MarkdownBook, read_project
 from bbi_filter.reading.markdown.dialects import CODE_SPAN, index_command, prose_stretches
-from bbi_filter.reading.markdown.projects import Chapter, Flavour, Project, mdbook_about
+from bbi_filter.reading.markdown.projects import (
+    Chapter,
+    Flavour,
+    Project,
+    mdbook_about,
+    mdbook_folder,
+)
 from bbi_filter.reading.ownership import Owners
 from bbi_filter.reading.source import Sources
 from bbi_filter.settings import Settings
@@ -29,9 +35,9 @@ _AUTHORS_MARK = re.compile(
 class Preprocessor:
     def __init__(self, context: Json, contents: Json) -> None:
         self.root = Path(context["root"])
-        self._config = context["config"]
+        self.about = mdbook_about(context["config"])
         self._web = context["renderer"] == "html"
-        self._folder = self.root / self._config.get("book", {}).get("src", "src")
+        self._folder = mdbook_folder(self.root, context["config"])
         # mdBook 0.5 renamed `sections`.
         self._items: list[Any] = contents["items" if "items" in contents else "sections"]
         self._chapters = {
@@ -40,18 +46,11 @@ class Preprocessor:
             if chapter.get("path")
         }
 
-    def own_settings(self) -> Json:
-        """What `[preprocessor.bbi]` says besides mdBook's own keys."""
-        table = self._config.get("preprocessor", {}).get("bbi", {})
-        mdbooks = ("command", "before", "after", "renderers", "optional")
-        return {key: value for key, value in table.items() if key not in mdbooks}
-
     def read(self, settings: Settings) -> MarkdownBook:
         chapters = [
             Chapter(path, numbered=bool(each.get("number")), depth=len(each["parent_names"]))
             for path, each in self._chapters.items()
         ]
-        about = mdbook_about(self._config.get("book", {}))
         sources = Sources(settings.project, [self.root])
         owners = Owners(sources.lock)
 
@@ -61,7 +60,7 @@ class Preprocessor:
                 return owners.separate(sources.name(path), given["content"]).text
             return sources.load(path).text
 
-        project = Project(Flavour.MDBOOK, self._folder, chapters, about)
+        project = Project(Flavour.MDBOOK, self._folder, chapters, self.about)
         project.set_aside(project.index_page(settings))
         return read_project(project, load)
 

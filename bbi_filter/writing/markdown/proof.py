@@ -34,7 +34,9 @@ class Proof:
             return True
         if isinstance(old, list) and isinstance(new, list):
             return self._lists(old, new)
-        if not (isinstance(old, dict) and isinstance(new, dict)) or old["t"] != new["t"]:
+        if not (isinstance(old, dict) and isinstance(new, dict) and "c" in old):
+            return False
+        if old["t"] != new.get("t"):
             return False
         if old["t"] in ("Para", "Plain"):
             return self._paragraph(old["c"], new["c"])
