@@ -128,6 +128,7 @@ def test_writing_keeps_comments_layout_and_line_ends(newline, tmp_path):
 )
 def test_any_layout_of_toml_can_be_added_to(toml):
     made = [Decision("rename", "x", "y"), Decision("add", "z"), Decision("see-also", "x", "z")]
+    made += [Decision("rename", "v w", "u"), Decision("see-also", "t", "z")]
     after = settings_from(changed_text(toml, Change(made, settings={"size": 5}), PATH), PATH)
     assert set(after.decisions.all()) == {*made, *settings_from(toml, PATH).decisions.all()}
     assert after.size == 5

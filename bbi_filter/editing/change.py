@@ -9,7 +9,7 @@ from typing import Any
 import tomlkit
 from msgspec import Struct, field
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import Array
+from tomlkit.items import Array, Item, Table
 
 from bbi_filter.config import VERSION, read_config, settings_from
 from bbi_filter.decisions import Decision, Decisions
@@ -99,11 +99,24 @@ def _edited(text: str, change: Change, new_table: Callable[[], Any]) -> str:
             document[key] = value
     for (kind, key), values in _by_list(change.withdrawn).items():
         _withdraw(document["decisions"], kind, key, set(values))
+    newest: dict[str, Item] = {}
+    lines: dict[str, list[str]] = defaultdict(list)
     for (kind, key), values in _by_list(change.made).items():
         decisions = document.setdefault("decisions", tomlkit.table())
         if key and kind not in decisions:
             decisions[kind] = new_table()
-        _make(document["decisions"], kind, key, values)
+        table, name = (document["decisions"][kind], key) if key else (decisions, kind)
+        is_new = name not in table
+        # tomlkit scans a table for each key that it adds, so further keys trail the first as text.
+        if is_new and kind in newest:
+            _make(alone := tomlkit.document(), name, kind, values)
+            lines[kind].append(alone.as_string())
+            continue
+        _make(table, name, kind, values)
+        if is_new and key and isinstance(table, Table) and not table.is_super_table():
+            newest[kind] = table.item(name)
+    for kind, item in newest.items():
+        item.trivia.trail += "".join(lines[kind])
     return tomlkit.dumps(document)
 
 
@@ -122,8 +135,7 @@ def _by_list(decisions: Iterable[Decision]) -> dict[tuple[str, str], list[str]]:
     return lists
 
 
-def _make(decisions: Any, kind: str, key: str, values: list[str]) -> None:
-    table, name = (decisions[kind], key) if key else (decisions, kind)
+def _make(table: Any, name: str, kind: str, values: list[str]) -> None:
     if kind in Decisions.SINGLE:
         table[name] = values[-1]
         return
@@ -134,7 +146,7 @@ def _make(decisions: Any, kind: str, key: str, values: list[str]) -> None:
     # tomlkit takes quadratic time to grow an array, so one without comments is written afresh.
     items = [*([old] if isinstance(old, str) else old or ()), *values]
     spelled = [tomlkit.string(str(item)).as_string() for item in items]
-    on_one_line = key and len(key) + len(", ".join(spelled)) < 90
+    on_one_line = name != kind and len(name) + len(", ".join(spelled)) < 90
     lines = "".join(f"    {item},\n" for item in spelled)
     table[name] = tomlkit.array(f"[{', '.join(spelled)}]" if on_one_line else f"[\n{lines}]")
 

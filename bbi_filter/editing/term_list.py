@@ -12,7 +12,7 @@ from bbi_filter.decisions import Decision
 from bbi_filter.errors import InputError
 from bbi_filter.heading_names import name_of
 
-LARGEST_FILE = 5_000_000
+LARGEST_FILE = 2_000_000
 _LONGEST_TERM = 300
 _TITLE_ROWS = 10
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
