@@ -6,6 +6,7 @@ the first part times as it is.
 """
 
 import compileall
+import gc
 import logging
 import os
 import platform
@@ -43,6 +44,7 @@ def main(
 ) -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("bbi_filter").setLevel(logging.INFO)
+    gc.disable()  # it would scan the long book again and again
     books = books or [ROOT / "examples/book"]
     roots = [path for path in books if path.suffix == ".tex"]
     files = [file for path in books if path not in roots for file in _markdown_files(path)]

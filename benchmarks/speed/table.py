@@ -17,6 +17,7 @@ from benchmarks.speed.timing import BBI, Case, Cost, bbi, side_by_side
 HEADER = ("Case", "Words", "Seconds", "Peak MB", "Target", "Measured", "Met")
 ARTICLE = 5_000
 LONGER = 10
+MOST_MEGABYTES = 500
 
 
 class Target(NamedTuple):
@@ -46,7 +47,8 @@ def table(shelf: Shelf, roots: Sequence[Path], length: int, runs: int) -> list[S
 def _filter_rows(shelf: Shelf, book: Sample) -> Iterator[Row]:
     yake, cold = _peer("yake", book.text), bbi("html", stdin=book.json)
     yield Row("YAKE, `n=2`", book.length, yake)
-    yield Row("Filter, empty cache", book.length, cold, [_times(1 / 2, yake), _megabytes(500)])
+    targets = [_times(1 / 2, yake), _megabytes(MOST_MEGABYTES)]
+    yield Row("Filter, empty cache", book.length, cold, targets)
     warm = bbi("html", folder=cold.left_in(book.folder / "warm"), stdin=book.edited_json)
     yield Row("Filter, one paragraph changed", book.length, warm, [_times(1 / 8, yake)])
     article = shelf.sample("article", ARTICLE)
@@ -93,7 +95,8 @@ def _mark_and_index(
 ) -> Iterator[Row]:
     for command, *options in (["mark", "--in-place"], ["index"]):
         case = bbi(command, *files, *options, folder=folder)
-        yield Row(f"`bbi {command}`, {name}, empty cache", length, case, [_times(1, yake)])
+        targets = [_times(1, yake), _megabytes(MOST_MEGABYTES)]
+        yield Row(f"`bbi {command}`, {name}, empty cache", length, case, targets)
 
 
 def _peer(name: str, text: Path) -> Case:
