@@ -53,3 +53,10 @@ def as_rows(columns: Columns) -> Floats:
 def chance(logits: Floats) -> Floats:
     chances: Floats = (1 + np.tanh(logits / 2)) / 2
     return chances
+
+
+def matches(values: Ints, wanted: Ints) -> tuple[Ints, Ints]:
+    """Each position in `wanted` with each position in the sorted `values` that equals it."""
+    starts = values.searchsorted(wanted)
+    lengths = values.searchsorted(wanted, "right") - starts
+    return np.repeat(np.arange(len(wanted)), lengths), spread(starts, lengths)

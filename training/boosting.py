@@ -23,13 +23,16 @@ PARAMETERS = {
     "seed": 0,
     "verbose": -1,
 }
-_LEARNING = 16
-"""The learning rate times the rounds, so that fewer rounds go as far in coarser steps."""
 
 
-def boost(rows: Floats, labels: Floats, weights: Floats, offsets: Floats, rounds: int) -> Trees:
+def boost(
+    rows: Floats, labels: Floats, weights: Floats, offsets: Floats, rounds: int, learning: float
+) -> Trees:
+    """`learning` is the rate times the rounds, so that fewer rounds go as far in coarser steps."""
     data = lightgbm.Dataset(rows, labels, weight=weights / weights.mean(), init_score=offsets)
-    return as_arrays(lightgbm.train(PARAMETERS | {"learning_rate": _LEARNING / rounds}, data, rounds))
+    return as_arrays(
+        lightgbm.train(PARAMETERS | {"learning_rate": learning / rounds}, data, rounds)
+    )
 
 
 def as_arrays(booster: Any) -> Trees:

@@ -19,7 +19,7 @@ _QUALIFIER = re.compile(r",|\s[(\[]")
 class Labels:
     heading: Flags
     subheading: Flags
-    """Whether the term is a main heading and one of its subheadings, read as one phrase."""
+    """Two columns: whether the term is a subheading under its last words, or under its first."""
     locator: Flags
     """For each mention, whether the index points to it under its term."""
     indexed: Keys
@@ -32,7 +32,7 @@ def label(candidates: Candidates) -> Labels:
     scorer = Scorer(words.manuscript, rules)
     keys = {name: _main_key(text, rules) for name, text in scorer.main_headings(marks).items()}
     indexed = np.array(sorted(set(keys.values())), np.uint64)
-    phrases = {phrase_key(phrase, rules) for mark in marks for phrase in _phrases(mark, rules)}
+    pairs = {pair for mark in marks for pair in _main_and_sub(mark, rules)}
     heading = _commonest_of_each_key(candidates, np.isin(candidates.keys, indexed))
     stretches = {keys.get(name): found for name, found in scorer.stretches(marks).items()}
     locator = np.zeros(len(candidates.term), dtype=bool)
@@ -43,7 +43,8 @@ def label(candidates: Candidates) -> Labels:
         at = np.array(list(map(scorer.word_number, places)))
         for first, end in stretches.get(int(candidates.keys[term]), []):
             locator[rows] |= (first - NEAR_WORDS <= at) & (at <= end + NEAR_WORDS)
-    subheading = np.isin(candidates.keys, np.array(sorted(phrases), np.uint64))
+    ends = (_as_phrases({(sub, main) for main, sub in pairs}, rules), _as_phrases(pairs, rules))
+    subheading = np.stack([np.isin(candidates.keys, phrases) for phrases in ends], axis=1)
     return Labels(heading, subheading, locator, indexed)
 
 
@@ -51,16 +52,22 @@ def _main_key(heading: str, rules: Rules) -> int:
     return phrase_key(_QUALIFIER.split(heading)[0].strip("\"'‘’“” ."), rules)
 
 
-def _phrases(mark: Mark, rules: Rules) -> list[str]:
-    """How "wallet: hardware" or "induction, mathematical" could stand in the text."""
+def _main_and_sub(mark: Mark, rules: Rules) -> list[tuple[str, str]]:
+    """The two parts of "wallet: hardware", and of "induction, mathematical"."""
     main, comma, inverted = mark.levels[0].unqualified.text.partition(", ")
     below = inverted if comma else "".join(level.text for level in mark.levels[1:2])
-    kept = [word for word in below.split() if word not in rules.connectives | rules.articles]
-    if not (sub := " ".join(kept)):
-        return []
-    links = [f"{link} {article}" for link in rules.links for article in ("", *rules.articles)]
-    linked = [f"{a} {link} {b}" for link in links for a, b in ((main, sub), (sub, main))]
-    return [f"{sub} {main}", f"{main} {sub}", *linked]
+    kept = [word for word in below.split() if word not in rules.glue]
+    return [(main, " ".join(kept))] if kept else []
+
+
+def _as_phrases(pairs: set[tuple[str, str]], rules: Rules) -> Keys:
+    """The keys of the ways in which the two parts could stand in the text, in this order."""
+    links = [
+        "",
+        *(f"{link} {article}" for link in rules.links for article in ("", *rules.articles)),
+    ]
+    keys = [phrase_key(f"{one} {link} {other}", rules) for one, other in pairs for link in links]
+    return np.array(keys, np.uint64)
 
 
 def _commonest_of_each_key(candidates: Candidates, matched: Flags) -> Flags:

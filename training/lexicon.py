@@ -68,7 +68,7 @@ def vectors(teacher: str) -> Table:
     """The main components of the teacher's word vectors, in eight bits."""
     vocab = spacy.load(teacher, exclude=["parser", "ner", "tagger", "tok2vec"]).vocab
     found: dict[int, str] = {}
-    for word in [*".,;:()—\"", *wordfreq.top_n_list("en", _VECTOR_WORDS)]:
+    for word in [*'.,;:()—"', *wordfreq.top_n_list("en", _VECTOR_WORDS)]:
         if spelling := next(filter(vocab.has_vector, (word, word.title())), None):
             found.setdefault(phrase_key(word, ENGLISH), spelling)
     matrix = np.array([vocab.get_vector(word) for word in found.values()])

@@ -11,17 +11,18 @@ from bbi_filter.arrays import Flags, Floats, Ints
 from bbi_filter.ranking.learned.reader import REACH, Reading, forward
 from bbi_filter.terms.tags import Tag
 
-WORD_WIDTH, MENTION_WIDTH, TERM_WIDTH, LOCATOR_WIDTH = 12, 48, 128, 32
+WORD_WIDTH, MENTION_WIDTH, TERM_WIDTH = 12, 48, 128
 EPOCHS = 4
+_DROPOUT, _WORD_DROPOUT, _BOOK_NOISE = 0.1, 0.3, 0.7
 _TERMS_PER_PART, _PARTS_PER_STEP = 128, 4
-# The commonest terms would cost most of the time; their mentions are sampled.
-_MOST_MENTIONS = 24
+_FEWEST_SUBHEADINGS = 10
 
 
 class Lesson(NamedTuple):
     """One book's shortlist and what its real index says of it."""
 
     reading: Reading
+    names: list[str]
     heading: Flags
     subheading: Flags
     locator: Flags
@@ -38,8 +39,9 @@ def teach(lessons: Sequence[Lesson], words: Floats, seed: int) -> dict[str, Floa
         part: scale([getattr(lesson.reading, part) for lesson in lessons])
         for part in ("terms", "mentions")
     }
+    of_book = [at for at, name in enumerate(lessons[0].names) if name.startswith("book.")]
     weights = _initial(lessons[0].reading, words)
-    optimizer = torch.optim.AdamW(weights.values(), weight_decay=0.15, fused=True)
+    optimizer = torch.optim.AdamW(weights.values(), weight_decay=0.4, fused=True)
     steps = [step for _ in range(EPOCHS) for step in _steps(lessons, random)]
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.005, len(steps), pct_start=0.15)
     for step in steps:
@@ -47,7 +49,7 @@ def teach(lessons: Sequence[Lesson], words: Floats, seed: int) -> dict[str, Floa
         batch = {key: torch.from_numpy(np.concatenate([p[key] for p in parts])) for key in parts[0]}
         for part, (mean, deviation) in scales.items():
             batch[part] = (batch[part].float() - mean) / deviation
-        batch["terms"] *= (torch.rand(batch["terms"].shape) > 0.1) / 0.9
+        _blur(batch, of_book)
         optimizer.zero_grad()
         _loss(weights, batch).backward()
         optimizer.step()
@@ -55,6 +57,14 @@ def teach(lessons: Sequence[Lesson], words: Floats, seed: int) -> dict[str, Floa
     absorb_scale(weights, "term", "features", *scales["terms"])
     absorb_scale(weights, "mention", "cues", *scales["mentions"])
     return {name: weight.detach().numpy() for name, weight in weights.items()}
+
+
+def _blur(batch: dict[str, Any], of_book: Any) -> None:
+    """There are few books: without noise, the reader learns to tell them apart."""
+    terms, words = batch["terms"], batch["words"]
+    terms *= (torch.rand(terms.shape) > _DROPOUT) / (1 - _DROPOUT)
+    terms[:, of_book] += _BOOK_NOISE * torch.randn(len(terms), len(of_book))
+    words *= torch.rand(words.shape) > _WORD_DROPOUT
 
 
 def scale(blocks: list[Floats]) -> tuple[Any, Any]:
@@ -76,11 +86,9 @@ def _initial(reading: Reading, words: Floats) -> dict[str, Any]:
         "term": {"features": reading.terms.shape[1], "mean": MENTION_WIDTH, "most": MENTION_WIDTH},
         "judgement": {"term": TERM_WIDTH},
         "as_heading": {"term": TERM_WIDTH // 2},
-        "summary": {"term": TERM_WIDTH // 2, "most": MENTION_WIDTH},
-        "locator": {"mention": MENTION_WIDTH},
-        "as_locator": {"locator": LOCATOR_WIDTH},
+        "as_locator": {"mention": MENTION_WIDTH},
     }
-    widths = (MENTION_WIDTH, TERM_WIDTH, TERM_WIDTH // 2, 2, LOCATOR_WIDTH, LOCATOR_WIDTH, 1)
+    widths = (MENTION_WIDTH, TERM_WIDTH, TERM_WIDTH // 2, 3, 1)
     weights = {
         "words": 0.3 * torch.from_numpy(words).float(),
         "tags": 0.2 * torch.randn(2 * len(Tag), WORD_WIDTH),
@@ -89,7 +97,7 @@ def _initial(reading: Reading, words: Floats) -> dict[str, Any]:
         weights[name] = torch.zeros(width)
         for part, size in inputs.items():
             weights[f"{name}.{part}"] = 0.6 * torch.randn(size, width) / sum(inputs.values()) ** 0.5
-    weights["as_heading"] -= torch.tensor([2.5, 4.0])
+    weights["as_heading"] -= torch.tensor([2.5, 4.0, 5.0])
     return {name: weight.requires_grad_() for name, weight in weights.items()}
 
 
@@ -98,30 +106,29 @@ def _steps(lessons: Sequence[Lesson], random: np.random.Generator) -> list[list[
     parts = []
     for book, lesson in enumerate(lessons):
         terms = random.permutation(len(lesson.heading))
-        parts += [(book, np.sort(t)) for t in np.array_split(terms, len(terms) // _TERMS_PER_PART + 1)]
+        parts += [
+            (book, np.sort(t)) for t in np.array_split(terms, len(terms) // _TERMS_PER_PART + 1)
+        ]
     parts = [parts[at] for at in random.permutation(len(parts))]
     return [parts[at : at + _PARTS_PER_STEP] for at in range(0, len(parts), _PARTS_PER_STEP)]
 
 
 def _part(lesson: Lesson, terms: Ints, random: np.random.Generator) -> dict[str, Any]:
-    reading = lesson.reading
-    starts, ends = reading.term.searchsorted((terms, terms + 1))
-    counts = np.minimum(ends - starts, _MOST_MENTIONS)
-    owner = np.repeat(np.arange(len(terms)), counts)
-    nth = np.arange(len(owner)) - np.repeat(np.cumsum(counts) - counts, counts)
-    stride = ((ends - starts) / counts)[owner]
-    rows = starts[owner] + ((nth + random.random(len(terms))[owner]) * stride).astype(np.int64)
+    reading, rows = lesson.reading.sample(terms, random.random(len(terms)))
+    # A flat index says nothing of what would make a good subheading.
+    divided = lesson.subheading.sum() >= _FEWEST_SUBHEADINGS
+    shares = np.array([1.5, divided, divided], np.float32)
     return {
-        "terms": reading.terms[terms],
-        "mentions": reading.mentions[rows],
-        "words": reading.words[rows].astype(np.int64),
-        "tags": reading.tags[rows].astype(np.int64),
-        "counts": counts,
-        "labels": np.stack([lesson.heading[terms], lesson.subheading[terms]], 1),
-        "offset": np.tile(np.float32([lesson.offset, 0]), (len(terms), 1)),
-        "weight": np.full((len(terms), 1), lesson.weight, np.float32),
+        "terms": reading.terms,
+        "mentions": reading.mentions,
+        "words": reading.words,
+        "tags": reading.tags,
+        "counts": np.bincount(reading.term),
+        "labels": np.column_stack([lesson.heading[terms], lesson.subheading[terms]]),
+        "offset": np.tile(np.array([lesson.offset, 0, 0], np.float32), (len(terms), 1)),
+        "weight": np.tile(lesson.weight * shares, (len(terms), 1)),
         "locator": lesson.locator[rows],
-        "locator_weight": np.float32(lesson.weight * lesson.heading[terms][owner] * stride**0.5),
+        "locator_weight": np.float32(lesson.weight) * lesson.heading[terms][reading.term],
     }
 
 
@@ -134,7 +141,9 @@ def _loss(weights: dict[str, Any], batch: dict[str, Any]) -> Any:
 
     term = torch.repeat_interleave(counts)
     reading = Reading(batch["terms"], batch["mentions"], batch["words"], batch["tags"], term)
-    headings, locators = forward(weights, reading, pool)
+    headings, mentions = forward(weights, reading, pool)
+    # Trees choose locators better, but guessing at them teaches the reader to read.
+    locators = (mentions @ weights["as_locator.mention"] + weights["as_locator"])[:, 0]
     return cross_entropy(headings + batch["offset"], batch["labels"].float(), batch["weight"]) + (
         1.5 * cross_entropy(locators, batch["locator"].float(), batch["locator_weight"])
     )

@@ -8,9 +8,9 @@ import numpy as np
 
 from bbi_filter.arrays import Flags, Floats, Keys
 from bbi_filter.progress import progress
-from bbi_filter.ranking.learned.features import book_features
 from bbi_filter.ranking.learned.lexicon import Lexicon
-from bbi_filter.ranking.learned.model import USUAL_DENSITY, Model, Weights
+from bbi_filter.ranking.learned.model import Model, Weights
+from bbi_filter.ranking.learned.reader import MOST_MENTIONS
 from bbi_filter.ranking.learned.screening import Evidence, Shortlist, screen
 from bbi_filter.ranking.learned.trees import Trees
 from training.boosting import boost
@@ -18,9 +18,8 @@ from training.network import WORD_WIDTH, Lesson, teach
 from training.screen import sample, teach_screen
 from training.study import Study
 
-ROUNDS, READERS = 350, 4
+ROUNDS, LOCATOR_ROUNDS, READERS = 400, 60, 3
 _BOOKS_PER_KNOWN_WORD = 30
-_RIDGE = 15.0
 _ALL = slice(None)
 
 
@@ -34,10 +33,11 @@ class Screened:
         study, terms = self.study, self.shortlist.terms
         return Lesson(
             self.shortlist.reading,
+            self.shortlist.names,
             study.labels.heading[terms],
             study.labels.subheading[terms],
             study.labels.locator[self.shortlist.rows],
-            study.density - USUAL_DENSITY,
+            study.offset,
             study.weight,
         )
 
@@ -51,10 +51,14 @@ class Course:
     word_vectors: Floats
     books: list[Screened]
 
-    def train(self, books: Sequence[Screened], readers: int = READERS) -> Model:
+    def train(
+        self, books: Sequence[Screened], readers: int = READERS, rounds: int = ROUNDS
+    ) -> Model:
         lessons = [book.lesson for book in books]
         taught = [teach(lessons, self.word_vectors, seed) for seed in range(readers)]
-        return Model(self.screen, self.vocabulary, grow(lessons), taught, fit_density(books))
+        return Model(
+            self.screen, self.vocabulary, grow(lessons, rounds), grow_locators(books), taught
+        )
 
 
 def prepare(studies: Sequence[Study], lexicon_for: Callable[[Study], Lexicon]) -> Course:
@@ -62,8 +66,8 @@ def prepare(studies: Sequence[Study], lexicon_for: Callable[[Study], Lexicon]) -
     samples = []
     for study in progress(studies, "Sampling"):
         features = Evidence(study.candidates, lexicon_for(study)).features
-        labels = np.stack([study.labels.heading, study.labels.subheading], axis=1)
-        samples.append(sample(features, labels, study.density - USUAL_DENSITY, study.weight))
+        labels = np.stack([study.labels.heading, study.labels.subheading.any(axis=1)], axis=1)
+        samples.append(sample(features, labels, study.offset, study.weight))
     weights = teach_screen(samples)
     vocabulary, vectors = _vocabulary(studies, lexicon_for(studies[0]))
     books = []
@@ -83,18 +87,29 @@ def grow(lessons: Sequence[Lesson], rounds: int = ROUNDS, columns: Flags | slice
         np.repeat([lesson.weight for lesson in lessons], sizes),
         np.repeat([lesson.offset for lesson in lessons], sizes),
         rounds,
+        learning=16,
     )
 
 
-def fit_density(books: Sequence[Screened]) -> Floats:
-    """Ridge regression: there are few books, and their indexers differ more than they do."""
-    rows = np.array([list(book_features(book.study.candidates.words).values()) for book in books])
-    wanted = np.array([book.study.density for book in books])
-    mean, deviation = rows.mean(axis=0), rows.std(axis=0) + 0.1
-    scaled = (rows - mean) / deviation
-    square = scaled.T @ scaled + _RIDGE * np.eye(len(mean))
-    slopes = np.linalg.solve(square, scaled.T @ wanted) / deviation
-    return np.append(slopes, wanted.mean() - slopes @ mean)
+def grow_locators(books: Sequence[Screened]) -> Trees:
+    """From the mentions of real headings; those of the commonest are sampled."""
+    rows, labels, weights = [], [], []
+    for book in books:
+        reading, lesson = book.shortlist.reading, book.lesson
+        mentions = reading.sample(np.flatnonzero(lesson.heading))[1]
+        counts = np.bincount(reading.term)[reading.term[mentions]]
+        rows.append(book.shortlist.in_context(mentions))
+        labels.append(lesson.locator[mentions].astype(np.float32))
+        weights.append(lesson.weight * np.sqrt(np.maximum(counts / MOST_MENTIONS, 1)))
+    shares = np.concatenate(weights)
+    return boost(
+        np.concatenate(rows),
+        np.concatenate(labels),
+        shares,
+        0 * shares,
+        LOCATOR_ROUNDS,
+        learning=10,
+    )
 
 
 def _vocabulary(studies: Sequence[Study], lexicon: Lexicon) -> tuple[Keys, Floats]:

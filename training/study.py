@@ -16,6 +16,7 @@ from training.labels import Labels, label
 from training.usage import TECHNICAL, Use
 
 _REPEATED = 3
+_USUAL_DENSITY = 3.5 / 1000
 
 
 @dataclass
@@ -31,9 +32,10 @@ class Study:
         return cls(book, candidates, label(candidates))
 
     @property
-    def density(self) -> float:
-        """The logarithm of the real main headings per thousand words."""
-        return float(np.log(1000 * len(self.labels.indexed) / self.candidates.words.is_word.sum()))
+    def offset(self) -> float:
+        """How much denser this index is than most, as a logarithm. No text foretells that."""
+        density = len(self.labels.indexed) / self.candidates.words.is_word.sum()
+        return float(np.log(density / _USUAL_DENSITY))
 
     @property
     def weight(self) -> float:

@@ -32,13 +32,13 @@ def splits(books: Sequence[Screened], folds: int = FOLDS) -> Iterator[Split]:
         )
 
 
-def score(book: Screened, logits: Logits, model: Model, real_size: bool) -> Comparison:
+def score(book: Screened, logits: Logits, real_size: bool) -> Comparison:
     words = book.study.candidates.words
     real, bare = words.manuscript.marks, replace(words.manuscript, marks=[])
     scorer = Scorer(bare, words.rules)
     size = len(scorer.main_headings(real)) if real_size else None
     settings = Settings(size=size, language=words.rules.code)
-    ranking = as_ranking(book.study.candidates, book.shortlist, logits, model)
+    ranking = as_ranking(book.study.candidates, book.shortlist, logits)
     made = compose(bare, ranking, settings).new_marks()
     return compare(Trial(book.study.book.name, bare, settings, real, True), made, scorer)
 
@@ -50,9 +50,9 @@ def cross_validate(
     for taught, held in folds:
         model = train(taught)
         for book in progress(held, "Scoring"):
-            logits = model.judge(book.shortlist.reading)
+            logits = model.judge(book.shortlist)
             for size, comparisons in found.items():
-                comparisons.append(score(book, logits, model, size == "real size"))
+                comparisons.append(score(book, logits, size == "real size"))
     return found
 
 

@@ -4,11 +4,14 @@ from functools import cached_property
 
 import numpy as np
 
+from bbi_filter.composing.aspects import Aspects
 from bbi_filter.composing.authors import AuthorsIndex
+from bbi_filter.composing.extensions import Extensions
+from bbi_filter.composing.families import Families
 from bbi_filter.composing.headings import Speller
 from bbi_filter.composing.locators import Discussion, Locators
 from bbi_filter.composing.references import related
-from bbi_filter.composing.subheadings import MOST_UNDIVIDED, Divider, Division
+from bbi_filter.composing.subheadings import MOST_UNDIVIDED, Division, divide
 from bbi_filter.composing.topics import Topic
 from bbi_filter.index import SUBJECTS, Entry, Heading, Locator, Place, Reference
 from bbi_filter.ranking.result import Ranking
@@ -17,6 +20,8 @@ from bbi_filter.settings import Settings
 NAMES = "names"
 # Repeating an entry this short costs less room than a cross-reference to it.
 _SHORT_ENTRY = 1
+_MOST_PER_MEMBER = 3
+_SAME_PAGE = 200
 
 
 class Drafter:
@@ -27,23 +32,28 @@ class Drafter:
     ) -> None:
         self._candidates, self._topics, self._settings = ranking.candidates, topics, settings
         self.locators = Locators(ranking, settings, np.concatenate([t.rows for t in topics]))
-        self._divider = Divider(ranking, speller, self.locators, topics)
+        extensions = Extensions(ranking.candidates, speller)
+        self._families = Families(ranking, extensions, topics)
+        self._aspects = Aspects(ranking.candidates, speller, extensions, topics)
+        self._members: list[tuple[Entry, int]] = []
 
     def add_to(self, authors: AuthorsIndex) -> None:
-        drafted: dict[int, tuple[str, Entry]] = {}
+        drafted: dict[int, Entry] = {}
         for topic in self._topics:
             name = NAMES if topic.person and self._settings.names_index else SUBJECTS
             if entry := authors.entry(topic.heading):
                 self._extend(entry, topic)
             elif entry := self.entry(topic):
                 authors.entries.setdefault(name, []).append(entry)
-                drafted[id(topic)] = name, entry
+                drafted[id(topic)] = entry
             if entry:
                 entry.terms = tuple(topic.terms)
                 authors.entries[SUBJECTS] += self._signposts(topic, entry)
+        if self._settings.see:
+            self._refer_members({entry.terms[0]: entry for entry in drafted.values()})
         for pair in related(self._candidates, self._topics) if self._settings.see_also else []:
             if all(id(topic) in drafted for topic in pair):
-                one, other = (drafted[id(topic)][1] for topic in pair)
+                one, other = (drafted[id(topic)] for topic in pair)
                 self._see_also(one, other)
                 self._see_also(other, one)
 
@@ -52,19 +62,50 @@ class Drafter:
         if not (found := locators.discussions(topic.rows, [])):
             return None
         locators.embolden(found)
-        divisions: list[Division] = []
+        family = {}
         if settings.subheadings and settings.families and not topic.person:
-            divisions = [d for d in self._divider.family(topic) if d.discussions]
-            found = [d for d in found if d.principal or not self._repeated(d, divisions)]
+            family = self._family(topic)
+            near = np.array(
+                [locators.position[d.row] for v in family.values() for d in v.discussions]
+            )
+            found = [
+                one
+                for one in found
+                if one.principal or not (abs(near - locators.position[one.row]) < _SAME_PAGE).any()
+            ]
+        members = {term: self._subentry(division) for term, division in family.items()}
+        self._members += [(entry, term) for term, entry in members.items()]
+        divisions: list[Division] = []
         if settings.subheadings and len(found) > MOST_UNDIVIDED:
-            found = self._divider.divide(topic, found, divisions)
-        subentries = [Entry(d.heading, self._located(d.discussions)) for d in divisions]
+            taken = (entry.heading for entry in members.values())
+            found, divisions = divide(topic, found, self._aspects, taken)
+        subentries = [*members.values(), *map(self._subentry, divisions)]
         return Entry(topic.heading, self._located(found), subentries)
 
-    def _repeated(self, discussion: Discussion, divisions: list[Division]) -> bool:
-        position = self.locators.position
-        here = position[discussion.row]
-        return any(abs(position[d.row] - here) < 200 for v in divisions for d in v.discussions)
+    def _family(self, topic: Topic) -> dict[int, Division]:
+        family, names = {}, {self._aspects.name(topic.heading.unqualified)}
+        for term, heading in self._families.members(topic):
+            found = self.locators.discussions(np.array(self._candidates.rows(term)), [])
+            if found and (name := self._aspects.name(heading)) not in names:
+                names.add(name)
+                found.sort(key=lambda discussion: -discussion.score)
+                family[term] = Division(heading, found[:_MOST_PER_MEMBER])
+        return family
+
+    def _subentry(self, division: Division) -> Entry:
+        return Entry(division.heading, self._located(division.discussions))
+
+    def _refer_members(self, entries: dict[int, Entry]) -> None:
+        """A subheading that is a long entry of its own sends the reader there."""
+        referring = [
+            (member, target)
+            for member, term in self._members
+            if (target := entries.get(term)) and target.locators
+            if sum(len(part.locators) for _, part in target.walk()) > _SHORT_ENTRY
+        ]
+        for member, target in referring:
+            member.see = [Reference((_target(target),), member.locators[0].place)]
+            member.locators = []
 
     def _extend(self, entry: Entry, topic: Topic) -> None:
         """Add to an entry of the author's the discussions that it lacks, up to a short list."""

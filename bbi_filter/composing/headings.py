@@ -54,13 +54,18 @@ class Speller:
         """Any words of one passage as a heading."""
         words = self._words
         pieces = []
+        # "Long" keeps its capital in "Long Range Navigation", even at the start of a sentence.
+        one_name = (
+            words.proper[last] & words.telling_case[last] & words.capital[first : last + 1].all()
+        )
+        one_name &= last > first + 1 and not words.rules.capital_nouns
         for at in range(first, last + 1):
             if at > first and words.start[at] > words.end[at - 1]:
                 pieces.append(Piece(" ", style))
             form = words.forms[words.form[at]]
-            if self._needless_capital[at] and style is Style.PLAIN:
+            if self._needless_capital[at] and style is Style.PLAIN and not one_name:
                 pieces.append(Piece(form.lower(), style))
-            elif form.isupper() and words.proper[at] and not words.telling_case[at]:
+            elif words.shouted[at] and words.proper[at]:
                 pieces.append(Piece(self._usual_form(at), style))
             else:
                 pieces += self._verbatim(at, style)

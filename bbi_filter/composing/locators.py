@@ -13,10 +13,10 @@ from bbi_filter.settings import Settings
 from bbi_filter.terms.phrases import MARKED
 
 # All in words. A page holds about 400.
-_NEAREST = 250
+_NEAREST = 330
 _NEAREST_TO_BOLD = 600
 _LONGEST_SILENCE = 250
-_SHORTEST_RANGE = 700
+_SHORTEST_RANGE = 800
 _FEWEST_MENTIONS_IN_RANGE = 6
 # The least share of the book's density of locators that any chapter gets.
 _LEAST_DEPTH = 0.4

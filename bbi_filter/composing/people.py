@@ -84,7 +84,7 @@ def _same_name(one: str, other: str) -> bool:
     a, b = (unaccented(name).lower().rstrip(".") for name in (one, other))
     if is_initials(one) or is_initials(other):
         return a[0] == b[0]
-    return a.startswith(b) or b.startswith(a) or a[:4] == b[:4] + "\0" * (len(b) < 4)
+    return a.startswith(b) or b.startswith(a) or a[:4] == b[:4]
 
 
 def _titled(candidates: Candidates, rows: Ints, surname: str, invert: bool) -> Heading:

@@ -1,32 +1,46 @@
 """Find the entries that a reader of one should also look at."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 
+from bbi_filter.arrays import shifted
 from bbi_filter.composing.topics import Topic
 from bbi_filter.terms.candidates import Candidates
+from bbi_filter.terms.phrases import MARKED
 
 _FEWEST_PAIRINGS = 2
 _LEAST_SHARE = 0.15
+_MOST_PER_TOPIC = 2
 
 
-def related(candidates: Candidates, topics: list[Topic]) -> list[tuple[Topic, Topic]]:
+def related(candidates: Candidates, topics: list[Topic]) -> Iterator[tuple[Topic, Topic]]:
     """Subjects that the text keeps naming side by side, as in "latitude and longitude"."""
+    referred: Counter[int] = Counter()
+    for (one, other), count in _pairings(candidates, topics).most_common():
+        rarer = min(len(topics[one].rows), len(topics[other].rows))
+        crowded = max(referred[one], referred[other]) >= _MOST_PER_TOPIC
+        if count >= max(_FEWEST_PAIRINGS, _LEAST_SHARE * rarer) and not crowded:
+            referred.update((one, other))
+            yield topics[one], topics[other]
+
+
+def _pairings(candidates: Candidates, topics: list[Topic]) -> Counter[tuple[int, int]]:
+    """A pairing counts twice if both terms are set off, or are kinds of one thing."""
     words = candidates.words
-    starting, ending = np.full((2, len(words) + 2), -1)
+    starting, ending, head = np.full((3, len(words) + 2), -1)
     for number, topic in sorted(enumerate(topics), key=lambda pair: len(pair[1].heading.text)):
         if not topic.person:
-            starting[candidates.first[topic.rows]] = ending[candidates.last[topic.rows]] = number
-    between = np.flatnonzero(words.among({words.rules.conjunction, "or", "vs", "versus"}))
-    pairs = Counter(
-        (min(pair), max(pair))
-        for pair in zip(ending[between - 1].tolist(), starting[between + 1].tolist(), strict=True)
-        if min(pair) >= 0 and pair[0] != pair[1]
-    )
-    return [
-        (topics[one], topics[other])
-        for (one, other), count in sorted(pairs.items())
-        if count >= _FEWEST_PAIRINGS
-        and count >= _LEAST_SHARE * min(len(topics[one].rows), len(topics[other].rows))
-    ]
+            first, last = candidates.first[topic.rows], candidates.last[topic.rows]
+            starting[first] = ending[last] = number
+            head[first] = last
+    joint = words.among({words.rules.conjunction, *words.rules.contrasts})
+    left = np.flatnonzero(joint & ~words.opens_passage) - 1
+    right = left + 2 + shifted(words.among(words.rules.articles), 2)[left]
+    paired = (ending[left] >= 0) & (starting[right] >= 0) & (ending[left] != starting[right])
+    left, right = left[paired], right[paired]
+    marked = words.having(MARKED)
+    close = (marked[left] & marked[right]) | (words.key[left] == words.key[head[right]])
+    pairs = np.sort([ending[left], starting[right]], axis=0).repeat(1 + close, axis=1)
+    return Counter(zip(*pairs.tolist(), strict=True))

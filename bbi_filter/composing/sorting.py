@@ -56,7 +56,7 @@ class Filer:
             for piece in heading.pieces
         )
         text = re.sub(r"^\W+(?=\w)|^_+(?=[^\W_])", "", text)
-        skipped = self._rules.articles if main else self._rules.articles | self._rules.connectives
+        skipped = self._rules.articles if main else self._rules.glue
         first, _, rest = text.partition(" ")
         titled = not main or heading.pieces[0].style is Style.ITALIC or heading.written
         while rest and titled and first.lower() in skipped:

@@ -1,5 +1,6 @@
 """Decide which terms become entries, and under which name."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -13,7 +14,10 @@ from bbi_filter.index import Heading, Piece
 from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
 from bbi_filter.settings import Settings
 from bbi_filter.terms.aliases import Aliases, find_aliases
+from bbi_filter.terms.candidates import Candidates
 from bbi_filter.terms.keys import phrase_key
+
+_SAME_NAME = 0.8
 
 
 @dataclass
@@ -59,8 +63,9 @@ class Topics:
         scores, words = self._ranking.scores, self._candidates.words
         subject = phrase_key(words.manuscript.title, words.rules)
         used: set[int] = set()
+        named = _NamesTaken(self._candidates)
         for term in np.argsort(-scores, kind="stable")[: np.isfinite(scores).sum()].tolist():
-            if term not in used and self._candidates.keys[term] != subject:
+            if term not in used and self._candidates.keys[term] != subject and named.take(term):
                 for topic in self.of(term, frozenset(used) if term in self._synonyms else None):
                     used.update(topic.terms)
                     yield topic
@@ -113,6 +118,30 @@ class Topics:
 
     def _rows(self, term: int) -> Ints:
         return np.array(self._candidates.rows(term))
+
+
+class _NamesTaken:
+    """Keeps one name from coming in twice, as "Kublai Khan" and as "Khan, Kublai"."""
+
+    def __init__(self, candidates: Candidates) -> None:
+        self._candidates = candidates
+        self._term_at = np.full(len(candidates.words), -1)
+
+    def take(self, term: int) -> bool:
+        candidates, words = self._candidates, self._candidates.words
+        rows = candidates.rows(term)
+        first, last = (ends[rows.start : rows.stop] for ends in (candidates.first, candidates.last))
+        if not (words.proper[first[0]] and words.proper[last[0]]):
+            return True
+        for ends in (first, last):
+            others = Counter(self._term_at[ends].tolist())
+            if any(
+                other >= 0 and shared >= _SAME_NAME * max(len(rows), candidates.counts[other])
+                for other, shared in others.items()
+            ):
+                return False
+        self._term_at[first] = self._term_at[last] = term
+        return True
 
 
 def choose_topics(offered: Iterator[Topic], authors: AuthorsIndex, size: int) -> list[Topic]:

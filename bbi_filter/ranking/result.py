@@ -20,6 +20,6 @@ class Ranking:
     size: int
     """How many main headings the method would choose by itself."""
     subheading_scores: Floats | None = None
-    """For each term, the chance that it is worth a subheading under its first or last words."""
+    """For each term, the chances that it is a subheading under its last words, and its first."""
     reasons: Callable[[int], list[str]] = lambda term: []
     """Plain sentences on what raised or lowered a term's score."""

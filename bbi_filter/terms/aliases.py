@@ -1,5 +1,6 @@
 """Pairs of terms that the text itself declares to be one thing."""
 
+import functools
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ def is_acronym(word: str) -> bool:
     return capitals >= 2 and len(word) <= min(10, 2 * capitals + 1)
 
 
+@functools.lru_cache(maxsize=1)  # ranking and composing both ask
 def find_aliases(candidates: Candidates) -> Aliases:
     spans = _Spans(candidates)
     return Aliases(_acronyms(candidates.words, spans), _synonyms(candidates.words, spans))

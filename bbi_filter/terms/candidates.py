@@ -15,7 +15,7 @@ from bbi_filter.terms.names import Names, find_names
 from bbi_filter.terms.words import Words
 
 
-@dataclass
+@dataclass(eq=False)
 class Candidates:
     """One row for each mention, sorted by term and then by place."""
 

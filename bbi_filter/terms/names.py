@@ -62,22 +62,34 @@ def find_names(words: Words) -> Names:
     person = words.count_by_word(named & words.tagged(Tag.PERSON)) / uses
     common = words.count_by_word(~words.capital) > uses
     alone = words.count_by_word(named & ~shifted(named, 1) & ~shifted(named, -1))
+    place = _places(words, named)
     surnames = set()
     for first, last in _name_runs(words, named):
         run = [words.forms[form] for form in words.form[first : last + 1].tolist()]
         evidence = _Evidence(
-            *(column[first : last + 1].tolist() for column in (person, common, alone))
+            *(column[first : last + 1].tolist() for column in (person, common, alone, place))
         )
         if parts := _parse(run, evidence, words.rules):
             start, surname, end = (first + part for part in parts)
             names.surname_length[end] = end - surname + 1
             names.forename_length[end] = surname - start
             names.introduced[end] = surname > first
-            names.doubtful[end] = start == first and not _is_given(run[0])
+            double_forename = _is_given(run[-1]) and not alone[end]
+            names.doubtful[end] = start == first and (double_forename or not _is_given(run[0]))
             names.prefix[first:surname] = True
             surnames.add((int(words.lower[end]), end - surname + 1))
-    _add_bare_surnames(words, names, named, surnames)
+    _add_bare_surnames(words, names, named & ~place, surnames)
     return names
+
+
+def _places(words: Words, named: Flags) -> Flags:
+    """Ghent stays a town, though the book has a Justus van Ghent."""
+    located = named & shifted(words.among(words.rules.place_words), -1) & ~shifted(named, 1)
+    as_place, as_person = (
+        words.count_by_word(named & words.tagged(tag)) for tag in (Tag.PLACE, Tag.PERSON)
+    )
+    often = 10 * words.count_by_word(located) > words.count_by_word(named)
+    return (often & (as_place > as_person)) | (as_place > 2 + 8 * as_person)
 
 
 def _name_runs(words: Words, named: Flags) -> list[tuple[int, int]]:
@@ -102,6 +114,7 @@ class _Evidence:
     person: list[float]
     common: list[bool]
     alone: list[int]
+    place: list[bool]
 
 
 def _parse(run: list[str], evidence: _Evidence, rules: Rules) -> tuple[int, int, int] | None:
@@ -115,6 +128,9 @@ def _parse(run: list[str], evidence: _Evidence, rules: Rules) -> tuple[int, int,
     given = [at for at in range(start, end) if _is_given(run[at])]
     if given and all(evidence.common[start : given[0]]):
         start = given[0]
+    # In "John I. Antwerp" and "Chapter V. Baldwin", a sentence ends with the numeral.
+    if lower[start] in rules.filler or (is_numeral(run[end - 1]) and evidence.place[end]):
+        return None
     if any(word in rules.regal and len(word) > 1 for word in lower[start:end]):
         return None
     particles = [at for at in range(start, end) if lower[at] in PARTICLES]

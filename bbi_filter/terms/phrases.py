@@ -1,5 +1,6 @@
 """The spans that could be headings: noun phrases, names, and what markup sets apart."""
 
+import functools
 from collections.abc import Iterator
 
 import numpy as np
@@ -34,6 +35,7 @@ def content_words(words: Words) -> Flags:
     return _heads_and_modifiers(words)[1] & ~words.tagged(Tag.POSSESSIVE, Tag.NUMBER, Tag.MATH)
 
 
+@functools.lru_cache(maxsize=1)  # each later stage asks again
 def _heads_and_modifiers(words: Words) -> tuple[Flags, Flags]:
     """The words that can end a noun phrase, and those that can stand anywhere in one."""
     noun = words.tagged(*NOUNS)
@@ -45,7 +47,9 @@ def _heads_and_modifiers(words: Words) -> tuple[Flags, Flags]:
     head |= shifted(words.proper, -1) & words.tagged(Tag.NUMBER) & ~words.opens_sentence
     year = words.where(lambda form: len(form) == 4 and form.isdigit())
     head |= year & shifted(words.among(words.rules.links), -1) & shifted(words.capital, -2)
-    head |= words.where(lambda form: form[0].isalpha() and form[-1].isdigit()) & ~words.tagged(Tag.MATH)
+    head |= words.where(lambda form: form[0].isalpha() and form[-1].isdigit()) & ~words.tagged(
+        Tag.MATH
+    )
     inner = head | words.tagged(*MODIFIERS, Tag.POSSESSIVE, Tag.MATH)
     inner |= words.tagged(Tag.NUMBER) & words.where(str.isalpha)
     inner |= words.tagged(Tag.ADVERB) & shifted(words.tagged(Tag.ADJECTIVE), 1)
@@ -105,7 +109,9 @@ def _well_formed(words: Words, names: Names, first: Ints, last: Ints) -> Flags:
     wanted: Flags = unprintable[last] == shifted(unprintable, -1)[first]
     wanted &= ~(words.among(rules.vague) & ~words.proper)[first]
     whole_name = last - first == names.forename_length[last] + names.surname_length[last] - 1
-    wanted &= ~names.prefix[first] | _is_title(words, first, last) | (whole_name & names.doubtful[last])
+    wanted &= (
+        ~names.prefix[first] | _is_title(words, first, last) | (whole_name & names.doubtful[last])
+    )
     wanted &= ~names.prefix[last] & (names.surname_length[last] <= last - first + 1)
     wanted &= ~(words.among(PARTICLES) & ~words.capital)[first] | (first == last)
     lettered = words.where(lambda form: len(form) > 1 and not is_initials(form))

@@ -3,14 +3,21 @@
 from __future__ import annotations
 
 import functools
+import gc
 import hashlib
+import json
+import os
 import re
+import subprocess
+import sys
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from msgspec import msgpack
 
 from bbi_filter.arrays import Ints
 from bbi_filter.errors import InputError
@@ -26,6 +33,9 @@ if TYPE_CHECKING:
 MODELS = Path(__file__).parent.parent / "models"
 # Pieces of bounded size keep memory flat on a huge paragraph, and offsets within 16 bits.
 _PIECE = re.compile(r".{1,4000}$|.{1,4000} |.{1,4000}", re.DOTALL)
+# In characters: below this, a process takes longer to start than it saves.
+_WORTH_A_PROCESS = 250_000
+_MOST_PROCESSES = 4
 _ODD_SPACE = re.compile(r"[^\S ]")
 
 
@@ -52,7 +62,7 @@ def tag_passages(passages: Sequence[Passage], pipeline: str) -> tuple[Ints, Ints
         for found in _PIECE.finditer(masked(passage))
     ]
     texts = [found.group() for _, found in pieces]
-    answers = cached(texts, _fingerprint(pipeline), lambda new: _tag(new, pipeline))
+    answers = cached(texts, _fingerprint(pipeline), lambda new: _tag_on_all_cores(new, pipeline))
     start, length, tag = np.frombuffer(b"".join(answers), "<u2").reshape(-1, 3).T.astype(np.int64)
     counts = [len(answer) // 6 for answer in answers]
     owners = np.array([(number, found.start()) for number, found in pieces], dtype=np.int64)
@@ -81,11 +91,34 @@ def _fingerprint(pipeline: str) -> bytes:
     return digest.digest()
 
 
+def _tag_on_all_cores(texts: Sequence[str], pipeline: str) -> list[bytes]:
+    """Workers are plain subprocesses: multiprocessing would run a caller's script again."""
+    shares = min(os.cpu_count() or 1, _MOST_PROCESSES, sum(map(len, texts)) // _WORTH_A_PROCESS + 1)
+    answers = [b""] * len(texts)
+    with ThreadPoolExecutor() as pool:
+        others = [pool.submit(_ask_worker, texts[n::shares], pipeline) for n in range(1, shares)]
+        answers[::shares] = progress(
+            _tag(texts[::shares], pipeline), "Reading", len(texts[::shares])
+        )
+        for n, other in enumerate(others, 1):
+            answers[n::shares] = other.result()
+    return answers
+
+
+def _ask_worker(texts: Sequence[str], pipeline: str) -> list[bytes]:
+    # -P keeps the book's folder, and any Python file in it, off the worker's path.
+    command = [sys.executable, "-P", "-m", __name__, pipeline]
+    done = subprocess.run(
+        command, input=json.dumps(texts).encode(), capture_output=True, check=True
+    )
+    return msgpack.decode(done.stdout, type=list[bytes])
+
+
 def _tag(texts: Sequence[str], pipeline: str) -> Iterator[bytes]:
     nlp = load_pipeline(pipeline)
     unused = [name for name in ("parser", "lemmatizer") if name in nlp.pipe_names]
-    docs = nlp.pipe(texts, batch_size=64, disable=unused)
-    for doc in progress(docs, "Reading", len(texts)):
+    docs = nlp.pipe(texts, batch_size=16, disable=unused)
+    for doc in docs:
         rows = doc.to_array(["IDX", "LENGTH", "TAG", "IS_SPACE"])
         rows[:, 2] = _tags(doc, rows[:, 2].tolist(), nlp)
         yield rows[rows[:, 3] == 0, :3].astype("<u2").tobytes()
@@ -101,3 +134,9 @@ def _tags(doc: Doc, labels: list[int], nlp: Language) -> list[int]:
 def _tag_by_label(nlp: Language) -> dict[int, int]:
     """bbi's own pipelines use the names of `Tag` as their labels."""
     return {nlp.vocab.strings[tag.name]: tag.value for tag in Tag}
+
+
+if __name__ == "__main__":
+    gc.set_threshold(1_000_000)
+    sys.stdout.buffer.write(msgpack.encode(list(_tag(json.load(sys.stdin), sys.argv[1]))))
+    gc.freeze()  # the parent waits, and a last collection would take a tenth of a second

@@ -19,7 +19,7 @@ _SENTENCE_ENDS = frozenset(".!?。")
 _OPENERS = frozenset("\"'“‘„‚«»([:")
 
 
-@dataclass
+@dataclass(eq=False)
 class Words:
     """A hyphenated compound is one word, and so is a stretch of code or maths."""
 
@@ -53,7 +53,7 @@ class Words:
 
     def where(self, test: Callable[[str], object]) -> Flags:
         """Ask `test` once about each distinct form."""
-        return np.array([bool(test(form)) for form in self.forms], dtype=bool)[self.form]
+        return np.fromiter(map(test, self.forms), bool, len(self.forms))[self.form]
 
     def among(self, wanted: Collection[str]) -> Flags:
         """Whether each word is one of these, given in lower case without a final stop."""
@@ -118,13 +118,19 @@ class Words:
         return self.where(lambda form: form[:1].isupper()) & ~self.having(VERBATIM)
 
     @cached_property
+    def shouted(self) -> Flags:
+        """Whether a word stands in a stretch of capitals, as opposed to being an acronym."""
+        upper = self.where(str.isupper)
+        long = self.where(lambda form: len(form) > 2) | self.among(self.rules.connectives)
+        beside = shifted(upper, 1) | shifted(upper, -1) | self.having(Role.TITLE)
+        return upper & long & beside & ~self.having(VERBATIM)
+
+    @cached_property
     def telling_case(self) -> Flags:
         """Whether a word's letter case is its own, not that of a title or a sentence's start."""
         after_mark = shifted(self.among(_OPENERS) | (self.opens_sentence & ~self.is_word), -1)
-        shouted = self.where(str.isupper)
-        shouted &= shifted(shouted, 1) | shifted(shouted, -1)
-        shouted &= self.where(lambda form: len(form) > 2)
-        return ~(self.opens_sentence | after_mark | shouted | self.having(Role.TITLE | VERBATIM))
+        untelling = self.opens_sentence | after_mark | self.having(Role.TITLE | VERBATIM)
+        return ~(untelling | self.shouted)
 
     @cached_property
     def proper(self) -> Flags:

@@ -1,14 +1,15 @@
 """The default method: models that learned from real books' indexes. See docs/quality.md."""
 
 import functools
+from dataclasses import replace
 
 import numpy as np
 
 from bbi_filter.arrays import Floats, chance
 from bbi_filter.manuscript import Role
-from bbi_filter.ranking.learned.features import book_features
+from bbi_filter.ranking.learned.fragments import fragments
 from bbi_filter.ranking.learned.lexicon import Lexicon, frequencies
-from bbi_filter.ranking.learned.model import USUAL_DENSITY, Logits, Model
+from bbi_filter.ranking.learned.model import Logits, Model
 from bbi_filter.ranking.learned.reasons import reasons
 from bbi_filter.ranking.learned.screening import Evidence, Shortlist, screen
 from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
@@ -20,8 +21,11 @@ from bbi_filter.terms.tagging import MODELS
 from bbi_filter.terms.words import Words
 
 # Chances at which an entry, or a locator, is worth more than it costs; set by cross-validation.
-WORTH_A_HEADING, LIKELY_LOCATOR = 0.24, 0.28
-LEAST_HEADING_CHANCE = 0.2
+_WORTH_A_HEADING, _LIKELY_LOCATOR = 0.2, 0.28
+_LEAST_HEADING_CHANCE, _HEADING_WEIGHT = 0.2, 0.5
+# Real indexes stay within these bounds, in main headings per word.
+_SPARSEST, _DENSEST = 0.0015, 0.011
+_SMALLEST = 10
 _FEW_MENTIONS = 7
 
 
@@ -30,12 +34,8 @@ def rank(words: Words, settings: Settings) -> Ranking:
     evidence = Evidence(find_candidates(words), lexicon)
     screened = screen(model.screen, evidence.features)
     shortlist = evidence.shortlist(screened, model.vocabulary)
-    ranking = as_ranking(evidence.candidates, shortlist, model.judge(shortlist.reading), model)
-    # The rest follow the shortlist, in the screen's order.
-    unlisted = np.isneginf(ranking.scores)
-    ranking.scores[unlisted] = screened[unlisted, 0] - 100
-    ranking.reasons = functools.partial(reasons, evidence, shortlist, model)
-    return ranking
+    ranking = as_ranking(evidence.candidates, shortlist, model.judge(shortlist))
+    return replace(ranking, reasons=functools.partial(reasons, evidence, shortlist, model))
 
 
 @functools.cache
@@ -48,18 +48,21 @@ def load(rules: Rules) -> tuple[Model, Lexicon]:
     )
 
 
-def as_ranking(candidates: Candidates, listed: Shortlist, logits: Logits, model: Model) -> Ranking:
-    density = model.density @ [*book_features(candidates.words).values(), 1]
-    heading = chance(logits.heading + density - USUAL_DENSITY)
-    scores, subheading = np.full(len(candidates), -np.inf), np.zeros(len(candidates))
-    scores[listed.terms], subheading[listed.terms] = logits.heading, chance(logits.subheading)
+def as_ranking(candidates: Candidates, listed: Shortlist, logits: Logits) -> Ranking:
+    # The rest follow the shortlist, in the screen's order.
+    scores = listed.screened.astype(np.float64) - 100
+    scores[listed.terms] = logits.heading
+    scores[listed.terms[fragments(candidates.subset(listed.rows))]] = -np.inf
+    subheading = np.zeros((len(candidates), 2))
+    subheading[listed.terms] = chance(logits.subheading)
     # A doubtful heading gets fewer locators, but one that the author adds still gets its best.
-    weight = np.sqrt(np.maximum(heading, LEAST_HEADING_CHANCE))[listed.reading.term]
-    likely = chance(logits.locator) * weight
+    weight = np.maximum(chance(logits.heading), _LEAST_HEADING_CHANCE) ** _HEADING_WEIGHT
+    likely = chance(logits.locator) * weight[listed.reading.term]
     mentions = _unread_mention_scores(candidates)
-    mentions[listed.rows] = np.interp(likely, (0, LIKELY_LOCATOR, 1), (0, WORTH_A_LOCATOR, 1))
-    size = max(int((heading >= WORTH_A_HEADING).sum()), 1)
-    return Ranking(candidates, scores, mentions, size, subheading)
+    mentions[listed.rows] = np.interp(likely, (0, _LIKELY_LOCATOR, 1), (0, WORTH_A_LOCATOR, 1))
+    length, worthy = candidates.words.position[-1], (chance(scores) >= _WORTH_A_HEADING).sum()
+    size = np.clip(worthy, _SPARSEST * length, max(_DENSEST * length, _SMALLEST))
+    return Ranking(candidates, scores, mentions, max(round(size), 1), subheading)
 
 
 def _unread_mention_scores(candidates: Candidates) -> Floats:

@@ -12,6 +12,7 @@ _BLOCKS = (
     *(Role.CAPTION, Role.NOTE, Role.QUOTATION, Role.LIST, Role.TABLE),
     *(Role.DEFINITION, Role.THEOREM, Role.EXERCISE, Role.LINK),
 )
+_FAR = 5000
 _QUOTES = frozenset('"“”„‘’«»')
 
 
@@ -56,7 +57,9 @@ def mention_cues(candidates: Candidates) -> Columns:
         "structure.whole_line": fills & ~title,
         "structure.under_its_title": _under_own_title(candidates, title),
         "structure.opens_passage": words.opens_passage[first] | before(words.opens_passage),
-        "structure.first_sentence": (words.sentence == _at_start(words.sentence, words.passage))[last],
+        "structure.first_sentence": (words.sentence == _at_start(words.sentence, words.passage))[
+            last
+        ],
         "syntax.opens_phrase": opens,
         "syntax.ends_phrase": ends,
         "syntax.whole_phrase": opens & ends,
@@ -64,7 +67,7 @@ def mention_cues(candidates: Candidates) -> Columns:
         "syntax.after_indefinite": before(words.among({"a", "an", "ein", "eine"})),
         "syntax.after_preposition": before(words.tagged(Tag.PREPOSITION)),
         "syntax.after_link": before(words.among(rules.links)),
-        "syntax.after_place_word": before(words.among({"at", "in", "near"})),
+        "syntax.after_place_word": before(words.among(rules.place_words)),
         "syntax.after_by": before(words.among({"by"})),
         "syntax.after_possessive": before(words.tagged(Tag.POSSESSIVE, Tag.PRONOUN)),
         "syntax.after_number": before(words.tagged(Tag.NUMBER)),
@@ -100,18 +103,25 @@ def mention_cues(candidates: Candidates) -> Columns:
     }
 
 
-def mention_measures(candidates: Candidates) -> Columns:
+def mention_measures(candidates: Candidates, cues: Columns) -> Columns:
     """Where each mention stands among the term's others, and in its passage, section and book."""
     words, last, term = candidates.words, candidates.last, candidates.term
     position, opening = words.position[last], changes(term)
     gap = np.where(opening, 50_000, np.minimum(position - shifted(position, -1), 50_000))
-    line = term * (words.position[-1] + 5000) + position
+    line = term * (words.position[-1] + _FAR + 1) + position
     rows = np.arange(len(term))
     nth = rows - candidates.starts[term]
     burst = np.cumsum(gap > 400) - 1
-    sections, passages = np.cumsum(changes(term, words.section[last])), np.cumsum(changes(term, words.passage[last]))
+    sections, passages = (
+        np.cumsum(changes(term, words.section[last])),
+        np.cumsum(changes(term, words.passage[last])),
+    )
     at = np.arange(len(words))
+    marked = cues["markup.emphasised"] | cues["markup.strong"] | cues["markup.defined"]
+    events = {"marked": marked, "title": cues["structure.title"], "naming": cues["syntax.named"]}
     counts = {
+        **{f"since_{name}": _distance(line, line[event], -1) for name, event in events.items()},
+        **{f"until_{name}": _distance(line, line[event], 0) for name, event in events.items()},
         "gap_before": gap,
         "gap_after": np.append(gap[1:], 50_000),
         "nth": nth,
@@ -132,8 +142,17 @@ def mention_measures(candidates: Candidates) -> Columns:
         "names_in_sentence": np.bincount(words.sentence, words.proper)[words.sentence[last]],
         "marked_in_passage": np.bincount(words.passage, words.having(MARKED))[words.passage[last]],
     }
-    measures: Columns = {f"place.{name}": np.log1p(count) for name, count in counts.items()}
+    measures: Columns = {
+        f"place.{name}": np.log1p(count, dtype=np.float32) for name, count in counts.items()
+    }
     return measures | {"place.into_book": last / len(words)}
+
+
+def _distance(line: Ints, events: Ints, step: int) -> Ints:
+    """From each point to the event before it (-1), or to the one at or after it (0)."""
+    padded = np.concatenate([[-_FAR], events, line[-1:] + _FAR])
+    distance: Ints = np.minimum(abs(padded[padded.searchsorted(line) + step] - line), _FAR)
+    return distance
 
 
 def _at_start(values: Ints, group: Ints) -> Ints:
@@ -150,4 +169,5 @@ def _under_own_title(candidates: Candidates, title: Flags) -> Flags:
     base = candidates.term * len(sections)
     titled = np.unique((base + section)[title]).astype(np.uint64)
     own, above = (look_up(titled, (base + which).astype(np.uint64)) for which in (section, parent))
-    return ~title & ((own >= 0) | (above >= 0))
+    under: Flags = ~title & ((own >= 0) | (above >= 0))
+    return under

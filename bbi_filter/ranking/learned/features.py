@@ -4,15 +4,17 @@ import re
 
 import numpy as np
 
-from bbi_filter.arrays import Columns, Floats, Ints, changes, shifted
+from bbi_filter.arrays import Columns, Flags, Floats, changes, shifted
 from bbi_filter.manuscript import Role
 from bbi_filter.ranking.learned.lexicon import Lexicon
 from bbi_filter.terms.aliases import find_aliases
 from bbi_filter.terms.candidates import Candidates
 from bbi_filter.terms.keys import phrase_key
-from bbi_filter.terms.tags import Tag
+from bbi_filter.terms.phrases import MARKED
+from bbi_filter.terms.tags import NOUNS, Tag
 from bbi_filter.terms.words import Words
 
+_ROOT = 6
 # One such mention says much, however many plain ones there are.
 _COUNTED = (
     *("markup.emphasised", "markup.strong", "markup.defined", "markup.quoted"),
@@ -47,8 +49,12 @@ def term_features(candidates: Candidates, cues: Columns, lexicon: Lexicon) -> Co
         **_wording(candidates, lexicon),
         **_dictionary(candidates, lexicon),
         **_aliases(candidates),
+        **_relatives(candidates),
         **_usage(candidates, lexicon),
-        **{name: np.full(len(candidates), v) for name, v in book_features(candidates.words).items()},
+        **{
+            name: np.full(len(candidates), v)
+            for name, v in _book_features(candidates.words).items()
+        },
     }
 
 
@@ -75,7 +81,7 @@ def _usage(candidates: Candidates, lexicon: Lexicon) -> Columns:
     return columns
 
 
-def book_features(words: Words) -> dict[str, float]:
+def _book_features(words: Words) -> dict[str, float]:
     """The kind of book: how much of it is markup, names, code and maths."""
     flags = {
         "emphasis": words.having(Role.EMPHASIS),
@@ -139,21 +145,23 @@ def _wording(candidates: Candidates, lexicon: Lexicon) -> Columns:
     here = np.log10(uses[which] / len(words) * 1e9)
     keyness = here - np.maximum(zipf, 1)
 
-    def total(values: Floats | Ints) -> Floats:
+    def total(values: Floats | Flags) -> Floats:
         running = np.concatenate([[0.0], np.cumsum(values, dtype=np.float64)])
         return running[last + 1] - running[first]
 
     def has(test: str) -> Floats:
-        return np.minimum(total(words.where(re.compile(test).search).astype(np.int64)), 1)
+        return np.minimum(total(words.where(re.compile(test).search)), 1)
 
     rate = np.log10(counts / len(words) * 1e9)
     return {
         "form.words": length,
         "form.single": length == 1,
         "form.letters": np.log(words.end[last] - words.start[first]),
-        "form.function_words": total(words.tagged(Tag.PREPOSITION, Tag.DETERMINER, Tag.CONJUNCTION).astype(np.int64)),
-        "form.possessive": total(words.tagged(Tag.POSSESSIVE).astype(np.int64)),
-        "form.maths": total(words.tagged(Tag.MATH).astype(np.int64)),
+        "form.function_words": total(
+            words.tagged(Tag.PREPOSITION, Tag.DETERMINER, Tag.CONJUNCTION)
+        ),
+        "form.possessive": total(words.tagged(Tag.POSSESSIVE)),
+        "form.maths": total(words.tagged(Tag.MATH)),
         "form.hyphen": has(r"\w[-–]\w"),
         "form.digit": has(r"\d"),
         "form.symbol": has(r"[^\w'’.()–-]"),
@@ -165,7 +173,9 @@ def _wording(candidates: Candidates, lexicon: Lexicon) -> Columns:
         "rarity.first_keyness": keyness[first],
         "rarity.last_keyness": keyness[last],
         "rarity.mean_keyness": total(keyness) / length,
-        "rarity.pmi": (rate - total(here) + 9 * (length - 1)) / np.maximum(length - 1, 1),
+        # Rounded, or the trees would split a single word's zero by the sum's rounding error.
+        "rarity.pmi": np.round(rate - total(here) + 9 * (length - 1), 4)
+        / np.maximum(length - 1, 1),
         "rarity.share_of_first": rate - here[first],
         "rarity.share_of_last": rate - here[last],
     }
@@ -181,7 +191,24 @@ def _dictionary(candidates: Candidates, lexicon: Lexicon) -> Columns:
         "dictionary.name": whole[:, 3],
         "dictionary.senses": np.log1p(best[:, 1]),
         "dictionary.depth": best[:, 2],
-        **{f"dictionary.{name}": np.isin(best[:, 0], files) for name, files in _NOUN_CLASSES.items()},
+        **{
+            f"dictionary.{name}": np.isin(best[:, 0], files)
+            for name, files in _NOUN_CLASSES.items()
+        },
+    }
+
+
+def _relatives(candidates: Candidates) -> Columns:
+    """Words that start alike: a book that says "Virginian" and "Virginia" indexes the second."""
+    words = candidates.words
+    root = np.unique([word[:_ROOT] for word in words.lowers], return_inverse=True)[1][words.lower]
+    head = candidates.last[candidates.starts]
+    _, which, uses = np.unique(words.key, return_inverse=True, return_counts=True)
+    marked = words.having(MARKED | Role.TITLE)
+    return {
+        "nesting.relatives": np.log(np.bincount(root)[root[head]] / uses[which[head]]),
+        "nesting.noun_relatives": np.log1p(np.bincount(root, words.tagged(*NOUNS))[root[head]]),
+        "nesting.marked_relatives": np.log1p(np.bincount(root, marked)[root[head]]),
     }
 
 

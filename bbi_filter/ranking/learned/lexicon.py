@@ -63,7 +63,9 @@ class Lexicon:
     def save(self, path: Path) -> None:
         tables: dict[str, Table] = vars(self)
         arrays = {name + ".keys": table.keys.astype(np.uint32) for name, table in tables.items()}
-        np.savez_compressed(path, allow_pickle=False, **arrays, **{n: t.rows for n, t in tables.items()})
+        np.savez_compressed(
+            path, allow_pickle=False, **arrays, **{n: t.rows for n, t in tables.items()}
+        )
 
 
 def frequencies(rules: Rules) -> Table:

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from bbi_filter.arrays import Floats, Keys
-from bbi_filter.ranking.learned.reader import Reading, forward, pool_rows
+from bbi_filter.ranking.learned.reader import forward, pool_rows
+from bbi_filter.ranking.learned.screening import Shortlist
 from bbi_filter.ranking.learned.trees import Trees
 
 Weights = dict[str, Floats]
-USUAL_DENSITY = 1.25
-"""The logarithm of 3.5 main headings per thousand words."""
+_TREES = ("headings", "locators")
 
 
 class Logits(NamedTuple):
@@ -22,6 +22,7 @@ class Logits(NamedTuple):
 
     heading: Floats
     subheading: Floats
+    """Two columns: under the term's last words, and under its first."""
     locator: Floats
     """For each mention, supposing that its term is a heading."""
 
@@ -31,28 +32,29 @@ class Model:
     screen: Weights
     vocabulary: Keys
     """The words that the readers know."""
-    trees: Trees
+    headings: Trees
+    locators: Trees
     readers: list[Weights]
     """Taught alike from different seeds; their mean is steadier than any one."""
-    density: Floats
-    """From `book_features` and a one to the logarithm of the headings per thousand words."""
 
-    def judge(self, reading: Reading) -> Logits:
-        answers = [forward(weights, reading, pool_rows) for weights in self.readers]
-        terms, locators = (np.mean(part, axis=0) for part in zip(*answers, strict=True))
-        return Logits((terms[:, 0] + self.trees.predict(reading.terms)) / 2, terms[:, 1], locators)
+    def judge(self, shortlist: Shortlist) -> Logits:
+        reading = shortlist.reading
+        sample = reading.sample(np.arange(len(reading.terms)))[0]
+        terms = np.mean([forward(reader, sample, pool_rows)[0] for reader in self.readers], axis=0)
+        heading = (terms[:, 0] + self.headings.predict(reading.terms)) / 2
+        return Logits(heading, terms[:, 1:], self.locators.predict(shortlist.in_context()))
 
     @classmethod
     def load(cls, path: Path) -> Model:
         parts: dict[str, Weights] = {}
         with np.load(path) as stored:
-            vocabulary, density = stored["vocabulary"], stored["density"]
-            trees = Trees(*(stored[f"trees-{name}"] for name in Trees._fields))
+            vocabulary = stored["vocabulary"]
+            trees = [Trees(*(stored[f"{kind}-{n}"] for n in Trees._fields)) for kind in _TREES]
             for key in stored:
                 part, slash, name = key.partition("/")
                 if slash:
                     parts.setdefault(part, {})[name] = stored[key]
-        return cls(parts.pop("screen"), vocabulary, trees, list(parts.values()), density)
+        return cls(parts.pop("screen"), vocabulary, trees[0], trees[1], list(parts.values()))
 
     def save(self, path: Path) -> None:
         parts = {"screen": self.screen} | {f"reader{n}": w for n, w in enumerate(self.readers)}
@@ -60,7 +62,6 @@ class Model:
             path,
             allow_pickle=False,
             vocabulary=self.vocabulary,
-            density=self.density,
-            **{f"trees-{name}": array for name, array in self.trees._asdict().items()},
+            **{f"{kind}-{n}": a for kind in _TREES for n, a in vars(self)[kind]._asdict().items()},
             **{f"{part}/{name}": w for part, held in parts.items() for name, w in held.items()},
         )

@@ -24,7 +24,9 @@ class Nesting:
             repeated = inner[shared > 1]
             columns |= {
                 f"nesting.{side}_kinds": np.log1p(np.bincount(inner, minlength=len(self._counts))),
-                f"nesting.{side}_repeated": np.log1p(np.bincount(repeated, minlength=len(self._counts))),
+                f"nesting.{side}_repeated": np.log1p(
+                    np.bincount(repeated, minlength=len(self._counts))
+                ),
                 f"nesting.{side}_commonest": self._most(inner, shared / self._counts[inner], 0),
                 f"nesting.{side}_of_part": self._most(outer, shared / self._counts[inner], 0),
             }

@@ -1,14 +1,17 @@
 """A small network that reads each mention among its neighbours, then weighs the term."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from bbi_filter.arrays import Floats, Ints, changes
+from bbi_filter.arrays import Floats, Ints, changes, spread
 
 REACH = 3
 """How many words on each side of a mention are read."""
+MOST_MENTIONS = 24
 
 # NumPy's arrays when bbi runs and PyTorch's when it learns: one `forward` serves both.
 Array = Any
@@ -25,12 +28,25 @@ class Reading(NamedTuple):
     tags: Array
     term: Array
 
+    def sample(self, terms: Ints, phase: Floats | float = 0.0) -> tuple[Reading, Ints]:
+        """These terms, with evenly spaced mentions of the commonest; and those mentions' rows."""
+        starts, ends = self.term.searchsorted((terms, terms + 1))
+        counts = np.minimum(ends - starts, MOST_MENTIONS)
+        term, nth = np.repeat(np.arange(len(terms)), counts), spread(0 * counts, counts)
+        stride = (ends - starts) / counts
+        rows = (starts + phase * stride)[term] + nth * stride[term]
+        rows = rows.astype(np.int64)
+        parts = self.mentions[rows], self.words[rows], self.tags[rows]
+        return Reading(self.terms[terms], *parts, term), rows
+
 
 def forward(weights: Mapping[str, Array], reading: Reading, pool: Pool) -> tuple[Array, Array]:
-    """Logits for each term as heading and as subheading, and for each mention as locator."""
+    """Logits for each term as heading and twice as subheading, and what it saw in each mention."""
 
     def layer(name: str, **inputs: Array) -> Array:
-        return sum(value @ weights[f"{name}.{part}"] for part, value in inputs.items()) + weights[name]
+        return (
+            sum(value @ weights[f"{name}.{part}"] for part, value in inputs.items()) + weights[name]
+        )
 
     neighbours = weights["words"][reading.words] + weights["tags"][reading.tags]
     context = neighbours.reshape(len(neighbours), -1)
@@ -38,8 +54,7 @@ def forward(weights: Mapping[str, Array], reading: Reading, pool: Pool) -> tuple
     mean, most = pool(mention, reading.term)
     term = layer("term", features=reading.terms, mean=mean, most=most).clip(min=0)
     term = layer("judgement", term=term).clip(min=0)
-    locator = layer("locator", mention=mention) + layer("summary", term=term, most=most)[reading.term]
-    return layer("as_heading", term=term), layer("as_locator", locator=locator.clip(min=0))[:, 0]
+    return layer("as_heading", term=term), mention
 
 
 def pool_rows(values: Floats, term: Ints) -> tuple[Floats, Floats]:

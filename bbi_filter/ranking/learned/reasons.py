@@ -14,11 +14,11 @@ GROUPS = {
     "counts": "how often and how densely it is mentioned",
     "syntax": "its part in its sentences, such as being named or defined",
     "form": "the shape of the phrase",
-    "names": "whether it is a name, and a whole one",
+    "names": "its likeness to a whole name",
     "rarity": "how rare its words are outside this book",
     "dictionary": "the kind of thing that the dictionary says it is",
     "usage": "how often other authors index it and its words",
-    "aliases": "whether the text gives it an acronym or another name",
+    "aliases": "the acronyms and other names that the text gives it",
     "nesting": "the longer and shorter terms that share its words",
     "meaning": "its meaning, and how near that is to the book's subject",
 }
@@ -30,7 +30,7 @@ def reasons(evidence: Evidence, shortlist: Shortlist, model: Model, term: int) -
     listed = shortlist.reading.terms
     if term in shortlist.terms:
         row = listed[shortlist.terms.searchsorted(term)]
-        return _effects(row, listed, shortlist.names, model.trees.predict)
+        return _effects(row, listed, shortlist.names, model.headings.predict)
     row, others = evidence.features[term], evidence.features[shortlist.terms]
     effects = _effects(row, others, evidence.names, lambda rows: screen(model.screen, rows)[:, 0])
     return [f"It is not among the {len(listed):,} terms that passed a first screening.", *effects]
@@ -47,8 +47,8 @@ def _effects(
         effects[group] = float(predict(row[None])[0] - predict(swapped).mean())
     largest = sorted(effects.items(), key=lambda pair: -abs(pair[1]))[:_MOST_REASONS]
     return [
-        f"{'Raised' if effect > 0 else 'Lowered'}{' much' * (abs(effect) > _STRONG)} "
-        f"by {GROUPS[group]}."
+        f"{'For' if effect > 0 else 'Against'} it{', strongly' * (abs(effect) > _STRONG)}: "
+        f"{GROUPS[group]}."
         for group, effect in largest
         if abs(effect) > _NOTICEABLE
     ]

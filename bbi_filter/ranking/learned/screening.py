@@ -1,5 +1,6 @@
 """A first, quick look at every candidate, which leaves a shortlist for the slower models."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ from bbi_filter.terms.candidates import Candidates
 
 # Some eight times as many as a real index has headings.
 _LEAST_LISTED, _WORDS_PER_LISTED = 1500, 60
+_OUTLINE = re.compile(r"^(?:book|counts|structure)\.|_count$|proper_last|surname|form\.words")
 
 
 def screen(weights: Mapping[str, Array], rows: Array) -> Array:
@@ -32,6 +34,14 @@ class Shortlist:
     reading: Reading
     names: list[str]
     """What the columns of `reading.terms` are."""
+    screened: Floats
+    """The screen's heading logit for every candidate."""
+
+    def in_context(self, mentions: Ints | slice = slice(None)) -> Floats:
+        """For `reading`'s mentions, their own cues and an outline of their term."""
+        outline = [at for at, name in enumerate(self.names) if _OUTLINE.search(name)]
+        terms = np.column_stack([self.reading.terms[:, outline], self.screened[self.terms]])
+        return np.hstack([self.reading.mentions[mentions], terms[self.reading.term[mentions]]])
 
 
 class Evidence:
@@ -53,14 +63,15 @@ class Evidence:
             name: column[terms] for name, column in self._nesting.rivals(heading).items()
         }
         further |= meaning_features(listed, heading[terms], self._lexicon)
-        cues = {name: cue[rows] for name, cue in self._cues.items()} | mention_measures(listed)
+        cues = {name: cue[rows] for name, cue in self._cues.items()}
+        cues |= mention_measures(listed, cues)
         reading = Reading(
             np.hstack([self.features[terms], as_rows(further)]),
             as_rows(cues),
             *_neighbours(listed, vocabulary),
             listed.term,
         )
-        return Shortlist(terms, rows, reading, [*self.names, *further])
+        return Shortlist(terms, rows, reading, [*self.names, *further], heading)
 
 
 def _neighbours(listed: Candidates, vocabulary: Keys) -> tuple[Ints, Ints]:

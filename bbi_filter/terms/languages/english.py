@@ -52,6 +52,8 @@ ENGLISH = Rules(
     articles=word_set("a an the"),
     links=word_set("of"),
     conjunction="and",
+    contrasts=word_set("or versus vs"),
+    place_words=word_set("at in near"),
     connectives=word_set("and as at by for from in of on to with"),
     vague=word_set("""
         above aforementioned another below certain corresponding different entire few following
@@ -61,9 +63,15 @@ ENGLISH = Rules(
     """),
     filler=word_set("""
         appendix aspect case chapter conclusion detail example exercise fact fig figure
-        footnote ibid introduction kind lot matter other overview page paragraph part preface
+        footnote ibid introduction kind lot other overview page paragraph part preface
         remark result review section sort summary thing use vol way
     """),
+    partitives=word_set("""
+        amount bit collection couple east end exception half instance kinds majority means most
+        north number numbers pair parts portion rest series set sets side sides sorts south subset
+        terms variety west
+    """),
+    owner_link="of",
     honorifics=word_set("""
         abbé admiral archbishop baron bishop canon capt captain cardinal chancellor col colonel
         commander commodore count countess dame dean doctor dr father frau gen general gov
@@ -114,5 +122,4 @@ ENGLISH = Rules(
         r"|list of (?:figures|tables|maps|plates|symbols|abbreviations)|index of \w+"
     ),
     numbered_title="chapter|part|book|section|appendix|lecture|lesson",
-    definition="defined",
 )

@@ -19,6 +19,8 @@ GERMAN = Rules(
     articles=word_set("der die das den dem des ein eine einen einem einer eines"),
     links=word_set("der des von"),
     conjunction="und",
+    contrasts=word_set("bzw oder versus vs"),
+    place_words=word_set("aus in"),
     connectives=word_set("als bei für im in mit und von"),
     vague=frozenset(
         stem + ending
@@ -32,6 +34,7 @@ GERMAN = Rules(
         abb abbildung abschnitt anhang art aufgabe beispiel einleitung fall fig figur kapitel
         seite tabelle teil überblick übung vorwort weise zusammenfassung
     """),
+    partitives=word_set("anzahl ende hälfte menge reihe rest teile"),
     honorifics=word_set("bischof doktor dr frau general graf herr herrn kardinal prof professor"),
     regal=word_set("herzog kaiser kaiserin könig königin papst prinz prinzessin sankt st zar"),
     generic_names=word_set("akademie gesellschaft institut platz straße universität verlag"),
@@ -53,5 +56,4 @@ GERMAN = Rules(
         r"verzeichnis|(?:sach|namens?|personen)?register|index"
     ),
     numbered_title="kapitel|teil|buch|abschnitt|anhang",
-    definition="Definition",
 )

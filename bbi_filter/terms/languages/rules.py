@@ -32,12 +32,20 @@ class Rules:
     links: frozenset[str] = word_set("de of")
     """What may join two noun phrases into one term."""
     conjunction: str = ""
+    contrasts: frozenset[str] = frozenset()
+    """Words that set one term against another."""
+    place_words: frozenset[str] = frozenset()
+    """Prepositions after which a name is a place's."""
     connectives: frozenset[str] = frozenset()
     """Words at the start of a subheading that its filing ignores."""
     vague: frozenset[str] = frozenset()
     """Modifiers that never start a term."""
     filler: frozenset[str] = frozenset()
     """Nouns that say nothing as a heading or subheading."""
+    partitives: frozenset[str] = frozenset()
+    """Nouns that say nothing before a link, as in "a portion of"."""
+    owner_link: str = ""
+    """What stands for a possessive in a subheading."""
     honorifics: frozenset[str] = word_set("dr prof")
     regal: frozenset[str] = frozenset()
     """Titles of people who go by their forename."""
@@ -59,5 +67,7 @@ class Rules:
     """Titles of the contents, an old index and the like."""
     numbered_title: str = "(?!)"
     """The word for a chapter or the like that stands before a title's number."""
-    definition: str = ""
-    """The subheading for a defining passage."""
+
+    @property
+    def glue(self) -> frozenset[str]:
+        return self.connectives | self.articles

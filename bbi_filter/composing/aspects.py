@@ -1,0 +1,126 @@
+"""Say what a passage on a topic is about, in words fit for a subheading."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from bbi_filter.arrays import changes, shifted
+from bbi_filter.composing.extensions import AFTER, BEFORE, Extensions
+from bbi_filter.composing.headings import Speller, joined
+from bbi_filter.composing.topics import Topic
+from bbi_filter.index import Heading, Piece
+from bbi_filter.manuscript import Role
+from bbi_filter.terms.candidates import Candidates
+from bbi_filter.terms.keys import stems
+from bbi_filter.terms.scope import bare_title
+from bbi_filter.terms.tags import NOUNS, Tag
+
+# How much each kind of account tells the reader.
+_REPEATED_PHRASE, _TITLE, _PHRASE, _OUTER_TITLE, _NEIGHBOUR = 1.0, 0.8, 0.7, 0.55, 0.45
+_LONGEST_TITLE = 6
+_NEAR_WORDS = 15
+
+
+class Aspect(NamedTuple):
+    heading: Heading
+    telling: float
+
+
+class Aspects:
+    def __init__(
+        self, candidates: Candidates, speller: Speller, extensions: Extensions, topics: list[Topic]
+    ) -> None:
+        self._candidates, self._speller, self._extensions = candidates, speller, extensions
+        self._words = words = candidates.words
+        self._topics = topics
+        self._noun = words.tagged(*NOUNS, Tag.CODE, Tag.GERUND)
+        self._after_place_word = shifted(words.among(words.rules.place_words), -1)
+        self._topic_row = np.full((2, len(words)), -1)
+        # The longest topic that ends at a word is the one that stays.
+        for number, topic in sorted(enumerate(topics), key=lambda pair: len(pair[1].heading.text)):
+            rows = topic.rows[extensions.whole[topic.rows] | topic.person]
+            self._topic_row[:, candidates.last[rows]] = np.full(len(rows), number), rows
+        self._listed = _listed(candidates)
+        title = words.having(Role.TITLE) & words.opens_passage & changes(words.section)
+        at = np.flatnonzero(title)
+        self._title_at = dict(zip(words.section[at].tolist(), at.tolist(), strict=True))
+
+    def name(self, heading: Heading) -> frozenset[str]:
+        """The words that matter in a heading."""
+        rules = self._words.rules
+        return frozenset(stems(heading.text.replace(",", ""), rules)) - rules.glue
+
+    def of(self, topic: Topic, row: int) -> Iterator[Aspect]:
+        """Accounts of the passage at one of the topic's mentions; none of one in a mere list."""
+        if self._listed[row]:
+            return
+        own = self.name(topic.heading.unqualified)
+        yield from self._phrases(row)
+        section = self._words.section[self._candidates.last[row]]
+        sections = self._words.manuscript.ancestry(section)
+        for titled, telling in zip(sections, (_TITLE, _OUTER_TITLE), strict=False):
+            if heading := self._title(titled, own):
+                yield Aspect(heading, telling)
+        yield from self._neighbours(topic, row, own)
+
+    def _phrases(self, row: int) -> Iterator[Aspect]:
+        candidates, extensions = self._candidates, self._extensions
+        for side in (BEFORE, AFTER):
+            for outer in extensions.of(np.array([row]), side)[1].tolist():
+                repeated = candidates.counts[candidates.term[outer]] > 1
+                if not (extensions.whole[outer] and (heading := extensions.added(row, outer))):
+                    continue
+                if repeated or heading.text.rpartition(" ")[2] in self._words.rules.links:
+                    yield Aspect(heading, _REPEATED_PHRASE if repeated else _PHRASE)
+
+    def _title(self, section: int, own: frozenset[str]) -> Heading | None:
+        """A section's title, less the heading where it starts or ends with it."""
+        words, telling = self._words, self._extensions.telling
+        if (start := self._title_at.get(section)) is None:
+            return None
+        text = words.manuscript.passages[words.passage[start]].text
+        end = min(words.passage.searchsorted(words.passage[start], "right"), start + 30)
+        offset = text.find(bare_title(text, words.rules))
+        span = [at for at in range(start, end) if words.start[at] >= offset]
+        named = {at for at in span if (found := stems(words.text(at, at), words.rules))
+                 and own.issuperset(found)}  # fmt: skip
+        kept = [at for at in span if telling[at] and at not in named]
+        if not kept or kept[-1] - kept[0] >= _LONGEST_TITLE:
+            return None
+        first, last = kept[0], kept[-1]
+        clause = np.isin(words.tag[span], (Tag.VERB, Tag.AUXILIARY, Tag.PRONOUN)).any()
+        if clause or named & set(range(first, last)) or not words.is_word[first : last + 1].all():
+            return None
+        if max(named, default=0) > last and self._extensions.link[last + 1]:
+            last += 1
+        elif not self._noun[last] and last + 1 not in named:
+            return None
+        return self._speller.span(first, last)
+
+    def _neighbours(self, topic: Topic, row: int, own: frozenset[str]) -> Iterator[Aspect]:
+        """ "And Luther", "at Basel": other topics of the same sentence."""
+        words, candidates = self._words, self._candidates
+        first, last = candidates.first[row], candidates.last[row]
+        start, end = words.sentence.searchsorted((words.sentence[last], words.sentence[last] + 1))
+        near = self._topic_row[:, max(start, first - _NEAR_WORDS) : min(end, last + _NEAR_WORDS)]
+        for number, other_row in near[:, near[0] >= 0].T.tolist():
+            other = self._topics[number]
+            short = other.heading.unqualified
+            if self._listed[other_row] or self.name(short) & own or not words.rules.conjunction:
+                continue
+            at, joint = candidates.first[other_row], words.rules.conjunction
+            if self._after_place_word[at] and words.tag[at] == Tag.PLACE:
+                joint = words.text(at - 1, at - 1).lower()
+            pieces = [Piece(short.text.partition(",")[0])] if other.person else short.pieces
+            yield Aspect(joined([Piece(f"{joint} "), *pieces]), _NEIGHBOUR)
+
+
+def _listed(candidates: Candidates) -> np.ndarray:
+    """Whether a name is one of three or more in a row, as in "Ghent, Bruges and Ypres"."""
+    words = candidates.words
+    joint = words.among({",", words.rules.conjunction})
+    joins = joint & shifted(words.proper, -1) & shifted(words.proper, 1)
+    run = np.cumsum(~(words.proper | joins))
+    listed: np.ndarray = (np.bincount(run, joins)[run] >= 2) & words.proper
+    return listed[candidates.last]
