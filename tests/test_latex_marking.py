@@ -123,7 +123,7 @@ def body_of(text):
         r"\begin{tabular}{>{$}l<{$}} no no \end{tabular}",
         r"{\catcode`\\=12 no no }",
         r"\csname no no\endcsname \ExplSyntaxOn \no_no:n { no no } \ExplSyntaxOff",
-        r"\tikz[no no] \draw (0, 0) node {no no}; \tikzstyle{no}=[no no, no] \xy no no \endxy",
+        r"\tikz[no no] \draw (0, 0) node {no; no no}; \tikzstyle{no}=[no no, no] \xy no no \endxy",
         "\\exg. no no \\\\\n no no \\\\\n\n\\begingl \\gla no no // \\endgl",
         r"\begin{tabular}{l} \\ [1no] \hline \end{tabular}",
         r"\begin{theorem}{no no}{no no}\end{theorem}",

@@ -26,6 +26,7 @@ _SINGLE = re.compile(r"\\[a-zA-Z@]+|\\.|#\d|[^}\s]", re.DOTALL)
 _PARAMETER = re.compile(r"\\.|#(#|[1-9])", re.DOTALL)
 _COMMENT = re.compile(rf"(\\.)|%[^\r\n]*{LINE_REST}", re.DOTALL)
 _LONGEST_OPTION = 5000
+_LONGEST_RUN = 20_000
 _LONGEST_ARGUMENT = 5_000_000
 
 
@@ -153,6 +154,21 @@ class Cursor:
             raise cursor.unbalanced(UNCLOSED, at)
         cursor.at = end + 1
         return cursor.part(at + 1, end)
+
+    def delimited(self, ending: str) -> Cursor | None:
+        """An argument that runs to the first `ending` outside braces."""
+        cursor, start = self.ahead()
+        ending = {" ": r"\s", "\\par": r"\\par\b|\n\s*\n"}.get(ending, re.escape(ending))
+        depth = 0
+        tokens = re.compile(rf"({ending})|\\.|[{{}}]|%[^\r\n]*", re.DOTALL)
+        for found in tokens.finditer(cursor.text, start, min(cursor.end, start + _LONGEST_RUN)):
+            if found[1] and not depth:
+                cursor.at = found.end()
+                return cursor.part(start, found.start())
+            depth += (found[0] == "{") - (found[0] == "}")
+            if depth < 0:
+                break
+        return None
 
     def word(self) -> str:
         """An argument that is a name, a key or a list of them."""

@@ -152,25 +152,10 @@ def _arguments(cursor: Cursor, signature: tuple[str, ...]) -> list[Cursor | None
         elif letter == "v":
             arguments.append(verbatim_argument(cursor))
         elif letter == "u":
-            arguments.append(_delimited(cursor, rest))
+            arguments.append(cursor.delimited(rest))
         else:
             arguments.append(cursor.argument())
     return arguments
-
-
-def _delimited(cursor: Cursor, ending: str) -> Cursor | None:
-    holder, start = cursor.ahead()
-    ending = {" ": r"\s", "\\par": r"\\par\b|\n\s*\n"}.get(ending, re.escape(ending))
-    depth = 0
-    tokens = re.compile(rf"({ending})|\\.|[{{}}]", re.DOTALL)
-    for found in tokens.finditer(holder.text, start, min(holder.end, start + 20_000)):
-        if found[1] and not depth:
-            holder.at = found.end()
-            return holder.part(start, found.start())
-        depth += (found[0] == "{") - (found[0] == "}")
-        if depth < 0:
-            break
-    return None
 
 
 def _is_plain(reader: Reader, macro: Macro) -> bool:

@@ -18,12 +18,11 @@ _KEY = re.compile(r"[=_]|\w[:/]\w|^\W*[\d.]+\s*[a-z]{0,2}\W*$|^[^ ]*\w\.\w|^[a-z
 _LITERAL = re.compile("verb|code|inline|tt|url|link|path", re.IGNORECASE)
 _BETWEEN_ARGUMENTS = re.compile(r"\([-+\d\s.,a-z]{1,20}\)(?=[{(\[])|=\s*(?=[{\[])")
 _ENDED_BY = {
-    "csname": r"\\endcsname", "ExplSyntaxOn": r"\\ExplSyntaxOff", "xy": r"\\endxy",
-    "beginpicture": r"\\endpicture", "begingl": r"\\endgl", "pspicture": r"\\endpspicture",
-    "tikzpicture": r"\\endtikzpicture", "tikz": ";",
+    "csname": "\\endcsname", "ExplSyntaxOn": "\\ExplSyntaxOff", "xy": "\\endxy",
+    "beginpicture": "\\endpicture", "begingl": "\\endgl", "pspicture": "\\endpspicture",
+    "tikzpicture": "\\endtikzpicture", "tikz": ";",
 }  # fmt: skip
 """Commands whose argument is code that stands in no braces."""
-_LONGEST_CODE = 20_000
 
 
 def unknown(reader: Reader, cursor: Cursor, name: str) -> None:
@@ -40,8 +39,9 @@ def unknown(reader: Reader, cursor: Cursor, name: str) -> None:
         inline_code(reader, cursor, name)
         return
     arguments = _all_arguments(cursor, literal=bool(_LITERAL.search(name)))
-    braced = name == "tikz" and arguments
-    if name in _ENDED_BY and cursor.source and not braced and _pass_code(reader, cursor, name):
+    ending = None if name == "tikz" and arguments else _ENDED_BY.get(name)
+    if ending and cursor.source and (code := cursor.delimited(ending)):
+        show_display(reader, cursor, code)
         return
     texts = [] if vocabulary.KEYED.search(name) else list(filter(_is_prose, arguments))
     role = Role.DEFINED if vocabulary.DEFINING.fullmatch(name) else Role.PLAIN
@@ -64,14 +64,6 @@ def unknown(reader: Reader, cursor: Cursor, name: str) -> None:
         prose.unsettle()
         if spaced and not arguments:
             prose.space()
-
-
-def _pass_code(reader: Reader, cursor: Cursor, name: str) -> bool:
-    ahead = cursor.part(cursor.at, min(cursor.end, cursor.at + _LONGEST_CODE))
-    if code := ahead.until(re.compile(_ENDED_BY[name])):
-        cursor.at = ahead.at
-        show_display(reader, cursor, code)
-    return bool(code)
 
 
 def _all_arguments(cursor: Cursor, literal: bool) -> list[Cursor]:
