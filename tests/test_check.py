@@ -1,6 +1,7 @@
 """The linter's rules, and `bbi check` as a step in CI."""
 
 import json
+import re
 import shutil
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from harbour import CHAPTERS, decided, manuscript_of
 from tools import EXAMPLES, run
 
 from bbi_filter.checking import Finding, lint_index, lint_marks
+from bbi_filter.checking.finding import RULES
 from bbi_filter.checking.report import as_annotations
 from bbi_filter.composing import compose
 from bbi_filter.manuscript import Role
@@ -65,6 +67,7 @@ def test_a_fault_is_found(marks, rule, subjects):
         ["Thomson, Sir William", "Kelvin|see{Thomson, W.}", "tide", "ebb|see{tide, also}"],
         ["prices!oats", "oats|see{prices of oats}", "ports!harbours", "quay|see{ports, hbrs.}"],
         ["tide", "sea, open", "ebb|see{tide and sea, open}", "neap|see{tide, and other forces}"],
+        ["ships", "boats|see{ships, and Appendix C}", "tide|see{Chap. III}"],
         ["SyntaxError", "syntax error", "– operator", "operator"],
         ["high water (HW)", "HW|see{high water}"],
         ["ships", "ships|seealso{\\emph{names of single ships}}"],
@@ -146,6 +149,24 @@ def test_stale_decisions_marks_and_a_committed_index(tmp_path):
     assert "Run `bbi mark --in-place`. [out-of-date]\n--- a/ch.md" in report
     assert "\n-gimbals: The needle\n" in report
     assert before == {path: path.read_bytes() for path in tmp_path.iterdir()}
+
+
+def test_the_documented_workflow_passes_until_the_index_is_out_of_date(tmp_path):
+    manual = (EXAMPLES.parent / "docs" / "check.md").read_text("utf-8")
+    workflow = yaml.safe_load(re.findall("```yaml(.*?)```", manual, re.DOTALL)[-1])
+    steps = [step.get("run", "") for step in workflow["jobs"]["index"]["steps"]]
+    review, check = (step for step in steps if step.startswith("bbi "))
+    (tmp_path / "chapters").mkdir()
+    (chapter := tmp_path / "chapters" / "one.md").write_text("# One\n\nThe [tide]{.index} turns.\n")
+    run("bbi", "index", chapter, "-o", "index.txt", cwd=tmp_path)
+    run("sh", "-c", f"{review} && test -s review.html && {check}", cwd=tmp_path)
+    chapter.write_text("# One\n\nThe [ebb]{.index} turns.\n")
+    assert run("sh", "-c", check, cwd=tmp_path, status=1).stdout.startswith("::error file=index")
+
+
+def test_the_manual_names_every_rule():
+    manual = (EXAMPLES.parent / "docs" / "check.md").read_text("utf-8")
+    assert re.findall(r"^\| `(\w[\w-]+)`", manual, re.MULTILINE) == list(RULES)
 
 
 def test_the_pre_commit_hooks_run_as_defined(tmp_path):

@@ -17,7 +17,7 @@ _ASIDE = re.compile(r"(?i)^under |\b(?:also(?: see)?|see also)\b|,? and other \w
 _WORD = re.compile(r"(\w+)(\.?)")
 _GENERAL = re.compile(
     r"(?i)\b(?:specific|individual|particular|various|each|names of|entries|etc|e\.g)\b|&c\b"
-    r"|^(?:appendi|chapter |(?:table of )?contents$)"
+    r"|\b(?:appendix|chap\.|chapter) |^(?:appendi|(?:table of )?contents$)"
 )
 _MOST_WORDS = 12
 
