@@ -16,8 +16,8 @@ from bbi_filter.ranking.learned.lexicon import Table
 from bbi_filter.terms.keys import phrase_key
 from bbi_filter.terms.languages.english import ENGLISH
 from bbi_filter.terms.languages.german import GERMAN
-from bbi_filter.terms.languages.rules import unaccented
-from bbi_filter.terms.names import PARTICLES
+from bbi_filter.terms.languages.rules import unaccented, word_set
+from bbi_filter.terms.name_parts import PARTICLES
 
 VECTOR_WIDTH = 32
 _VECTOR_WORDS = 70_000
@@ -101,5 +101,7 @@ def forenames(wordnet: Path, books: Iterable[Manuscript]) -> list[str]:
                 first[found[2]] += 1
     titles = ENGLISH.honorifics | ENGLISH.regal | GERMAN.honorifics | GERMAN.regal
     names = {unaccented(name.lower()) for name in first if 2 * first[name] > last[name]}
+    # WordNet and old indexes name few people of today.
+    names |= word_set(Path(__file__).with_name("forenames.txt").read_text("utf-8"))
     names -= titles | PARTICLES | ENGLISH.generic_names | ENGLISH.articles
     return sorted(name for name in names if name.isalpha() and len(name) > 2)

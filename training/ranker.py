@@ -1,4 +1,4 @@
-"""Train the `learned` method's model: the screen first, then trees and readers on its shortlists."""
+"""Train the `learned` method: the screen first, then trees and readers on its shortlists."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence

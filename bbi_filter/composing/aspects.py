@@ -1,11 +1,12 @@
 """Say what a passage on a topic is about, in words fit for a subheading."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from bbi_filter.arrays import changes, shifted
+from bbi_filter.arrays import Flags, changes, shifted
 from bbi_filter.composing.extensions import AFTER, BEFORE, Extensions
 from bbi_filter.composing.headings import Speller, joined
 from bbi_filter.composing.topics import Topic
@@ -15,10 +16,13 @@ from bbi_filter.terms.candidates import Candidates
 from bbi_filter.terms.keys import stems
 from bbi_filter.terms.scope import bare_title
 from bbi_filter.terms.tags import NOUNS, Tag
+from bbi_filter.terms.words import Words
 
 # How much each kind of account tells the reader.
-_REPEATED_PHRASE, _TITLE, _PHRASE, _OUTER_TITLE, _NEIGHBOUR = 1.0, 0.8, 0.7, 0.55, 0.45
+_REPEATED_PHRASE, _TITLE, _PHRASE, _OUTER_TITLE = 1.0, 0.8, 0.7, 0.55
+_PERSON, _NEIGHBOUR, _CHAPTER_TITLE = 0.5, 0.3, 0.15
 _LONGEST_TITLE = 6
+_LONGEST_SECTION = 2500
 _NEAR_WORDS = 15
 
 
@@ -42,6 +46,7 @@ class Aspects:
             rows = topic.rows[extensions.whole[topic.rows] | topic.person]
             self._topic_row[:, candidates.last[rows]] = np.full(len(rows), number), rows
         self._listed = _listed(candidates)
+        self._short, self._repeated_title = _kinds_of_section(words)
         title = words.having(Role.TITLE) & words.opens_passage & changes(words.section)
         at = np.flatnonzero(title)
         self._title_at = dict(zip(words.section[at].tolist(), at.tolist(), strict=True))
@@ -60,8 +65,8 @@ class Aspects:
         section = self._words.section[self._candidates.last[row]]
         sections = self._words.manuscript.ancestry(section)
         for titled, telling in zip(sections, (_TITLE, _OUTER_TITLE), strict=False):
-            if heading := self._title(titled, own):
-                yield Aspect(heading, telling)
+            if not self._repeated_title[titled] and (heading := self._title(titled, own)):
+                yield Aspect(heading, telling if self._short[titled] else _CHAPTER_TITLE)
         yield from self._neighbours(topic, row, own)
 
     def _phrases(self, row: int) -> Iterator[Aspect]:
@@ -96,13 +101,17 @@ class Aspects:
             last += 1
         elif not self._noun[last] and last + 1 not in named:
             return None
-        return self._speller.span(first, last)
+        heading = self._speller.span(first, last)
+        if words.tag[last] == Tag.PERSON and words.proper[first] and not named:
+            return joined([Piece(f"{words.rules.conjunction} "), *heading.pieces])
+        return heading
 
     def _neighbours(self, topic: Topic, row: int, own: frozenset[str]) -> Iterator[Aspect]:
         """ "And Luther", "at Basel": other topics of the same sentence."""
         words, candidates = self._words, self._candidates
         first, last = candidates.first[row], candidates.last[row]
         start, end = words.sentence.searchsorted((words.sentence[last], words.sentence[last] + 1))
+        places = words.rules.place_words
         near = self._topic_row[:, max(start, first - _NEAR_WORDS) : min(end, last + _NEAR_WORDS)]
         for number, other_row in near[:, near[0] >= 0].T.tolist():
             other = self._topics[number]
@@ -113,14 +122,26 @@ class Aspects:
             if self._after_place_word[at] and words.tag[at] == Tag.PLACE:
                 joint = words.text(at - 1, at - 1).lower()
             pieces = [Piece(short.text.partition(",")[0])] if other.person else short.pieces
-            yield Aspect(joined([Piece(f"{joint} "), *pieces]), _NEIGHBOUR)
+            telling = _PERSON if topic.person and (other.person or joint in places) else _NEIGHBOUR
+            yield Aspect(joined([Piece(f"{joint} "), *pieces]), telling)
 
 
-def _listed(candidates: Candidates) -> np.ndarray:
+def _kinds_of_section(words: Words) -> tuple[list[bool], list[bool]]:
+    """A title says little of a passage if its section is long, or if every chapter has it."""
+    sections = words.manuscript.sections
+    sizes = np.bincount(words.section, minlength=len(sections)).tolist()
+    for number, section in reversed(list(enumerate(sections))):
+        if section.parent is not None:
+            sizes[section.parent] += sizes[number]
+    uses = Counter(section.title for section in sections)
+    return [size <= _LONGEST_SECTION for size in sizes], [uses[s.title] > 2 for s in sections]
+
+
+def _listed(candidates: Candidates) -> Flags:
     """Whether a name is one of three or more in a row, as in "Ghent, Bruges and Ypres"."""
     words = candidates.words
     joint = words.among({",", words.rules.conjunction})
     joins = joint & shifted(words.proper, -1) & shifted(words.proper, 1)
     run = np.cumsum(~(words.proper | joins))
-    listed: np.ndarray = (np.bincount(run, joins)[run] >= 2) & words.proper
+    listed: Flags = (np.bincount(run, joins)[run] >= 2) & words.proper
     return listed[candidates.last]

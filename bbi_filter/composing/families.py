@@ -28,6 +28,8 @@ class Families:
         self._worth[[topic.terms[0] for topic in topics], BEFORE] = _WORTH_A_SUBHEADING
         if ranking.subheading_scores is not None:
             self._worth = np.maximum(ranking.subheading_scores, self._worth)
+        # "Cache lines" files next to "caches" as it is.
+        self._worth[[topic.terms[0] for topic in topics], AFTER] = 0
         self._worth[~candidates.most(extensions.whole) | np.isneginf(ranking.scores)] = 0
 
     def members(self, topic: Topic) -> list[Member]:

@@ -8,13 +8,13 @@ import numpy as np
 from bbi_filter.arrays import Flags, Ints
 from bbi_filter.index import Heading, Piece, Style
 from bbi_filter.manuscript import VERBATIM, Role
-from bbi_filter.terms.aliases import is_acronym
 from bbi_filter.terms.candidates import Candidates
 from bbi_filter.terms.tags import NAMES, Tag
 from bbi_filter.terms.words import Words
 
 _SAMPLE = 40
 _PLURAL_SHARE = 0.15
+_PROSE_SHARE = 0.4
 _LOWER_CASE_SHARE = 0.25
 _ITALIC_SHARE = 0.7
 
@@ -36,7 +36,9 @@ class Speller:
         words = self._words
         chosen = np.ones(len(rows), dtype=bool)
         plural, lower = words.tag[last] == Tag.PLURAL, ~words.capital[first] & ~words.capital[last]
-        preferences = [(words.telling_case[first] | lower | (words.tag[first] == Tag.CODE), 0.0)]
+        code = words.tag[first] == Tag.CODE
+        lower &= ~code
+        preferences = [(~code, _PROSE_SHARE), (words.telling_case[first] | lower | code, 0.0)]
         if not words.rules.capital_nouns:
             preferences.append((lower, _LOWER_CASE_SHARE))
         preferences.append((plural, _PLURAL_SHARE) if self._plurals else (~plural, 0.0))
@@ -87,8 +89,8 @@ class Speller:
 
     def _usual_form(self, at: int) -> str:
         words = self._words
-        uses = np.flatnonzero((words.lower == words.lower[at]) & words.telling_case)
-        form = words.forms[words.form[uses[0] if len(uses) else at]]
+        uses = words.form[(words.lower == words.lower[at]) & words.telling_case]
+        form = words.forms[np.bincount(uses).argmax() if len(uses) else words.form[at]]
         return form if len(uses) or len(form) < 5 else form.title()
 
 
@@ -101,7 +103,7 @@ def joined(pieces: list[Piece]) -> Heading:
 def _needless_capitals(words: Words) -> Flags:
     """Capitals that a word owes only to a title or to the start of a sentence."""
     ordinary = words.capital & ~words.proper & ~words.telling_case
-    ordinary &= ~words.where(lambda form: is_acronym(form) and not form.isupper())
+    ordinary &= ~words.where(lambda form: form[1:] != form[1:].lower() and not form.isupper())
     ordinary &= ~words.where(lambda form: form.isupper() and len(form) < 5) | (
         words.count_by_word(~words.capital) > 0
     )

@@ -9,7 +9,7 @@ from bbi_filter.arrays import Ints
 from bbi_filter.index import Heading
 from bbi_filter.terms.candidates import Candidates
 from bbi_filter.terms.languages.rules import unaccented
-from bbi_filter.terms.names import PARTICLES, SUFFIXES, is_initials
+from bbi_filter.terms.name_parts import PARTICLES, SUFFIXES, is_initials
 
 # A bare surname means whoever was last named in full, if that was within so many words.
 _MEMORY = 1500

@@ -9,6 +9,7 @@ from bbi_filter.arrays import shifted
 from bbi_filter.composing.topics import Topic
 from bbi_filter.terms.candidates import Candidates
 from bbi_filter.terms.phrases import MARKED
+from bbi_filter.terms.tags import NOUNS, Tag
 
 _FEWEST_PAIRINGS = 2
 _LEAST_SHARE = 0.15
@@ -39,6 +40,9 @@ def _pairings(candidates: Candidates, topics: list[Topic]) -> Counter[tuple[int,
     left = np.flatnonzero(joint & ~words.opens_passage) - 1
     right = left + 2 + shifted(words.among(words.rules.articles), 2)[left]
     paired = (ending[left] >= 0) & (starting[right] >= 0) & (ending[left] != starting[right])
+    # "Minimum and maximum spanning trees" pairs no adjective with the whole phrase.
+    paired &= words.tagged(*NOUNS, Tag.CODE, Tag.GERUND)[left] | (head[right] == right)
+    paired &= ~np.append(words.tagged(*NOUNS), [False, False])[head[right] + 1]
     left, right = left[paired], right[paired]
     marked = words.having(MARKED)
     close = (marked[left] & marked[right]) | (words.key[left] == words.key[head[right]])

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from bbi_filter.arrays import shifted
-from bbi_filter.manuscript import VERBATIM
+from bbi_filter.manuscript import VERBATIM, Role
 from bbi_filter.terms.candidates import Candidates
 from bbi_filter.terms.phrases import MARKED
 from bbi_filter.terms.words import Words
 
 _LONGEST_TERM = 7
 _LONGEST_LINK = 8
+_GENERAL = 12
 
 
 @dataclass
@@ -32,7 +33,7 @@ def is_acronym(word: str) -> bool:
 @functools.lru_cache(maxsize=1)  # ranking and composing both ask
 def find_aliases(candidates: Candidates) -> Aliases:
     spans = _Spans(candidates)
-    return Aliases(_acronyms(candidates.words, spans), _synonyms(candidates.words, spans))
+    return Aliases(_acronyms(candidates.words, spans), _synonyms(candidates, spans))
 
 
 class _Spans:
@@ -66,7 +67,9 @@ def _acronyms(words: Words, spans: _Spans) -> dict[int, int]:
         acronym, long_form = spans.term(at, at), spans.term(first, last)
         if acronym is None or long_form is None or acronym == long_form:
             continue
-        if fit := _fit(words.text(at, at), words.text(first, last)):
+        # "International Olympiad in Informatics (IOI)" does not make IOI short for the last word.
+        cut_name = first == last and words.proper[max(first - 2, 0) : first + 1].sum() > 1
+        if not cut_name and (fit := _fit(words.text(at, at), words.text(first, last))):
             votes[acronym, long_form] += fit
     return {acronym: long_form for (acronym, long_form), _ in reversed(votes.most_common())}
 
@@ -82,10 +85,24 @@ def _fit(acronym: str, phrase: str) -> int:
     return int(bool(in_order) and covered and len(phrase) > 2 * len(letters))
 
 
-def _synonyms(words: Words, spans: _Spans) -> list[tuple[int, int]]:
+def _synonyms(candidates: Candidates, spans: _Spans) -> list[tuple[int, int]]:
     """ "X, also called Y", and "X (or Y)" or "X or Y" where both are set in emphasis."""
+    words = candidates.words
     link = re.compile(words.rules.synonym_link)
     marked = words.having(MARKED)
+    titled = candidates.most(words.having(MARKED | Role.TITLE)[candidates.last])
+    article = words.among(words.rules.articles)
+    opening = words.opens_sentence | (shifted(words.opens_sentence & article, -1))
+
+    def is_named(term: int, last: int) -> bool:
+        """As opposed to the last words of a description, or the kind of thing described."""
+        row = candidates.starts[term]
+        first = last - (candidates.last[row] - candidates.first[row])
+        specific = first < last or candidates.counts[term] < _GENERAL
+        return bool(
+            marked[last] or words.proper[last] or (specific and (titled[term] or opening[first]))
+        )
+
     pairs = []
     cue = words.among(words.rules.synonym_cues)
     for start in np.flatnonzero(cue & ~shifted(cue, -1) & ~words.opens_sentence).tolist():
@@ -93,6 +110,8 @@ def _synonyms(words: Words, spans: _Spans) -> list[tuple[int, int]]:
             if (one := _longest(spans, left, -1)) is not None:
                 break
         else:
+            continue
+        if not is_named(one, left):
             continue
         for right in range(start + 1, min(start + _LONGEST_LINK, len(words))):
             if words.sentence[right] != words.sentence[left]:

@@ -8,7 +8,8 @@ import numpy as np
 from bbi_filter.arrays import Flags, Ints, changes, shifted
 from bbi_filter.manuscript import OPAQUE, Role
 from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.names import PARTICLES, Names, find_names, is_initials, is_numeral
+from bbi_filter.terms.name_parts import PARTICLES, is_initials, is_numeral
+from bbi_filter.terms.names import Names, find_names
 from bbi_filter.terms.tags import MODIFIERS, NOUNS, Tag
 from bbi_filter.terms.words import Words
 
@@ -108,10 +109,7 @@ def _well_formed(words: Words, names: Names, first: Ints, last: Ints) -> Flags:
     unprintable = np.cumsum(words.where(lambda form: len(form) > _LONGEST_WORD or OPAQUE in form))
     wanted: Flags = unprintable[last] == shifted(unprintable, -1)[first]
     wanted &= ~(words.among(rules.vague) & ~words.proper)[first]
-    whole_name = last - first == names.forename_length[last] + names.surname_length[last] - 1
-    wanted &= (
-        ~names.prefix[first] | _is_title(words, first, last) | (whole_name & names.doubtful[last])
-    )
+    wanted &= ~names.prefix[first] | _is_title(words, first, last)
     wanted &= ~names.prefix[last] & (names.surname_length[last] <= last - first + 1)
     wanted &= ~(words.among(PARTICLES) & ~words.capital)[first] | (first == last)
     lettered = words.where(lambda form: len(form) > 1 and not is_initials(form))

@@ -140,8 +140,11 @@ class Words:
         if self.rules.capital_nouns:
             return self.capital & (named | self.tagged(Tag.PERSON))
         upper = self.count_by_word(self.capital & self.telling_case)
-        lower = self.count_by_word(~self.capital)
-        usually = (upper > lower) | ((lower == 0) & named)
+        lower = self.count_by_word(~self.capital & ~self.having(VERBATIM))
+        owner = self.count_by_word(shifted(self.tagged(Tag.POSSESSIVE), 1)) > 0
+        in_prose = self.count_by_word(~self.having(Role.TITLE)) > 0
+        usually = (upper > lower) | ((lower == 0) & (owner | (named & in_prose)))
+        usually |= (lower == 0) & self.tagged(Tag.PERSON, Tag.PLACE)
         return self.capital & (self.telling_case | usually)
 
 
@@ -218,5 +221,8 @@ def _correct_tags(words: Words) -> None:
     np.add.at(votes, (words.lower[prose], tag[prose]), 1)
     outvoted = title & words.capital & votes.any(axis=1)[words.lower]
     tag[outvoted] = votes.argmax(axis=1)[words.lower[outvoted]]
+    within_name = words.capital & words.telling_case & ~words.tagged(*NOUNS, *MODIFIERS)
+    within_name &= shifted(words.tagged(*NAMES), -1) & words.where(lambda form: len(form) > 4)
+    tag[within_name] = Tag.PROPER
     tag[words.having(Role.CODE)] = Tag.CODE
     tag[words.having(Role.MATH)] = Tag.MATH

@@ -24,7 +24,7 @@ from bbi_filter.terms.words import Words
 _WORTH_A_HEADING, _LIKELY_LOCATOR = 0.2, 0.28
 _LEAST_HEADING_CHANCE, _HEADING_WEIGHT = 0.2, 0.5
 # Real indexes stay within these bounds, in main headings per word.
-_SPARSEST, _DENSEST = 0.0015, 0.011
+_SPARSEST, _DENSEST = 0.0015, 0.014
 _SMALLEST = 10
 _FEW_MENTIONS = 7
 

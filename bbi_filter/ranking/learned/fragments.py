@@ -5,6 +5,7 @@ import numpy as np
 from bbi_filter.arrays import Flags, shifted
 from bbi_filter.manuscript import Role
 from bbi_filter.terms.candidates import Candidates
+from bbi_filter.terms.name_parts import is_numeral, known_forenames
 from bbi_filter.terms.phrases import MARKED, content_words
 from bbi_filter.terms.tags import MODIFIERS, NOUNS, Tag
 
@@ -42,6 +43,13 @@ def fragments(candidates: Candidates) -> Flags:
     uses = words.count_by_word(words.proper)
     pair = (last == first + 2) & words.among({words.rules.conjunction})[inner]
     pair &= np.minimum(uses[first], uses[last]) > 1.5 * candidates.counts[candidates.term]
-    cut = candidates.most(pair) | in_share(cut_name, _NEARLY_ALL) | in_share(modifier, _NEARLY_ALL)
+    # "Henry", in a book of several Henrys
+    goes_on = words.count_by_word(words.proper & shifted(proper | words.where(is_numeral), 1))
+    forename = (words.among(known_forenames()) & words.proper & (5 * goes_on >= 2 * uses))[last]
+    cut = (
+        candidates.most(pair | (forename & (first == last)))
+        | in_share(cut_name, _NEARLY_ALL)
+        | in_share(modifier, _NEARLY_ALL)
+    )
     cut |= in_share(tail, _NEARLY_ALL) | in_share(of_a_place & modifier, _MOST)
     return cut & ~candidates.most(stands_alone)

@@ -63,13 +63,13 @@ ENGLISH = Rules(
     """),
     filler=word_set("""
         appendix aspect case chapter conclusion detail example exercise fact fig figure
-        footnote ibid introduction kind lot other overview page paragraph part preface
+        footnote glossary ibid introduction kind lot other overview page paragraph part preface
         remark result review section sort summary thing use vol way
     """),
     partitives=word_set("""
-        amount bit collection couple east end exception half instance kinds majority means most
-        north number numbers pair parts portion rest series set sets side sides sorts south subset
-        terms variety west
+        amount back bit collection couple east end exception front half instance kinds lots
+        majority means most north number numbers pair parts percent portion rest series set sets
+        side sides sorts south subset terms top variety west
     """),
     owner_link="of",
     honorifics=word_set("""
@@ -79,9 +79,10 @@ ENGLISH = Rules(
         madame major messrs miss mlle mme monsieur mr mrs ms premier president prof professor
         rabbi representative rev reverend secretary senator sergeant signor sir
     """),
+    forename_titles=word_set("archbishop bishop canon count countess dame father lady sir"),
     regal=word_set("""
         archduke czar duchess duke emperor empress king pope prince princess queen s saint san
-        santa st sultan tsar
+        santa st sultan tsar virgin
     """),
     generic_names=word_set("""
         abbey academy act agency airport algorithm archive army association avenue award bank
@@ -95,8 +96,9 @@ ENGLISH = Rules(
         port press principle prize project railroad railway report republic revolution review
         river road rule school sea series society south springs square state states station
         strait street system test theatre theorem theory tower treaty union university valley
-        war
+        war january february march july september october november december
     """),
+    place_initials=word_set("d.c u.k u.n u.s u.s.a"),
     naming=word_set("""
         call called calls concept define defined defines dubbed known name named notion
         refer referred so-called term termed terms

@@ -47,10 +47,13 @@ class Rules:
     owner_link: str = ""
     """What stands for a possessive in a subheading."""
     honorifics: frozenset[str] = word_set("dr prof")
+    forename_titles: frozenset[str] = frozenset()
+    """Honorifics that may stand before a forename alone."""
     regal: frozenset[str] = frozenset()
     """Titles of people who go by their forename."""
     generic_names: frozenset[str] = frozenset()
     """Words that make a name a place's, a body's or a thing's."""
+    place_initials: frozenset[str] = frozenset()
     naming: frozenset[str] = frozenset()
     """Words that announce a term, as "called" does."""
     copulas: frozenset[str] = frozenset()
