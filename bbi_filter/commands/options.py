@@ -29,9 +29,6 @@ _PARAMETERS = (
 )
 
 
-Request = Book
-
-
 def book_options(function: Callable[..., None]) -> Callable[..., None]:
     """Add the shared options to a command, and pass them to it as one `Book`."""
 

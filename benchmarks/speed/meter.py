@@ -7,25 +7,39 @@ import resource
 import subprocess
 import sys
 import time
+from contextlib import suppress
+
+import psutil
 
 LIMIT = 300
-TIMED_OUT = 124
+_SECONDS_PER_SAMPLE = 0.1
 
 
 def main(command: list[str]) -> None:
-    # `run` would poll for its timeout, and so round the time up, if it had no pipe to wait on.
-    start = time.perf_counter()
-    try:
-        done = subprocess.run(
-            command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, timeout=LIMIT
-        )
-        status, said = done.returncode, done.stderr
-    except subprocess.TimeoutExpired:
-        status, said = TIMED_OUT, f"stopped after {LIMIT} s".encode()
+    start, together = time.perf_counter(), 0
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    while process.returncode is None:
+        try:
+            sys.stderr.buffer.write(process.communicate(timeout=_SECONDS_PER_SAMPLE)[1])
+        except subprocess.TimeoutExpired:
+            together = max(together, _bytes_in_use())
+            if time.perf_counter() - start > LIMIT:
+                print(f"stopped after {LIMIT} s", file=sys.stderr)
+                process.kill()
+                process.wait()
     seconds = time.perf_counter() - start
+    # The system knows each process's own peak exactly; only their sum has to be sampled.
     unit = 1 if sys.platform == "darwin" else 1024
-    print(seconds, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * unit / 1e6, status)
-    sys.stderr.buffer.write(said)
+    largest = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * unit
+    print(seconds, max(largest, together) / 1e6, process.returncode)
+
+
+def _bytes_in_use() -> int:
+    total = 0
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            total += child.memory_info().rss
+    return total
 
 
 if __name__ == "__main__":

@@ -54,7 +54,7 @@ class Case:
         environment |= {"BBI_CACHE_DIR": str(folder / ".cache"), "PANDOC_READER_OPTIONS": "{}"}
         with Path(self.stdin or os.devnull).open("rb") as given:
             done = subprocess.run(
-                [sys.executable, "-I", "-S", meter.__file__, *self.command],
+                [sys.executable, "-I", meter.__file__, *self.command],
                 cwd=folder,
                 env=environment,
                 stdin=given,
