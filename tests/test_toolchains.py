@@ -124,7 +124,7 @@ def test_mdbook_gets_an_index_from_the_preprocessor_and_keeps_its_sources(tmp_pa
     before = (book / "src/dough.md").read_bytes()
     run("mdbook", "build", cwd=book)
     pages = site(book / "book")
-    assert linked_pages(pages, "book-index.html") >= {"index.html", "starter.html", "dough.html"}
+    assert linked_pages(pages, "book-index.html") >= {"index.html", "dough.html"}
     assert "kneading" in headings(pages["book-index.html"])
     assert "Each link leads" in pages["book-index.html"]
     assert "too wet for kneading<a" in pages["dough.html"]

@@ -16,7 +16,7 @@ DOCBOOK_NAMESPACE = "http://docbook.org/ns/docbook"
 _ORG_MARK = re.compile(r"#\+index:\s*(.+)", re.IGNORECASE)
 _WORD_LEVEL = re.compile(r"(?:\\.|[^:])+")
 _WORD_REFERENCE = re.compile(r"(?:see\b\s*(also\b)?)?\s*(.*)", re.IGNORECASE | re.DOTALL)
-_ASCIIDOC_REFERENCE = re.compile(r"\s+(>>|&>|&gt;&gt;|&amp;&gt;)\s+|,\s*(see|see-also)=")
+_ASCIIDOC_REFERENCE = re.compile(r"\s(>>|&>|&gt;&gt;|&amp;&gt;)\s+|,\s*(see|see-also)=")
 _ASCIIDOC_SEE = (">>", "&gt;&gt;", "see")
 _ASCIIDOC_LEVEL = re.compile(r'\s*"([^"]*)"|([^,]+)')
 

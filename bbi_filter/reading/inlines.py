@@ -17,12 +17,12 @@ _HTML_ROLES |= {"strong": Role.STRONG, "b": Role.STRONG}
 # A link cannot hold an anchor, and the others hold no prose.
 _CLOSED_HTML = frozenset({"a", "button", "code", "kbd", "math", "samp", "svg", "text", "tt"})
 _HTML_TAG = re.compile(r"<(/?)(\w+)")
-_LABEL = re.compile(r"\{#[^\s}]*\}")
+_LABEL = re.compile(r"\{#[^\s{}]*\}")
 """Prints nothing, and only some readers take it off a table's caption."""
 # bookdown's and pandoc-crossref's references and labels, and what is already blotted out.
 _NOT_WORDS = re.compile(rf"(?:@ref\(|\(#\w+:|\(ref:)[^() ]*\)|\{{#\S*|{OPAQUE}+")
 _TEX_REFERENCE = re.compile(r"\\\w*(?:cite|ref)")
-_URL = re.compile(r"\w+://|www\.|\S+@\S+\.\w+$")
+_URL = re.compile(r"\w+://|www\.|[^\s@]+@[^\s@]+\.\w+$")
 _WHITE = re.compile(r"[^\S\xa0]")
 
 

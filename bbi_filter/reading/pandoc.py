@@ -97,8 +97,8 @@ def _run(
         )
     except subprocess.TimeoutExpired as late:
         raise InputError(
-            f"pandoc did not finish reading this in {seconds} s; "
-            "look for brackets, Divs or HTML tags that are never closed",
+            f"pandoc did not finish reading this in {seconds} s; look for brackets, Divs or "
+            "HTML tags that are never closed, or a note that cites itself",
             files[min(len(_lines(late.stdout or b"")), len(files) - 1)],
         ) from None
     lines = _lines(done.stdout)

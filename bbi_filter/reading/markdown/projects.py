@@ -23,7 +23,9 @@ Load = Callable[[Path], str]
 INDEX_PAGE = "book-index.md"
 
 _MDBOOKS_OWN_KEYS = ("command", "before", "after", "renderers", "optional")
-_SUMMARY_LINK = re.compile(r"(?m)^([ \t]*)([-*+] +)?\[.*\]\(<?([^>\n]+?)>?\)")
+_SUMMARY_LINK = re.compile(
+    r"(?m)^([ \t]*)([-*+] +)?\[.{0,500}\]\((<[^>\n]+>|(?:[^()\n]|\([^()\n]*\))++)\)"
+)
 
 
 class Flavour(StrEnum):
@@ -222,7 +224,7 @@ def _summary(path: Path, load: Load) -> Project:
         width = len(indent.expandtabs(4))
         indents = [*(above for above in indents if above < width), width]
         if "://" not in target:
-            file = path.parent / unquote(target.partition("#")[0])
+            file = path.parent / unquote(target.strip("<>").partition("#")[0])
             chapters.append(Chapter(file, numbered=bool(bullet), depth=len(indents) - 1))
     return Project(Flavour.MDBOOK, path.parent, chapters, listing=path)
 
