@@ -124,6 +124,7 @@ def test_passages_undo_and_the_other_lists(author, book):
     expect(page.locator("#toast")).to_contain_text("the book has nothing for “kraken”")
     author.press("", "iron spheres")
     assert saved(book)["phrases"] == {"kraken": ["iron spheres"]}
+    expect(page.locator("#details h2")).to_have_text("kraken")
 
 
 def test_edits_made_meanwhile_are_shown_and_kept(author, book):

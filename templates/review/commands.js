@@ -37,13 +37,17 @@ async function addTerm(typed) {
   const hint = `Write a subheading as heading > subheading. ${MARKUP_HINT}`;
   const name = typed || (await ask("Add a term", { hint }));
   if (!name) return;
+  let keysBefore = keysPressed;
   let added = await decide("accept", { name }, "", `Added “${name}”`);
   if (!added) {
     const phrase = await ask(`Which words of the book stand for “${name}”?`);
+    keysBefore = keysPressed;
     added = phrase && (await decide("phrases", { name }, phrase, `Added “${name}”`));
   }
   if (!added) return;
   const { found } = await request(`details?${new URLSearchParams({ name })}`);
+  // An author who has gone on meanwhile must not have another entry put under the keys.
+  if (keysPressed !== keysBefore) return;
   lastChosen.index = found;
   showTab("index");
 }

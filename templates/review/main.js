@@ -3,6 +3,7 @@
 const POLL_MILLISECONDS = 1500;
 let queue = Promise.resolve();
 let pending = 0;
+let keysPressed = 0;
 
 /** Changes are sent one at a time, in the order made. Resolves to whether it was saved. */
 function send(action, message) {
@@ -75,6 +76,7 @@ function clearSearch() {
 }
 
 document.addEventListener("keydown", (event) => {
+  keysPressed++;
   if (event.target === $("search")) return onSearchKey(event);
   if (document.querySelector("dialog[open]")) return;
   if (event.target === $("size") && event.key.length > 1) return;
