@@ -7,11 +7,15 @@ import shutil
 import statistics
 import subprocess
 import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import click
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
+_PRESSES = 15
 # Milliseconds from a key to the next frame, and to the frame that shows the saved index.
 _TIME_KEY = """async (key) => {
   const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
@@ -25,26 +29,46 @@ _TIME_KEY = """async (key) => {
 }"""
 
 
-@click.command(help=__doc__)
-@click.argument("files", nargs=-1, required=True)
-@click.option("--size", default=3000, show_default=True)
-def main(files: tuple[str, ...], size: int) -> None:
+@contextmanager
+def review_page(files: Sequence[Path], toml: str = "", **options: Any) -> Iterator[Page]:
+    """The page of a running `bbi review` whose bbi.toml says `toml`."""
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        (config := Path(folder, "bbi.toml")).write_text(f"size = {size}\n")
-        command = ["bbi", "review", "-q", "--no-browser", "--config", str(config), *files]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        Path(folder, "bbi.toml").write_text(toml, "utf-8")
+        command = ["bbi", "review", "-q", "--no-browser", "--config", "bbi.toml"]
+        command += [str(file.resolve()) for file in files]
+        with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
             try:
                 assert server.stdout
                 browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-                page = browser.new_page()
+                page = browser.new_page(**options)
                 page.goto(server.stdout.readline().strip())
-                click.echo(f"{page.locator('#list .row').count():,} headings and subheadings")
-                for label, key in (("move", "j"), ("accept", "a"), ("reject", "x"), ("undo", "u")):
-                    times = [page.evaluate(_TIME_KEY, key) for _ in range(15)]
-                    shown, saved = map(statistics.median, zip(*times, strict=True))
-                    click.echo(f"{label}: next frame {shown:.0f} ms, saved {saved:.0f} ms")
+                yield page
             finally:
                 server.terminate()
+
+
+@click.command(help=__doc__)
+@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--size", default=3000, show_default=True)
+def main(files: tuple[Path, ...], size: int) -> None:
+    with review_page(files, f"size = {size}\n") as page:
+        click.echo(f"{page.locator('#list .row').count():,} headings and subheadings")
+        tools = page.context.new_cdp_session(page)
+        tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def busy() -> float:
+            metrics = tools.send("Performance.getMetrics")["metrics"]
+            return float(next(one["value"] for one in metrics if one["name"] == "TaskDuration"))
+
+        for label, key in (("move", "j"), ("accept", "a"), ("reject", "x"), ("undo", "u")):
+            start = busy()
+            times = [page.evaluate(_TIME_KEY, key) for _ in range(_PRESSES)]
+            shown, saved = map(statistics.median, zip(*times, strict=True))
+            work = 1000 * (busy() - start) / _PRESSES
+            click.echo(
+                f"{label}: next frame {shown:.0f} ms, saved {saved:.0f} ms, "
+                f"the page's CPU {work:.0f} ms"
+            )
 
 
 if __name__ == "__main__":

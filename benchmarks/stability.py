@@ -1,28 +1,65 @@
 """How far one rewritten paragraph moves the index: python -m benchmarks.stability FILES
 
-Each trial puts the words of another paragraph of the book in place of a random one.
+A paragraph is reworded by changing a quarter of its words for others of the book, or replaced by
+a copy of another paragraph, which takes one subject out and doubles another.
 """
 
 import random
+import re
 import statistics
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from bbi_filter.index import Levels
-from bbi_filter.manuscript import Manuscript, Role
+from bbi_filter.manuscript import Manuscript, Passage, Role
 from bbi_filter.pipeline import build_index
 from bbi_filter.reading.book import read_book
 from bbi_filter.settings import Settings
 
 _SHORTEST_PARAGRAPH = 60
+_REWORDED = 0.25
+_WORD = re.compile(r"[^\W\d_]+")
 
 
-def headings(manuscript: Manuscript) -> tuple[set[Levels], set[Levels]]:
-    """The main headings, and those of every level."""
+class Rewriter:
+    def __init__(self, book: Manuscript) -> None:
+        self._book, self._chance = book, random.Random(0)
+        self._paragraphs = [
+            number
+            for number, passage in enumerate(book.passages)
+            if passage.role == Role.PLAIN and len(passage.text.split()) >= _SHORTEST_PARAGRAPH
+        ]
+        self._by_length = defaultdict(list)
+        for number in self._paragraphs:
+            for word in _WORD.findall(book.passages[number].text):
+                self._by_length[len(word)].append(word)
+
+    def reworded(self) -> Manuscript:
+        def other(word: re.Match[str]) -> str:
+            # A word of the same length leaves the markup where it was.
+            changes = self._chance.random() < _REWORDED
+            return self._chance.choice(self._by_length[len(word[0])]) if changes else word[0]
+
+        old = self._book.passages[number := self._chance.choice(self._paragraphs)]
+        return self._with(number, replace(old, text=_WORD.sub(other, old.text)))
+
+    def replaced(self) -> Manuscript:
+        number, source = self._chance.sample(self._paragraphs, 2)
+        old, new = self._book.passages[number], self._book.passages[source]
+        return self._with(number, replace(old, text=new.text, runs=new.runs))
+
+    def _with(self, number: int, passage: Passage) -> Manuscript:
+        passages = list(self._book.passages)
+        passages[number] = passage
+        return replace(self._book, passages=passages)
+
+
+def headings(manuscript: Manuscript) -> dict[str, set[Levels]]:
     every = {levels for _, levels, _ in build_index(manuscript, Settings()).walk()}
-    return {levels for levels in every if len(levels) == 1}, every
+    return {"main headings": {levels for levels in every if len(levels) == 1}, "all levels": every}
 
 
 @click.command(help=__doc__)
@@ -31,28 +68,16 @@ def headings(manuscript: Manuscript) -> tuple[set[Levels], set[Levels]]:
 def main(files: tuple[Path, ...], trials: int) -> None:
     read = read_book(files, Settings()).manuscript
     book = Manuscript(read.sections, read.passages, [], read.title, read.authors, read.language)
-    lengths = [len(passage.text.split()) for passage in book.passages]
-    paragraphs = [
-        number
-        for number, passage in enumerate(book.passages)
-        if passage.role == Role.PLAIN and lengths[number] >= _SHORTEST_PARAGRAPH
-    ]
-    chance, before = random.Random(0), headings(book)
-    shares: tuple[list[float], ...] = ([], [])
-    for _ in range(trials):
-        target, source = chance.sample(paragraphs, 2)
-        passages, other = list(book.passages), book.passages[source]
-        passages[target] = replace(passages[target], text=other.text, runs=other.runs)
-        after = headings(replace(book, passages=passages))
-        for found, old, new in zip(shares, before, after, strict=True):
-            found.append(max(len(old - new), len(new - old)) / len(old))
-    click.echo(f"{sum(lengths):,} words, {trials} trials")
-    for label, old, found in zip(("main headings", "all levels"), before, shares, strict=True):
-        over = sum(share > 0.01 for share in found)
-        click.echo(
-            f"{label}: {len(old)}; changed: mean {statistics.mean(found):.2%}, "
-            f"most {max(found):.2%}; trials over 1%: {over}"
-        )
+    rewriter, before = Rewriter(book), headings(book)
+    click.echo(f"{sum(len(p.text.split()) for p in book.passages):,} words, {trials} trials each")
+    for rewrite in (rewriter.reworded, rewriter.replaced):
+        after = [headings(rewrite()) for _ in range(trials)]
+        for label, old in before.items():
+            shares = [max(len(old - new[label]), len(new[label] - old)) / len(old) for new in after]
+            click.echo(
+                f"{rewrite.__name__}, {len(old)} {label}: mean {statistics.mean(shares):.2%}, "
+                f"most {max(shares):.2%}, trials over 1%: {sum(share > 0.01 for share in shares)}"
+            )
 
 
 if __name__ == "__main__":
