@@ -24,7 +24,7 @@ def look_up(keys: Keys, wanted: Keys) -> Ints:
 def spread(starts: Ints, lengths: Ints) -> Ints:
     """The ranges `start, start + 1, ...` of the given lengths, end to end."""
     before = np.cumsum(lengths) - lengths
-    return np.repeat(starts - before, lengths) + np.arange(lengths.sum())
+    return np.add(np.repeat(starts - before, lengths), np.arange(lengths.sum()), dtype=np.int64)
 
 
 def shifted(values: NDArray[Scalar], by: int) -> NDArray[Scalar]:

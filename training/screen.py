@@ -28,7 +28,7 @@ def sample(features: Floats, labels: Flags, offset: float, weight: float) -> Sam
     """From all of one book's candidates."""
     entry = labels.any(axis=1)
     kept = entry | (np.arange(len(labels)) % _THINNING == 0)
-    offsets = np.tile(np.float32([offset, 0]), (kept.sum(), 1))
+    offsets = np.tile(np.array([offset, 0], np.float32), (kept.sum(), 1))
     weights = np.where(entry, weight, weight * _THINNING)[kept, None]
     return Sample(features[kept].astype(np.float16), labels[kept], offsets, weights)
 

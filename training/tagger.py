@@ -9,7 +9,8 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import fix_random_seed, load_model_from_config, minibatch
+from spacy.util import load_model_from_config
+from thinc.api import fix_random_seed
 
 from bbi_filter.manuscript import Manuscript, Role
 from bbi_filter.terms.tagging import masked
@@ -17,7 +18,7 @@ from bbi_filter.terms.tags import tag_of
 
 WORDS = {"en": 1_400_000, "de": 450_000}
 LEARNING_RATES = (0.004, 0.003, 0.0015, 0.0005)
-WIDTH = 32
+WIDTH, BATCH = 32, 16
 MODEL = {
     "@architectures": "spacy.Tagger.v2",
     "tok2vec": {
@@ -53,8 +54,8 @@ def train_tagger(books: Sequence[Manuscript], language: str, teacher: str, folde
     for rate in LEARNING_RATES:
         optimizer.learn_rate = rate
         random.shuffle(taught)
-        for batch in minibatch(taught, 16):
-            nlp.update(batch, sgd=optimizer, drop=0.05)
+        for start in range(0, len(taught), BATCH):
+            nlp.update(taught[start : start + BATCH], sgd=optimizer, drop=0.05)
     agreement = float(nlp.evaluate(held_out)["tag_acc"])
     _save(nlp, folder)
     return agreement

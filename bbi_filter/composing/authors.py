@@ -11,7 +11,7 @@ from bbi_filter.terms.languages.rules import Rules
 class AuthorsIndex:
     def __init__(self, marks: Iterable[Mark], rules: Rules) -> None:
         self.entries: dict[str, list[Entry]] = {SUBJECTS: []}
-        self._rules = rules
+        self.rules = rules
         self._by_levels: dict[tuple[str, Levels], Entry] = {}
         self._compile(marks)
         self.main_headings = [entry.heading for entry in self.entries[SUBJECTS]]
@@ -52,7 +52,7 @@ class AuthorsIndex:
         return entry if entry and "," not in entry.heading.text else None
 
     def _name(self, text: str) -> str:
-        return " ".join(stems(text.replace(",", " ").replace(".", " "), self._rules))
+        return " ".join(stems(text.replace(",", " ").replace(".", " "), self.rules))
 
     def _other_names(self, heading: Heading) -> list[str]:
         """ "Induction, mathematical" is "mathematical induction"; "Darwin, C." is "Darwin"."""

@@ -44,7 +44,7 @@ class Extensions:
         owned = False
         if candidates.last[outer] == candidates.last[inner]:
             first, last = candidates.first[outer], candidates.first[inner] - 1
-            last -= self._article[last]
+            first, last = first + self._article[first], last - self._article[last]
         else:
             first, last = candidates.last[inner] + 1, candidates.last[outer]
             owned = words.tag[first] == Tag.POSSESSIVE

@@ -20,6 +20,7 @@ _SHORTEST_RANGE = 800
 _FEWEST_MENTIONS_IN_RANGE = 6
 # The least share of the book's density of locators that any chapter gets.
 _LEAST_DEPTH = 0.4
+_CROWDED = 20
 
 
 @dataclass
@@ -136,7 +137,10 @@ class Locators:
         words = self._words
         sizes = np.bincount(np.array(words.manuscript.chapters())[words.section])
         density = (scores[chosen] >= WORTH_A_LOCATOR).sum() / len(words)
-        order = chosen[np.lexsort((-scores[chosen], self._chapter[chosen]))]
+        # A long entry would drop a weak locator again.
+        crowded = self._candidates.total(scores >= WORTH_A_LOCATOR) > _CROWDED
+        crowded = crowded[self._candidates.term[chosen]]
+        order = chosen[np.lexsort((-scores[chosen], crowded, self._chapter[chosen]))]
         chapter = self._chapter[order]
         rank = np.arange(len(order)) - np.searchsorted(chapter, chapter)
         raised = order[rank < np.floor(_LEAST_DEPTH * density * sizes[chapter])]

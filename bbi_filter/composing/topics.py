@@ -13,11 +13,13 @@ from bbi_filter.composing.people import is_surname, people
 from bbi_filter.index import Heading, Piece
 from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
 from bbi_filter.settings import Settings
-from bbi_filter.terms.aliases import Aliases, find_aliases
+from bbi_filter.terms.aliases import find_aliases, spelling_variants
 from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.keys import phrase_key
+from bbi_filter.terms.keys import phrase_key, stems
+from bbi_filter.terms.languages.rules import Rules
 
 _SAME_NAME = 0.8
+_SEARCHED_FOR_VARIANTS = 2000
 
 
 @dataclass
@@ -48,23 +50,25 @@ class Topics:
         self._candidates = ranking.candidates
         self.speller = Speller(ranking.candidates, settings.plurals)
         aliases = find_aliases(ranking.candidates)
-        aliases = Aliases(
-            aliases.acronyms if settings.acronyms else {}, aliases.synonyms if settings.see else []
-        )
-        self._long_form = aliases.acronyms
-        self._acronym = {long_form: short for short, long_form in aliases.acronyms.items()}
+        self._order = np.argsort(-ranking.scores, kind="stable")[
+            : np.isfinite(ranking.scores).sum()
+        ]
+        self._long_form = aliases.acronyms if settings.acronyms else {}
+        self._acronym = {long_form: short for short, long_form in self._long_form.items()}
         self._synonyms: dict[int, list[int]] = {}
-        for one, other in aliases.synonyms:
+        variants = spelling_variants(self._candidates, self._order[:_SEARCHED_FOR_VARIANTS])
+        self._variants = set(variants)
+        for one, other in aliases.synonyms + variants if settings.see else []:
             self._synonyms.setdefault(one, []).append(other)
             self._synonyms.setdefault(other, []).append(one)
 
     def best_first(self) -> Iterator[Topic]:
         """Every topic, each term in one at most, without the book's own subject."""
-        scores, words = self._ranking.scores, self._candidates.words
+        words = self._candidates.words
         subject = phrase_key(words.manuscript.title, words.rules)
         used: set[int] = set()
         named = _NamesTaken(self._candidates)
-        for term in np.argsort(-scores, kind="stable")[: np.isfinite(scores).sum()].tolist():
+        for term in self._order.tolist():
             if term not in used and self._candidates.keys[term] != subject and named.take(term):
                 for topic in self.of(term, frozenset(used) if term in self._synonyms else None):
                     used.update(topic.terms)
@@ -83,7 +87,10 @@ class Topics:
             topic.acronym = acronym if self._settings.see else None
         for other in self._synonyms.get(term, []):
             if other not in (used or ()) and self._can_be_alias(other, topic):
-                topic.aliases.append(self._absorb(topic, other))
+                alias = self._absorb(topic, other)
+                # A variant that would file right beside the entry needs no line of its own.
+                if (term, other) not in self._variants or alias.text[:4] != topic.heading.text[:4]:
+                    topic.aliases.append(alias)
         return [topic]
 
     def _can_be_alias(self, other: int, topic: Topic) -> bool:
@@ -95,7 +102,9 @@ class Topics:
             return False
         # "Balance spring, or simply spring": the short word has other uses.
         counts = self._candidates.counts
-        return bool(counts[other] <= 2 * counts[topic.terms[0]])
+        return (topic.terms[0], other) in self._variants or bool(
+            counts[other] <= 2 * counts[topic.terms[0]]
+        )
 
     def _absorb(self, topic: Topic, term: int) -> Heading:
         rows = self._rows(term)
@@ -152,7 +161,7 @@ def choose_topics(offered: Iterator[Topic], authors: AuthorsIndex, size: int) ->
     for topic in offered:
         if room <= 0:
             break
-        if topic.heading.text.casefold() in taken or authors.redirects(topic.heading):
+        if _likeness(topic.heading, authors.rules) in taken or authors.redirects(topic.heading):
             continue
         topic.aliases = [alias for alias in topic.aliases if not authors.spelling(alias)]
         if topic.acronym and (own := authors.spelling(topic.acronym)):
@@ -165,6 +174,11 @@ def choose_topics(offered: Iterator[Topic], authors: AuthorsIndex, size: int) ->
         if len(topic.headings) > room:
             topic.aliases, topic.acronym = [], None
         room -= len(topic.headings)
-        taken.update(heading.text.casefold() for heading in topic.headings)
+        taken.update(_likeness(heading, authors.rules) for heading in topic.headings)
         chosen.append(topic)
     return chosen
+
+
+def _likeness(heading: Heading, rules: Rules) -> str:
+    """Equal for headings that differ only in case, number, hyphens or spaces."""
+    return "".join(stems(heading.text, rules)) or heading.text

@@ -7,15 +7,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bbi_filter.arrays import shifted
+from bbi_filter.arrays import Ints, shifted
 from bbi_filter.manuscript import VERBATIM, Role
 from bbi_filter.terms.candidates import Candidates
+from bbi_filter.terms.keys import stems
 from bbi_filter.terms.phrases import MARKED
 from bbi_filter.terms.words import Words
 
 _LONGEST_TERM = 7
 _LONGEST_LINK = 8
 _GENERAL = 12
+_SHORTEST_VARIANT = 6
+_LIGATURE = re.compile("[ao]e|[æœ]")
 
 
 @dataclass
@@ -34,6 +37,19 @@ def is_acronym(word: str) -> bool:
 def find_aliases(candidates: Candidates) -> Aliases:
     spans = _Spans(candidates)
     return Aliases(_acronyms(candidates.words, spans), _synonyms(candidates, spans))
+
+
+def spelling_variants(candidates: Candidates, terms: Ints) -> list[tuple[int, int]]:
+    """Pairs of these terms such as "hash table" and "hashtable", "oestrogen" and "estrogen"."""
+    words, rows = candidates.words, candidates.starts[terms]
+    prose = ~(words.having(VERBATIM) | words.proper)[candidates.last[rows]]
+    spellings: dict[str, int] = {}
+    pairs = []
+    for term, row in zip(terms[prose].tolist(), rows[prose].tolist(), strict=True):
+        letters = _LIGATURE.sub("e", "".join(stems(candidates.text(row), words.rules)))
+        if len(letters) >= _SHORTEST_VARIANT and spellings.setdefault(letters, term) != term:
+            pairs.append((spellings[letters], term))
+    return pairs
 
 
 class _Spans:

@@ -101,7 +101,7 @@ class _Name:
         if any(word in self._rules.regal and len(word) > 1 for word in self._lower[:-1]):
             return True
         if _OF_A_PLACE.intersection(words):
-            return alone[0] >= alone[-1]
+            return bool(alone[0] >= alone[-1])
         if self._title or alone[-1]:
             return False
         return (not self._given and alone[0] > 0) or (

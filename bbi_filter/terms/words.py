@@ -40,7 +40,7 @@ class Words:
 
     def text(self, first: int, last: int) -> str:
         """The words from `first` to `last`, both included, as the passage has them."""
-        passage = self.manuscript.passages[self.passage[first]]
+        passage = self.manuscript.passages[int(self.passage[first])]
         return passage.text[self.start[first] : self.end[last]]
 
     def tagged(self, *tags: Tag) -> Flags:
@@ -49,7 +49,7 @@ class Words:
         return wanted[self.tag]
 
     def having(self, role: Role) -> Flags:
-        return np.not_equal(self.role & int(role), 0)
+        return (self.role & int(role)).astype(np.bool_)
 
     def where(self, test: Callable[[str], object]) -> Flags:
         """Ask `test` once about each distinct form."""
@@ -145,7 +145,8 @@ class Words:
         in_prose = self.count_by_word(~self.having(Role.TITLE)) > 0
         usually = (upper > lower) | ((lower == 0) & (owner | (named & in_prose)))
         usually |= (lower == 0) & self.tagged(Tag.PERSON, Tag.PLACE)
-        return self.capital & (self.telling_case | usually)
+        proper: Flags = self.capital & (self.telling_case | usually)
+        return proper
 
 
 def analyse(manuscript: Manuscript, numbers: list[int], rules: Rules, pipeline: str) -> Words:
@@ -219,7 +220,7 @@ def _correct_tags(words: Words) -> None:
     votes = np.zeros((len(words.lowers), len(Tag)), dtype=np.int32)
     prose = ~title & ~words.having(VERBATIM)
     np.add.at(votes, (words.lower[prose], tag[prose]), 1)
-    outvoted = title & words.capital & votes.any(axis=1)[words.lower]
+    outvoted = title & words.capital & (votes.sum(axis=1) > 0)[words.lower]
     tag[outvoted] = votes.argmax(axis=1)[words.lower[outvoted]]
     within_name = words.capital & words.telling_case & ~words.tagged(*NOUNS, *MODIFIERS)
     within_name &= shifted(words.tagged(*NAMES), -1) & words.where(lambda form: len(form) > 4)

@@ -111,7 +111,7 @@ def mention_measures(candidates: Candidates, cues: Columns) -> Columns:
     line = term * (words.position[-1] + _FAR + 1) + position
     rows = np.arange(len(term))
     nth = rows - candidates.starts[term]
-    burst = np.cumsum(gap > 400) - 1
+    burst = np.cumsum(gap > 400, dtype=np.int64) - 1
     sections, passages = (
         np.cumsum(changes(term, words.section[last])),
         np.cumsum(changes(term, words.passage[last])),
@@ -133,7 +133,7 @@ def mention_measures(candidates: Candidates, cues: Columns) -> Columns:
         "in_burst": np.bincount(burst)[burst],
         "nth_in_burst": rows - _at_start(rows, burst),
         "in_section": np.bincount(sections)[sections],
-        "nth_in_section": rows - _at_start(rows, sections),
+        "nth_in_section": rows - _at_start(rows, sections.astype(np.int64)),
         "in_passage": np.bincount(passages)[passages],
         "into_passage": (at - _at_start(at, words.passage))[candidates.first],
         "into_section": (at - _at_start(at, words.section))[candidates.first],
@@ -158,7 +158,7 @@ def _distance(line: Ints, events: Ints, step: int) -> Ints:
 def _at_start(values: Ints, group: Ints) -> Ints:
     """For each row, the value of the first row of its run."""
     opening = changes(group)
-    return values[opening][np.cumsum(opening) - 1]
+    return values[opening].take(np.cumsum(opening) - 1)
 
 
 def _under_own_title(candidates: Candidates, title: Flags) -> Flags:

@@ -147,7 +147,7 @@ def _wording(candidates: Candidates, lexicon: Lexicon) -> Columns:
 
     def total(values: Floats | Flags) -> Floats:
         running = np.concatenate([[0.0], np.cumsum(values, dtype=np.float64)])
-        return running[last + 1] - running[first]
+        return np.subtract(running[last + 1], running[first], dtype=np.float64)
 
     def has(test: str) -> Floats:
         return np.minimum(total(words.where(re.compile(test).search)), 1)

@@ -46,10 +46,8 @@ def fragments(candidates: Candidates) -> Flags:
     # "Henry", in a book of several Henrys
     goes_on = words.count_by_word(words.proper & shifted(proper | words.where(is_numeral), 1))
     forename = (words.among(known_forenames()) & words.proper & (5 * goes_on >= 2 * uses))[last]
-    cut = (
-        candidates.most(pair | (forename & (first == last)))
-        | in_share(cut_name, _NEARLY_ALL)
-        | in_share(modifier, _NEARLY_ALL)
-    )
-    cut |= in_share(tail, _NEARLY_ALL) | in_share(of_a_place & modifier, _MOST)
+    cut: Flags = candidates.most(pair | (forename & (first == last)))
+    cut |= in_share(of_a_place & modifier, _MOST)
+    for kind in (cut_name, modifier, tail):
+        cut |= in_share(kind, _NEARLY_ALL)
     return cut & ~candidates.most(stands_alone)
