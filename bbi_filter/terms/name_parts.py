@@ -114,14 +114,16 @@ class _Name:
         """The less the words themselves show, the surer the tagger must be."""
         words, evidence = self._words, self._evidence
         sure = (self._title and not evidence.common[-1]) or any(map(is_initials, self._given))
-        if sure and self._starts_given:
+        common = any(
+            is_common and word not in PARTICLES
+            for is_common, word in zip(evidence.common, self._lower, strict=True)
+        )
+        if self._starts_given and (sure or not (common or evidence.place.any())):
             return True
         known_by_surname = evidence.alone[-1] >= max(2, 2 * evidence.alone[0])
         hinted = self._starts_given or self._title
         needed = 0.0 if sure else 0.25 if hinted else 0.4 if known_by_surname else 0.7
-        common = zip(evidence.common, self._lower, strict=True)
-        needed += 0.3 * any(is_common and word not in PARTICLES for is_common, word in common)
-        return sum(evidence.person) / len(words) >= needed
+        return sum(evidence.person) / len(words) >= needed + 0.3 * common
 
 
 def _is_given(word: str) -> bool:

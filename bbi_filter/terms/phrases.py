@@ -116,7 +116,7 @@ def _well_formed(words: Words, names: Names, first: Ints, last: Ints) -> Flags:
     lettered &= words.where(lambda form: any(map(str.isalpha, form))) & ~words.tagged(Tag.MATH)
     filler = words.among({*rules.filler, *rules.honorifics, *rules.regal}) & words.capital
     filler |= words.among(rules.filler) | words.where(is_numeral)
-    alone = (lettered & ~filler) | words.tagged(Tag.CODE)
+    alone = (lettered & (~filler | (names.surname_length > 0))) | words.tagged(Tag.CODE)
     labelled = words.among(rules.filler)[first] & ~lettered[last]
     return wanted & np.where(first == last, alone[first], ~labelled)
 

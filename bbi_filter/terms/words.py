@@ -221,6 +221,7 @@ def _correct_tags(words: Words) -> None:
     prose = ~title & ~words.having(VERBATIM)
     np.add.at(votes, (words.lower[prose], tag[prose]), 1)
     outvoted = title & words.capital & (votes.sum(axis=1) > 0)[words.lower]
+    tag[title & words.capital & words.tagged(Tag.VERB) & ~words.opens_passage] = Tag.NOUN
     tag[outvoted] = votes.argmax(axis=1)[words.lower[outvoted]]
     within_name = words.capital & words.telling_case & ~words.tagged(*NOUNS, *MODIFIERS)
     within_name &= shifted(words.tagged(*NAMES), -1) & words.where(lambda form: len(form) > 4)
