@@ -1,0 +1,49 @@
+"""Small books from Markdown, and indexes of them from terms that the test chooses."""
+
+import json
+
+import numpy as np
+import pypandoc
+
+from bbi_filter.composing import compose
+from bbi_filter.heading_names import plain_name
+from bbi_filter.pipeline import read_words
+from bbi_filter.ranking.result import Ranking
+from bbi_filter.reading.ast import read_ast
+from bbi_filter.settings import Settings
+from bbi_filter.terms.phrases import find_candidates
+
+PAGES = "\n\n```\n" + "listing " * 900 + "\n```\n\n"
+"""Sets paragraphs pages apart, without a word to index."""
+
+
+def manuscript_of(markdown):
+    return read_ast(json.loads(pypandoc.convert_text(markdown, "json", "markdown")))
+
+
+def candidates_of(markdown, language="en"):
+    return find_candidates(read_words(manuscript_of(markdown), Settings(language=language)))
+
+
+def spellings(candidates):
+    """Each term, as the set of ways in which the text has it."""
+    return [set(map(candidates.text, candidates.rows(term))) for term in range(len(candidates))]
+
+
+def index_of(markdown, terms, **settings):
+    """The index if just these terms were worth an entry, and each of their mentions a locator."""
+    found = candidates_of(markdown, settings.setdefault("language", "en"))
+    scores = np.full(len(found), -np.inf)
+    for rank, phrase in enumerate(terms):
+        assert found.find(phrase), f"{phrase} is no candidate"
+        scores[found.find(phrase)] = -rank
+    ranking = Ranking(found, scores, np.full(len(found.term), 0.9), 100)
+    return compose(found.words.manuscript, ranking, Settings(**settings))
+
+
+def outline(index):
+    """Each entry's number of locators, or where it sends the reader instead."""
+    return {
+        plain_name(levels): plain_name(entry.see[0].target) if entry.see else len(entry.locators)
+        for _, levels, entry in index.walk()
+    }

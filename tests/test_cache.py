@@ -1,0 +1,108 @@
+"""The analysis cache, and tagging on several cores: both change only the time."""
+
+import os
+import sqlite3
+import stat
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from prose import manuscript_of
+from tools import EXAMPLES, run
+
+from bbi_filter.terms import cache, tagging
+
+CHAPTER = EXAMPLES / "book" / "04-longitude.md"
+
+
+@pytest.fixture
+def database(tmp_path, monkeypatch):
+    monkeypatch.setenv("BBI_CACHE_DIR", str(tmp_path / "cache"))
+    return tmp_path / "cache" / "analysis.sqlite"
+
+
+def shout(texts, analyser=b"one"):
+    """The answers, and the texts that had to be analysed."""
+    asked = []
+
+    def analyse(new):
+        asked.extend(new)
+        return [text.upper().encode() for text in new]
+
+    return cache.cached(texts, analyser, analyse), asked
+
+
+def test_cold_warm_and_edited_runs_give_the_same_bytes(database, tmp_path):
+    (book := tmp_path / "book.md").write_text(CHAPTER.read_text("utf-8"), "utf-8")
+    command = ("bbi", "index", book, "--to", "json")
+    assert run(*command).stdout == run(*command).stdout
+    book.write_text(book.read_text("utf-8").replace("longitude", "the longitude", 3), "utf-8")
+    edited = run(*command).stdout
+    database.unlink()
+    assert run(*command).stdout == edited
+
+
+def test_a_warm_run_does_not_import_spacy(database):
+    script = "import sys, bbi_filter; bbi_filter.Book(sys.argv[1]).index()\n"
+    script += "print('spacy' in sys.modules)"
+    runs = [run(sys.executable, "-c", script, CHAPTER).stdout for _ in range(2)]
+    assert runs == ["True\n", "False\n"]
+
+
+def test_only_new_texts_and_new_analysers_are_asked(database):
+    assert shout(["a", "b", "a"]) == ([b"A", b"B", b"A"], ["a", "b"])
+    assert shout(["b", "c"]) == ([b"B", b"C"], ["c"])
+    assert shout(["b"], b"other") == ([b"B"], ["b"])
+
+
+def test_the_cache_is_private_and_holds_no_text(database):
+    cache.cached(["a secret plot"], b"one", lambda new: [b"tags"])
+    assert b"secret" not in database.read_bytes()
+    if os.name == "posix":
+        assert stat.S_IMODE(database.stat().st_mode) == 0o600
+        assert stat.S_IMODE(database.parent.stat().st_mode) == 0o700
+
+
+def test_a_damaged_file_or_row_is_a_miss_and_is_mended(database):
+    shout(["a"])
+    with closing(sqlite3.connect(database)) as connection, connection:
+        connection.execute("UPDATE answers SET answer = x'00'")
+    assert shout(["a"]) == ([b"A"], ["a"])
+    database.write_bytes(b"rubbish" * 1000)
+    assert shout(["a"]) == ([b"A"], ["a"])
+    assert shout(["a"]) == ([b"A"], [])
+
+
+def test_a_cache_that_cannot_be_written_is_no_error(database):
+    database.parent.write_text("a file in the folder's place")
+    assert shout(["a"]) == shout(["a"]) == ([b"A"], ["a"])
+
+
+def test_the_oldest_answers_go_when_the_cache_is_full(database, monkeypatch):
+    monkeypatch.setattr(cache, "MOST_BYTES", 100_000)
+    texts = [f"{number} " * 300 for number in range(400)]
+    for start in range(0, len(texts), 20):
+        shout(texts[start : start + 20])
+    assert database.stat().st_size < 2 * cache.MOST_BYTES
+    assert shout([texts[0], texts[-1]])[1] == [texts[0]]
+
+
+def test_parallel_builds_share_the_cache(database):
+    def build(_):
+        return subprocess.check_output(["bbi", "index", CHAPTER])
+
+    with ThreadPoolExecutor() as pool:
+        assert len(set(pool.map(build, range(3)))) == 1
+
+
+def test_workers_tag_as_one_process_does(database, monkeypatch):
+    passages = manuscript_of(CHAPTER.read_text("utf-8")).passages
+    pipeline = str(tagging.shipped_pipeline("en"))
+    alone = tagging.tag_passages(passages, pipeline)
+    database.unlink()
+    monkeypatch.setattr(tagging, "_WORTH_A_PROCESS", 1000)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    shared = tagging.tag_passages(passages, pipeline)
+    assert [column.tolist() for column in shared] == [column.tolist() for column in alone]

@@ -1,0 +1,183 @@
+"""From chosen terms to entries that follow an indexer's rules."""
+
+import pytest
+from prose import PAGES, index_of, outline
+
+
+def headings(markdown, terms, **settings):
+    return [entry.heading.text for entry in index_of(markdown, terms, **settings).subjects]
+
+
+@pytest.mark.parametrize(
+    ("text", "term", "heading"),
+    [
+        (
+            "Charles Darwin sailed. Mr. Darwin wrote. Later Darwin rested.",
+            "Darwin",
+            "Darwin, Charles",
+        ),
+        ("A book by Simone de Beauvoir came out.", "Beauvoir", "Beauvoir, Simone de"),
+        ("They heard Martin Luther King, Jr. speak.", "King", "King, Martin Luther, Jr."),
+        (
+            "We admire Leonardo da Vinci, for Leonardo drew.",
+            "Leonardo da Vinci",
+            "Leonardo da Vinci",
+        ),
+        ("It pleased Charles II greatly.", "Charles II", "Charles II"),
+        ("They sailed to New York in winter.", "New York", "New York"),
+        (
+            "Barnacles cling. We scraped a barnacle off, then more barnacles.",
+            "barnacle",
+            "barnacles",
+        ),
+        ("# Dead Reckoning\n\nWe sail by dead reckoning.", "dead reckoning", "dead reckoning"),
+        ("TypeError is raised here. A TypeError is common.", "TypeError", "TypeError"),
+    ],
+)
+def test_headings_take_their_proper_form(text, term, heading):
+    assert headings(text, [term]) == [heading]
+
+
+def test_forms_follow_the_settings():
+    text = "Charles Darwin liked barnacles. He kept a barnacle in a jar."
+    found = headings(text, ["Darwin", "barnacle"], invert_names=False, plurals=False)
+    assert found == ["barnacle", "Charles Darwin"]
+
+
+def test_code_and_titles_keep_their_type():
+    text = "Call `read_csv` now. They read *Bleak House* aloud, and *Bleak House* is long."
+    index = index_of(text, ["read_csv", "Bleak House"])
+    assert [entry.heading.pieces for entry in index.subjects] == [
+        (("Bleak House", "italic"),),
+        (("read_csv", "code"),),
+    ]
+
+
+def test_two_people_with_one_surname_are_two_entries():
+    text = PAGES.join(
+        [
+            "John Harrison built a clock.",
+            "Then Harrison built another.",
+            "His son William Harrison took it to sea.",
+        ]
+    )
+    assert outline(index_of(text, ["Harrison"])) == {"Harrison, John": 2, "Harrison, William": 1}
+
+
+def test_a_town_is_not_the_painter_who_is_named_after_it():
+    text = "The painter Justus van Ghent was born there. " + "They traded in Ghent for years. " * 4
+    assert "Ghent" in headings(text, ["Ghent"])
+
+
+def test_people_can_have_an_index_of_their_own():
+    index = index_of("Charles Darwin liked barnacles.", ["Darwin", "barnacle"], names_index=True)
+    assert [(name, levels[0].text) for name, levels, _ in index.walk()] == [
+        ("", "barnacles"),
+        ("names", "Darwin, Charles"),
+    ]
+
+
+def test_an_acronym_leads_to_its_long_form():
+    text = "We fit hidden Markov models (HMMs) to speech." + PAGES + "Such HMMs are small."
+    assert outline(index_of(text, ["HMM"])) == {
+        "hidden Markov models (HMMs)": 2,
+        "HMMs": "hidden Markov models",
+    }
+    assert outline(index_of(text, ["HMM"], acronyms=False)) == {"HMMs": 2}
+
+
+def test_a_synonym_is_referred_on_unless_the_entry_is_short():
+    text = "A *rhumb line*, also called a *loxodrome*, is a course."
+    assert outline(index_of(text, ["rhumb line"])) == {"loxodrome": 1, "rhumb line": 1}
+    text += PAGES + "We steer the rhumb line home."
+    assert outline(index_of(text, ["rhumb line"])) == {"loxodrome": "rhumb line", "rhumb line": 2}
+
+
+def test_variant_spellings_are_one_entry():
+    text = PAGES.join(
+        [
+            "The oestrogen rises. We keep the hashtable here.",
+            "Then the estrogen falls. The hash table is large.",
+        ]
+    )
+    found = outline(index_of(text, ["oestrogen", "estrogen", "hashtable", "hash table"]))
+    assert found == {"estrogen": "oestrogen", "hashtable": 2, "oestrogen": 2}
+
+
+def test_a_family_gathers_under_its_head_noun():
+    text = PAGES.join(
+        [
+            "A wallet holds your keys.",
+            "A hardware wallet is a small device.",
+            "We bought a hardware wallet.",
+            "A paper wallet can burn.",
+        ]
+    )
+    terms = ["wallet", "hardware wallet", "paper wallet"]
+    found = outline(index_of(text, terms))
+    assert found["wallet > hardware"] == "hardware wallet"
+    assert found["wallet > paper"] == found["paper wallet"] == 1
+    assert not any(">" in name for name in outline(index_of(text, terms, families=False)))
+
+
+def test_a_long_list_is_divided_by_what_the_passages_say():
+    text = PAGES.join(
+        [
+            "We mourn the death of Erasmus.",
+            "Martin Luther wrote to Erasmus, who was slow to answer.",
+            "# Early Travels\n\nThen Erasmus went south.",
+            "Soon Erasmus came home.",
+            "# What is there to say?",
+            *["Again Erasmus was ill."] * 8,
+        ]
+    )
+    found = outline(index_of(text, ["Erasmus", "Luther"]))
+    assert found["Erasmus > death of"] == 1
+    assert found["Erasmus > early travels"] == 2
+    assert found["Erasmus"] == 7
+    assert outline(index_of(text, ["Erasmus"], subheadings=False)) == {"Erasmus": 12}
+
+
+def test_terms_that_go_together_refer_to_each_other():
+    text = PAGES.join(
+        [
+            "We need latitude and longitude.",
+            "Give the latitude and longitude.",
+            "The longitude is hard.",
+            "The latitude is easy.",
+        ]
+    )
+    index = index_of(text, ["latitude", "longitude"])
+    assert [entry.see_also[0].target[0].text for entry in index.subjects] == [
+        "longitude",
+        "latitude",
+    ]
+    index = index_of(text, ["latitude", "longitude"], see_also=False)
+    assert not any(entry.see_also for entry in index.subjects)
+
+
+def test_a_sustained_discussion_is_a_range_and_the_definition_is_bold():
+    paragraph = "The sextant is held up. " + "It is then slowly turned and read again. " * 15
+    text = "A *sextant* measures angles." + PAGES + "\n\n".join([paragraph] * 9)
+    bold, ranged = index_of(text, ["sextant"]).subjects[0].locators
+    assert bold.principal
+    assert not bold.until
+    assert ranged.until.passage - ranged.place.passage == 8
+    plain = index_of(text, ["sextant"], ranges=False, bold=False).subjects[0].locators
+    assert not any(locator.until or locator.principal for locator in plain)
+
+
+def test_the_books_own_subject_gets_no_entry():
+    assert headings("% Bees\n\nMany bees make honey.", ["bee", "honey"]) == ["honey"]
+
+
+@pytest.mark.parametrize(
+    ("sort", "order"),
+    [
+        ("word", ["éclair", "New, Arthur", "New Deal", "newborn", "zebra"]),
+        ("letter", ["éclair", "New, Arthur", "newborn", "New Deal", "zebra"]),
+    ],
+)
+def test_entries_are_filed_word_by_word_or_letter_by_letter(sort, order):
+    marks = "".join(rf"\index{{{heading}}}" for heading in sorted(order))
+    assert headings(f"Some words{marks} here.", [], sort=sort) == order

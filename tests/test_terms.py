@@ -1,0 +1,115 @@
+"""Candidates, their variants, and the passages that they may come from."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from prose import candidates_of, manuscript_of, spellings
+
+from bbi_filter.ranking.learned.fragments import fragments
+from bbi_filter.terms.aliases import find_aliases
+from bbi_filter.terms.keys import phrase_key
+from bbi_filter.terms.languages import rules_for
+from bbi_filter.terms.scope import indexable
+
+ENGLISH = rules_for("en")
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("binary tree", "Binary Trees"),
+        ("matrix", "matrices"),
+        ("colour centre", "color centers"),
+        ("well-ordering", "well ordering"),
+        ("Poincaré's lemma", "Poincare lemma"),
+        ("library", "libraries"),
+    ],
+)
+def test_variants_share_a_key(one, other):
+    assert phrase_key(one, ENGLISH) == phrase_key(other, ENGLISH)
+
+
+@pytest.mark.parametrize(("one", "other"), [("tree list", "list tree"), ("new", "news")])
+def test_different_terms_do_not(one, other):
+    assert phrase_key(one, ENGLISH) != phrase_key(other, ENGLISH)
+
+
+def test_noun_phrases_code_and_emphasis_are_candidates():
+    found = spellings(
+        candidates_of(
+            "The law of large numbers governs a fair coin. Fair coins are rare. "
+            "We call `read_csv` twice, and say that a set is *bounded above*."
+        )
+    )
+    assert {"fair coin", "Fair coins"} in found
+    assert {"law of large numbers"} in found
+    assert {"read_csv"} in found
+    assert not any("governs" in text for term in found for text in term)
+
+
+def test_a_person_is_not_the_thing_of_the_same_name():
+    found = candidates_of("Mr. Wood sold the wood. Then Dr. Wood burned some more wood.")
+    assert sorted(map(sorted, (spellings(found)[term] for term in found.find("wood")))) == [
+        ["Wood"],
+        ["wood"],
+    ]
+
+
+def _named(found, pairs):
+    return {tuple(found.text(found.starts[term]) for term in pair) for pair in pairs}
+
+
+def test_acronyms_are_joined_either_way_round():
+    found = candidates_of(
+        "We fit a hidden Markov model (HMM) to the signal. The CPU (central processing unit) "
+        "runs hot. A cold wind (NW) blows."
+    )
+    assert _named(found, find_aliases(found).acronyms.items()) == {
+        ("HMM", "hidden Markov model"),
+        ("CPU", "central processing unit"),
+    }
+
+
+def test_a_synonym_is_a_name_for_a_term_and_not_for_a_description():
+    found = candidates_of(
+        "A *rhumb line*, also called a *loxodrome*, crosses each meridian alike. A method that "
+        "does its job with little real effort is sometimes called a *veneer*."
+    )
+    assert _named(found, find_aliases(found).synonyms) == {("rhumb line", "loxodrome")}
+
+
+def test_parts_of_longer_terms_are_fragments():
+    found = candidates_of(
+        "They built the Royal Observatory on a hill. We use the mean value theorem. " * 3
+    )
+    cut = {found.text(found.starts[term]) for term in np.flatnonzero(fragments(found))}
+    assert {"Observatory", "value theorem"} <= cut
+    assert not {"Royal Observatory", "mean value theorem", "hill"} & cut
+
+
+def test_apparatus_is_left_out_but_a_chapter_about_it_is_not():
+    body = "This chapter says how pointers work, and it does so at some length. " * 40
+    manuscript = manuscript_of(
+        f"# References\n\n{body}\n\n# Acknowledgements\n\nThanks to Ann.\n\n"
+        "# Bibliography\n\nSmith, A. (1990). Pointers.\n"
+    )
+    kept = [manuscript.passages[number].text[:10] for number in indexable(manuscript, ENGLISH)]
+    assert kept == ["References", "This chapt"]
+
+
+WORDS = st.sampled_from(
+    [
+        *("the", "of", "and", "or", "Mr.", "Charles", "Darwin", "van", "V.", "trees", "binary"),
+        *("also called", "(", ")", "HMM", ",", ".", "'s", "-", "*tree*", "`x`", "$n$", "“", "”"),
+        *("\n\n", "\n\n# ", "1066", "Éire", "语"),
+    ]
+)
+
+
+@settings(max_examples=25, deadline=None, derandomize=True)
+@given(st.lists(WORDS, max_size=40))
+def test_every_mention_lies_within_one_passage(words):
+    found = candidates_of("Ships sail. " + " ".join(words))
+    assert (found.first <= found.last).all()
+    assert (found.words.passage[found.first] == found.words.passage[found.last]).all()
