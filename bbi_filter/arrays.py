@@ -24,7 +24,8 @@ def look_up(keys: Keys, wanted: Keys) -> Ints:
 def spread(starts: Ints, lengths: Ints) -> Ints:
     """The ranges `start, start + 1, ...` of the given lengths, end to end."""
     before = np.cumsum(lengths) - lengths
-    return np.add(np.repeat(starts - before, lengths), np.arange(lengths.sum()), dtype=np.int64)
+    ranges: Ints = np.repeat(starts - before, lengths) + np.arange(lengths.sum())
+    return ranges
 
 
 def shifted(values: NDArray[Scalar], by: int) -> NDArray[Scalar]:
@@ -45,9 +46,12 @@ def changes(*columns: NDArray[np.generic]) -> Flags:
     return changed
 
 
-def as_rows(columns: Columns) -> Floats:
-    """The columns side by side."""
-    return np.array(list(columns.values()), dtype=np.float32).T
+def as_rows(columns: Columns, dtype: type = np.float32) -> NDArray[Any]:
+    """The columns side by side. Each leaves `columns` once copied, to keep memory low."""
+    rows: NDArray[Any] = np.empty((len(columns), len(next(iter(columns.values())))), dtype)
+    for at, name in enumerate(list(columns)):
+        rows[at] = columns.pop(name)
+    return rows.T
 
 
 def chance(logits: Floats) -> Floats:

@@ -166,8 +166,9 @@ def analyse(manuscript: Manuscript, numbers: list[int], rules: Rules, pipeline: 
     first, last = _compounds(text, start, end, tag)
     tag = _compound_tags(tag, first, last)
     owner, start, end = owner[first], start[first], end[last]
-    spellings = [text[a:b] for a, b in zip(start.tolist(), end.tolist(), strict=True)]
-    forms = _numbered(spellings)
+    forms: dict[str, int] = {}
+    spans = zip(memoryview(start), memoryview(end), strict=True)
+    form = np.fromiter((forms.setdefault(text[a:b], len(forms)) for a, b in spans), np.int64)
     words = Words(
         manuscript,
         rules,
@@ -176,7 +177,7 @@ def analyse(manuscript: Manuscript, numbers: list[int], rules: Rules, pipeline: 
         end=end - base[owner],
         tag=tag,
         role=roles[end - 1].astype(np.int64),
-        form=np.fromiter(map(forms.__getitem__, spellings), np.int64, len(spellings)),
+        form=form,
         forms=list(forms),
     )
     _correct_tags(words)

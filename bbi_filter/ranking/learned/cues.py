@@ -13,6 +13,7 @@ _BLOCKS = (
     *(Role.DEFINITION, Role.THEOREM, Role.EXERCISE, Role.LINK),
 )
 _FAR = 5000
+_STEPS = 15
 _QUOTES = frozenset('"“”„‘’«»')
 
 
@@ -142,10 +143,12 @@ def mention_measures(candidates: Candidates, cues: Columns) -> Columns:
         "names_in_sentence": np.bincount(words.sentence, words.proper)[words.sentence[last]],
         "marked_in_passage": np.bincount(words.passage, words.having(MARKED))[words.passage[last]],
     }
-    measures: Columns = {
-        f"place.{name}": np.log1p(count, dtype=np.float32) for name, count in counts.items()
+    counts["into_book"] = 1000 * last // len(words)
+    # A byte each, as a long book has a million mentions.
+    return {
+        f"place.{name}": (_STEPS * np.log1p(count, dtype=np.float32)).astype(np.uint8)
+        for name, count in counts.items()
     }
-    return measures | {"place.into_book": last / len(words)}
 
 
 def _distance(line: Ints, events: Ints, step: int) -> Ints:

@@ -40,10 +40,11 @@ _NOUN_CLASSES = {
 
 def term_features(candidates: Candidates, cues: Columns, lexicon: Lexicon) -> Columns:
     """Numbers for each term, named `group.feature`."""
-    totals = {name: candidates.total(cue) for name, cue in cues.items()}
+    counts = candidates.counts.astype(np.float32)
+    shares = {name: candidates.total(cue).astype(np.float32) / counts for name, cue in cues.items()}
     return {
-        **{name: total / candidates.counts for name, total in totals.items()},
-        **{f"{name}_count": np.log1p(totals[name]) for name in _COUNTED},
+        **shares,
+        **{f"{name}_count": np.log1p(np.round(shares[name] * counts)) for name in _COUNTED},
         "markup.first_marked": cues["markup.inside"][candidates.starts],
         **_spread(candidates),
         **_wording(candidates, lexicon),
@@ -52,7 +53,7 @@ def term_features(candidates: Candidates, cues: Columns, lexicon: Lexicon) -> Co
         **_relatives(candidates),
         **_usage(candidates, lexicon),
         **{
-            name: np.full(len(candidates), v)
+            name: np.full(len(candidates), v, np.float32)
             for name, v in _book_features(candidates.words).items()
         },
     }
@@ -147,7 +148,8 @@ def _wording(candidates: Candidates, lexicon: Lexicon) -> Columns:
 
     def total(values: Floats | Flags) -> Floats:
         running = np.concatenate([[0.0], np.cumsum(values, dtype=np.float64)])
-        return np.subtract(running[last + 1], running[first], dtype=np.float64)
+        sums: Floats = running[last + 1] - running[first]
+        return sums
 
     def has(test: str) -> Floats:
         return np.minimum(total(words.where(re.compile(test).search)), 1)

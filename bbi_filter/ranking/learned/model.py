@@ -14,6 +14,7 @@ from bbi_filter.ranking.learned.screening import Shortlist
 from bbi_filter.ranking.learned.trees import Trees
 
 Weights = dict[str, Floats]
+_AT_ONCE = 4096
 _TREES = ("headings", "locators")
 
 
@@ -42,7 +43,9 @@ class Model:
         sample = reading.sample(np.arange(len(reading.terms)))[0]
         terms = np.mean([forward(reader, sample, pool_rows)[0] for reader in self.readers], axis=0)
         heading = (terms[:, 0] + self.headings.predict(reading.terms)) / 2
-        return Logits(heading, terms[:, 1:], self.locators.predict(shortlist.in_context()))
+        parts = (slice(at, at + _AT_ONCE) for at in range(0, len(reading.term), _AT_ONCE))
+        locators = [self.locators.predict(shortlist.in_context(part)) for part in parts]
+        return Logits(heading, terms[:, 1:], np.concatenate(locators))
 
     @classmethod
     def load(cls, path: Path) -> Model:

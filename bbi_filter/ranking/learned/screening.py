@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -37,11 +38,15 @@ class Shortlist:
     screened: Floats
     """The screen's heading logit for every candidate."""
 
-    def in_context(self, mentions: Ints | slice = slice(None)) -> Floats:
-        """For `reading`'s mentions, their own cues and an outline of their term."""
+    def in_context(self, mentions: Ints | slice) -> Floats:
+        """For some of `reading`'s mentions, their own cues and an outline of their term."""
+        reading = self.reading
+        return np.hstack([reading.mentions[mentions], self._outlines[reading.term[mentions]]])
+
+    @cached_property
+    def _outlines(self) -> Floats:
         outline = [at for at, name in enumerate(self.names) if _OUTLINE.search(name)]
-        terms = np.column_stack([self.reading.terms[:, outline], self.screened[self.terms]])
-        return np.hstack([self.reading.mentions[mentions], terms[self.reading.term[mentions]]])
+        return np.column_stack([self.reading.terms[:, outline], self.screened[self.terms]])
 
 
 class Evidence:
@@ -65,21 +70,24 @@ class Evidence:
         further |= meaning_features(listed, heading[terms], self._lexicon)
         cues = {name: cue[rows] for name, cue in self._cues.items()}
         cues |= mention_measures(listed, cues)
+        names = [*self.names, *further]
         reading = Reading(
             np.hstack([self.features[terms], as_rows(further)]),
-            as_rows(cues),
+            as_rows(cues, np.uint8),
             *_neighbours(listed, vocabulary),
             listed.term,
         )
-        return Shortlist(terms, rows, reading, [*self.names, *further], heading)
+        return Shortlist(terms, rows, reading, names, heading)
 
 
-def _neighbours(listed: Candidates, vocabulary: Keys) -> tuple[Ints, Ints]:
+def _neighbours(listed: Candidates, vocabulary: Keys) -> tuple[Array, Array]:
     """The words around each mention, and their classes. Word 0 is any unknown one, 1 is none."""
     words, steps = listed.words, np.arange(1, REACH + 1)
     around = np.hstack([listed.first[:, None] - steps, listed.last[:, None] + steps])
     at = around.clip(0, len(words) - 1)
     inside = (at == around) & (words.passage[at] == words.passage[listed.last][:, None])
     known = look_up(vocabulary, words.key)
-    number = np.where(known < 0, 0, known + 2)
-    return np.where(inside, number[at], 1), (2 * words.tag + words.capital)[at] * inside
+    number = np.where(known < 0, 0, known + 2).astype(np.int16)
+    return np.where(inside, number[at], 1), (2 * words.tag + words.capital).astype(np.int8)[
+        at
+    ] * inside
