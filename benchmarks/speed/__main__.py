@@ -43,7 +43,8 @@ def main(
     books: Sequence[Path], parts: Sequence[str], words: int, runs: int, page: Path | None
 ) -> None:
     logging.basicConfig(format="%(message)s")
-    logging.getLogger("bbi_filter").setLevel(logging.INFO)
+    logging.getLogger("bbi_filter").setLevel(logging.INFO)  # for the progress bars
+    logging.getLogger("bbi_filter.reading").setLevel(logging.ERROR)
     gc.disable()  # it would scan the long book again and again
     books = books or [ROOT / "examples/book"]
     roots = [path for path in books if path.suffix == ".tex"]
