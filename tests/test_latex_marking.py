@@ -262,6 +262,7 @@ def test_damaged_books_are_marked_safely_or_refused(tmp_path, seed):
         "\\emph{e %}",
         "\\emph{a \\}",
         "\\def0s\n\ne",
+        "\\newcommand\\y{x\\NewDocumentEnvironment}\\y{}",
         "\\verb x\\bibitem ba",
         "\\lstinline\\epigraph ent",
     ],

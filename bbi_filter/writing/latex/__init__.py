@@ -51,10 +51,11 @@ def _proven(
             insertions[slot.source].append(
                 Insertion(slot.at, speller.spell(mark, slot) or "", mark)
             )
-        if not (disturbed := disturbed_passages(book, insertions, settings)):
+        hosts = sorted(slot.passage for _, slot in placed)
+        if not (disturbed := disturbed_passages(book, insertions, hosts, settings)):
             return insertions
         log.debug("Marks would disturb %d passages, so they move on", len(disturbed))
-        barred.update(_culprits(disturbed, sorted({slot.passage for _, slot in placed})))
+        barred.update(_culprits(disturbed, hosts))
     raise SafetyError("marks would change the text of the book")
 
 

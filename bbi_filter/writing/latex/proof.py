@@ -1,6 +1,7 @@
 """Read the marked book again, to show that it says what it said."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import zip_longest
 
 from bbi_filter.errors import InputError, SafetyError
@@ -12,9 +13,15 @@ from bbi_filter.writing.sources.edits import Insertion, inserted
 
 
 def disturbed_passages(
-    book: LatexBook, insertions: dict[Source, list[Insertion]], settings: Settings
+    book: LatexBook,
+    insertions: dict[Source, list[Insertion]],
+    hosts: Sequence[int],
+    settings: Settings,
 ) -> set[int]:
-    """The passages that read differently with these marks. Each mark must read as one, too."""
+    """The passages that read differently with these marks, or in which one reads as no mark.
+
+    `hosts` has the passage of each insertion.
+    """
     if not insertions:
         return set()
     texts = {source: inserted(source.text, rows)[0] for source, rows in insertions.items()}
@@ -31,13 +38,9 @@ def disturbed_passages(
     if differing:
         # Once a passage has split or joined another, all later ones differ.
         return set(differing if len(before) == len(after) else differing[:1])
-    gained = len(marked.marks) - len(book.manuscript.marks)
-    lost = Counter(m.levels for m in book.manuscript.marks) - Counter(
-        m.levels for m in marked.marks
-    )
-    if lost or gained != sum(map(len, insertions.values())):
-        raise SafetyError("LaTeX would not read every mark as a mark")
-    return set()
+    surplus = Counter(mark.place.passage for mark in marked.marks)
+    surplus.subtract([*hosts, *(mark.place.passage for mark in book.manuscript.marks)])
+    return {number for number, count in surplus.items() if count}
 
 
 def _content(passage: Passage) -> object:
