@@ -13,6 +13,7 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import click
 from tqdm import tqdm
@@ -86,6 +87,8 @@ def _gather(corpus: Path, studies: Sequence[str], jobs: int) -> dict[str, Result
 
 def _prepare() -> None:
     logging.getLogger("bbi_filter").setLevel(logging.ERROR)
+    # Other books have the other cores, so the tagger must start no processes of its own.
+    patch("os.cpu_count", return_value=1).start()
     side_by_side.warm_up()
 
 

@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from time import process_time
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
@@ -51,9 +50,9 @@ class Specimen:
     @classmethod
     def of(cls, book: IndexedBook, folder: Path) -> Specimen:
         trial = book.read(lambda _: ENGLISH)
-        started = process_time()
+        started = cpu_seconds()
         words = read_words(trial.manuscript, ENGLISH)
-        return cls(book, folder, trial, words, process_time() - started)
+        return cls(book, folder, trial, words, cpu_seconds() - started)
 
     @cached_property
     def scorer(self) -> Scorer:
@@ -74,6 +73,11 @@ class Specimen:
 def index_marks(words: Words, settings: Settings) -> list[Mark]:
     """On a copy of `words`, so that no method finds another's work done."""
     return compose(words.manuscript, rank(replace(words), settings), settings).new_marks()
+
+
+def cpu_seconds() -> float:
+    """Of this process and of those that it has run."""
+    return sum(os.times()[:4])
 
 
 @contextmanager

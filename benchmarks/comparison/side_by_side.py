@@ -1,12 +1,10 @@
 """The four methods and YAKE on the same books, with their CPU times."""
 
-import os
 import subprocess
 import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from time import process_time
 from typing import get_args
 
 import numpy as np
@@ -25,6 +23,7 @@ from benchmarks.comparison import (
     Results,
     Specimen,
     Tables,
+    cpu_seconds,
     empty_cache,
     index_marks,
 )
@@ -73,9 +72,9 @@ def _at_given_size(
     specimen: Specimen, name: str, index_of: Callable[[int], list[Mark]], spent: float
 ) -> Measurements:
     trial, scorer, row = specimen.trial, specimen.scorer, (specimen.folder.name, name)
-    size, started = specimen.size, process_time()
+    size, started = specimen.size, cpu_seconds()
     made = index_of(size)
-    yield (*row, "time"), (spent + process_time() - started, specimen.length)
+    yield (*row, "time"), (spent + cpu_seconds() - started, specimen.length)
     key = None if trial.located else strict_key
     yield (*row, "headings"), scorer.headings(made, trial.real, key)
     if trial.located and name != "YAKE":
@@ -103,12 +102,10 @@ def whole_command(specimen: Specimen) -> Measurements:
     bbi = Path(sys.executable).with_name("bbi")
     for method in get_args(Method):
         with empty_cache():
-            before = os.times()
+            started = cpu_seconds()
             command: list[Path | str] = [bbi, "index", *specimen.book.files, "--method", method]
             subprocess.run(command, check=True, capture_output=True)
-            after = os.times()
-        user = after.children_user - before.children_user
-        yield method, (specimen.length, user + after.children_system - before.children_system)
+        yield method, (specimen.length, cpu_seconds() - started)
 
 
 def time_table(results: Results) -> Tables:

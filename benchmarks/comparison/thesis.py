@@ -31,7 +31,8 @@ from benchmarks.comparison import ENGLISH, Measurements, Results, Specimen, Tabl
 SETS: tuple[CandidateClass, ...] = ("nouns", "chunks", "entities")
 FULL_PIPELINE = "en_core_web_sm"
 SHORT_BOOK = 80_000
-"""The full pipeline is ten times slower, so it reads only books of fewer words."""
+"""The two slow trials use only books of fewer words."""
+AS_SUBSTRINGS = "unsegmented, counting inside longer words"
 SEGMENTERS = {
     "none": SegmentsSettings(segmenter="none"),
     **{f"{n} parts": SegmentsSettings(segmenter="symmetric", parts=n) for n in (2, 4, 8, 16)},
@@ -125,6 +126,17 @@ def measure(specimen: Specimen) -> Measurements:
             tfidf = partial(rankers.tfidf, other_books=others)
             after = _best(Ranked(specimen, changed), parts[system.segmenter], tfidf)
             yield ("change", change, name), (before, after)
+        if specimen.length < SHORT_BOOK:
+            yield ("change", AS_SUBSTRINGS, name), _as_substrings(ranked, tried["tfidf"])
+
+
+def _as_substrings(ranked: Ranked, tfidf: Ranker) -> tuple[Score, Score]:
+    """Unsegmented: with a term's mentions counted, and with every match of its letters."""
+    found, words = ranked.candidates, ranked.candidates.words
+    text = " ".join(passage.text for passage in words.manuscript.passages).lower()
+    matches = np.array([text.count(found.text(row).lower()) for row in found.starts])
+    scores = tfidf(Cells(found, np.zeros(len(words), np.int64)))
+    return ranked.best(scores), ranked.best(scores / found.counts * matches)
 
 
 def _best(ranked: Ranked, parts: Ints, ranker: Ranker) -> Score:
