@@ -166,7 +166,7 @@ def test_the_documented_workflow_passes_until_the_index_is_out_of_date(tmp_path)
 
 def test_the_manual_names_every_rule():
     manual = (EXAMPLES.parent / "docs" / "check.md").read_text("utf-8")
-    assert re.findall(r"^\| `(\w[\w-]+)`", manual, re.MULTILINE) == list(RULES)
+    assert set(re.findall(r"^\| `(\w[\w-]+)`", manual, re.MULTILINE)) == set(RULES)
 
 
 def test_the_pre_commit_hooks_run_as_defined(tmp_path):

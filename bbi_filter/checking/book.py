@@ -56,6 +56,7 @@ def check_book(
         saved = path.read_text("utf-8-sig", "replace") if path.exists() else ""
         findings += _out_of_date(path, saved, fresh, f"Run `bbi index -o {path}`")
     if marked and not own_marks:
+        del book, manuscript, ranking, decided  # marking reads and ranks the book again
         findings += _stale_marks(files, settings_for)
     return sorted(findings)
 

@@ -1,7 +1,7 @@
 """The entries as bbi would have them, before the author's decisions."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, tee
 
 from bbi_filter.composing.authors import AuthorsIndex
 from bbi_filter.composing.entries import Drafter
@@ -25,6 +25,8 @@ class Draft:
         self.size = settings.size or (ranking.size if ranking else 0)
         self.offered = Topics(ranking, settings) if ranking else None
         self.chosen = choose_topics(self.best_first(), authors, self.size * settings.choose)
+        taken = {term for topic in self.chosen for term in topic.terms}
+        self._waiting: Iterator[Topic] = (t for t in self.best_first() if t.terms[0] not in taken)
         self.drafter = None
         # Even where bbi chooses nothing, it drafts the entries that the author asks for.
         if ranking and self.offered and (topics := self.chosen or [*islice(self.best_first(), 1)]):
@@ -44,6 +46,6 @@ class Draft:
         return self.offered.best_first() if self.offered else iter(())
 
     def next_best(self) -> Iterator[Topic]:
-        """The topics that did not make it, best first."""
-        taken = {term for topic in self.chosen for term in topic.terms}
-        return (topic for topic in self.best_first() if topic.terms[0] not in taken)
+        """The topics that did not make it, best first. Each is worked out once."""
+        self._waiting, replayed = tee(self._waiting)
+        return replayed

@@ -9,7 +9,7 @@ from typing import Any
 import tomlkit
 from msgspec import Struct, field
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import Array, Item, Table
+from tomlkit.items import Array, Table
 
 from bbi_filter.config import VERSION, read_config, settings_from
 from bbi_filter.decisions import Decision, Decisions
@@ -99,7 +99,7 @@ def _edited(text: str, change: Change, new_table: Callable[[], Any]) -> str:
             document[key] = value
     for (kind, key), values in _by_list(change.withdrawn).items():
         _withdraw(document["decisions"], kind, key, set(values))
-    newest: dict[str, Item] = {}
+    newest: dict[str, Any] = {}
     lines: dict[str, list[str]] = defaultdict(list)
     for (kind, key), values in _by_list(change.made).items():
         decisions = document.setdefault("decisions", tomlkit.table())
