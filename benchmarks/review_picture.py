@@ -17,9 +17,9 @@ def main() -> None:
     book = _PROJECT / "examples" / "book"
     files = [book / "metadata.yaml", *sorted(book.glob("*.md"))]
     with review_page(files, _DECISIONS, viewport={"width": 1280, "height": 800}) as page:
+        page.locator("#letters").get_by_text("L").click()
         page.locator("#list .heading").get_by_text("longitude", exact=True).first.click()
         page.locator("#details h2", has_text="longitude").wait_for()
-        page.evaluate("selected.scrollIntoView({ block: 'center' })")
         page.mouse.move(0, 0)
         page.screenshot(path=_PROJECT / "docs" / "review.png")
 
