@@ -1,13 +1,12 @@
 """`pandoc --filter bbi`: the document comes on standard input and leaves on standard output."""
 
 import sys
-from typing import Any
 
 import msgspec
 
 from bbi_filter.api import index_document
 from bbi_filter.errors import InputError
-from bbi_filter.reading.nodes import Node
+from bbi_filter.reading.nodes import Node, decode
 
 _OLDEST_API = [1, 22]
 _USAGE = "Use `pandoc book.md --filter bbi -o book.pdf`, or see `bbi --help` for the commands."
@@ -22,8 +21,8 @@ def decode_document(data: bytes) -> Node:
     if not data.strip():
         raise InputError(f"bbi: no document came in. {_USAGE}")
     try:
-        document: Any = msgspec.json.decode(data.removeprefix(b"\xef\xbb\xbf"))
-    except (msgspec.DecodeError, UnicodeDecodeError):
+        document = decode(data)
+    except (ValueError, KeyError, TypeError):
         document = None
     except RecursionError:
         raise InputError("bbi: the document nests lists, quotations or Divs too deeply.") from None

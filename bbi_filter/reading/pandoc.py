@@ -13,7 +13,7 @@ import msgspec
 
 from bbi_filter.errors import InputError
 from bbi_filter.reading.ast_marks import DOCBOOK_NAMESPACE
-from bbi_filter.reading.nodes import Node
+from bbi_filter.reading.nodes import Node, decode
 from bbi_filter.reading.source import LINE_END, Sources
 
 # pandoc reads about 500,000 characters a second, but some nestings take it exponential time.
@@ -115,6 +115,6 @@ def _lines(output: bytes) -> list[bytes]:
 
 def _decoded(line: bytes, file: str) -> Node:
     try:
-        return msgspec.json.decode(line, type=dict)
+        return dict(decode(line))
     except RecursionError:
         raise InputError("lists, quotations or Divs are nested too deeply", file) from None
