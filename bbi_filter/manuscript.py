@@ -15,6 +15,8 @@ OPAQUE = "\ufffc"
 """Stands in a passage's text for what is not prose: a citation, a reference, an image."""
 
 _WORD = re.compile(r"\w+(?:['’-]\w+)*")
+# In passages. A mark any further on would name the wrong page.
+_REACH = 300
 _end = attrgetter("end")
 
 
@@ -118,7 +120,7 @@ class Manuscript:
     def markable_place(self, place: Place) -> Place | None:
         """`place`, or else the first word's end after it in its section that can take a mark."""
         section = self.passages[place.passage].section
-        for number in range(place.passage, len(self.passages)):
+        for number in range(place.passage, min(place.passage + _REACH, len(self.passages))):
             passage = self.passages[number]
             if passage.section != section and section not in self.ancestry(passage.section):
                 break

@@ -50,6 +50,8 @@ class Extensions:
             owned = words.tag[first] == Tag.POSSESSIVE
             first += owned
         added = slice(first, last + 1)
+        if Tag.POSSESSIVE in (words.tag[first], words.tag[last]) or not words.is_word[added].all():
+            return None
         if not self.telling[added].any() or self._partitive[added].any():
             return None
         # "York" is no heading for "New York", nor "Sea" a subheading of "North".

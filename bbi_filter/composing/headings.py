@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from bbi_filter.arrays import Flags, Ints
+from bbi_filter.arrays import Flags, Ints, shifted
 from bbi_filter.index import Heading, Piece, Style
 from bbi_filter.manuscript import VERBATIM, Role
 from bbi_filter.terms.candidates import Candidates
@@ -27,6 +27,8 @@ class Speller:
         self._words = words = candidates.words
         self._plurals = plurals and words.rules.plural_headings
         self._italic = words.having(Role.EMPHASIS)
+        self._place_title = words.among(words.rules.place_titles) & words.capital
+        self._place_title &= ~shifted(words.opens_sentence, 1)
         self._needless_capital = _needless_capitals(words)
 
     def heading(self, rows: Ints) -> Heading:
@@ -51,6 +53,18 @@ class Speller:
         titled = (self._italic[first] & self._italic[last]).mean() >= _ITALIC_SHARE
         titled &= words.proper[span[0]] and (len(rows) > 1 or words.capital[span[1]])
         return self.span(*span, Style.ITALIC if titled else Style.PLAIN)
+
+    def place(self, rows: Ints) -> Heading | None:
+        """ "Everest, Mount", whether the term is "Mount Everest" or the "Everest" in it."""
+        first, last = self._candidates.first[rows], self._candidates.last[rows]
+        words = self._words
+        first = first + (self._place_title[first] & (last > first))
+        titled = np.flatnonzero(self._place_title[first - 1] & words.proper[first] & (first > 0))
+        if 3 * len(titled) < len(rows) or last[titled[0]] > first[titled[0]] + 1:
+            return None
+        start, end = int(first[titled[0]]), int(last[titled[0]])
+        title = words.text(start - 1, start - 1).title()
+        return joined([*self.span(start, end).pieces, Piece(f", {title}")])
 
     def span(self, first: int, last: int, style: Style = Style.PLAIN) -> Heading:
         """Any words of one passage as a heading."""

@@ -81,6 +81,8 @@ class Topics:
         topic = Topic(self.speller.heading(rows), [term], rows)
         if is_surname(self._candidates, term):
             return self._people(topic)
+        if self._settings.invert_names:
+            topic.heading = self.speller.place(rows) or topic.heading
         if (short := self._acronym.get(term)) is not None:
             acronym = self._absorb(topic, short)
             topic.heading = joined([*topic.heading.pieces, Piece(f" ({acronym.text})")])

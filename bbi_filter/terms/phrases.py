@@ -1,6 +1,7 @@
 """The spans that could be headings: noun phrases, names, and what markup sets apart."""
 
 import functools
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -18,6 +19,7 @@ _LONGEST_PHRASE = 4
 _LONGEST_LINKED = 6
 _LONGEST_MARKED = 8
 _LONGEST_WORD = 40
+_LATIN = re.compile(r"[a-z]{3,}(?:a|ae|i|is|um|us|[ae]ns|oides|ale|ense)")
 Spans = tuple[Ints, Ints]
 
 
@@ -51,11 +53,21 @@ def _heads_and_modifiers(words: Words) -> tuple[Flags, Flags]:
     head |= words.where(lambda form: form[0].isalpha() and form[-1].isdigit()) & ~words.tagged(
         Tag.MATH
     )
+    head |= species(words)
     inner = head | words.tagged(*MODIFIERS, Tag.POSSESSIVE, Tag.MATH)
+    inner |= shifted(species(words), 1) & ~words.tagged(
+        Tag.DETERMINER, Tag.PREPOSITION, Tag.PRONOUN
+    )
     inner |= words.tagged(Tag.NUMBER) & words.where(str.isalpha)
     inner |= words.tagged(Tag.ADVERB) & shifted(words.tagged(Tag.ADJECTIVE), 1)
     inner |= words.among(PARTICLES) & shifted(words.proper, -1) & shifted(words.proper, 1)
     return head, inner
+
+
+def species(words: Words) -> Flags:
+    """Words that could be the second of a Latin name such as "Viola hirta"."""
+    latin = words.where(_LATIN.fullmatch) & shifted(words.capital, -1) & ~words.opens_passage
+    return latin & ~words.tagged(Tag.AUXILIARY, Tag.DETERMINER, Tag.PREPOSITION, Tag.PRONOUN)
 
 
 def _noun_phrases(words: Words, head: Flags, inner: Flags) -> Iterator[Spans]:

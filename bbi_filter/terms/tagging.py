@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 MODELS = Path(__file__).parent.parent / "models"
 # Pieces of bounded size keep memory flat on a huge paragraph, and offsets within 16 bits.
-_PIECE = re.compile(r".{1,4000}$|.{1,4000} |.{1,4000}", re.DOTALL)
+PIECE = re.compile(r".{1,4000}$|.{1,4000} |.{1,4000}", re.DOTALL)
 # In characters: below this, a process takes longer to start than it saves.
 _WORTH_A_PROCESS = 250_000
 _MOST_PROCESSES = 4
@@ -59,10 +59,10 @@ def tag_passages(passages: Sequence[Passage], pipeline: str) -> tuple[Ints, Ints
     pieces = [
         (number, found)
         for number, passage in enumerate(passages)
-        for found in _PIECE.finditer(masked(passage))
+        for found in PIECE.finditer(masked(passage))
     ]
     texts = [found.group() for _, found in pieces]
-    answers = cached(texts, _fingerprint(pipeline), lambda new: _tag_on_all_cores(new, pipeline))
+    answers = cached(texts, fingerprint(pipeline), lambda new: _tag_on_all_cores(new, pipeline))
     start, length, tag = np.frombuffer(b"".join(answers), "<u2").reshape(-1, 3).T.astype(np.int64)
     counts = [len(answer) // 6 for answer in answers]
     owners = np.array([(number, found.start()) for number, found in pieces], dtype=np.int64)
@@ -81,7 +81,7 @@ def load_pipeline(pipeline: str) -> Language:
         raise InputError(f"the spaCy pipeline {pipeline} cannot be loaded: {error}") from error
 
 
-def _fingerprint(pipeline: str) -> bytes:
+def fingerprint(pipeline: str) -> bytes:
     """Changes whenever the pipeline's answers could. Needs no import of spaCy."""
     digest = hashlib.blake2b(f"{pipeline} {metadata.version('spacy')} {list(Tag)}".encode())
     if not Path(pipeline).is_dir():

@@ -39,7 +39,7 @@ NOUNS = (Tag.NOUN, Tag.PLURAL, *NAMES)
 MODIFIERS = (Tag.ADJECTIVE, Tag.GERUND, Tag.PARTICIPLE)
 
 _PENN = {"NNS": Tag.PLURAL, "VBG": Tag.GERUND, "VBN": Tag.PARTICIPLE, "POS": Tag.POSSESSIVE}
-_ENTITIES = {
+ENTITIES = {
     "PERSON": Tag.PERSON,
     "PER": Tag.PERSON,
     "GPE": Tag.PLACE,
@@ -69,7 +69,7 @@ def tag_of(token: Token) -> Tag:
     if token.tag_ in _PENN:
         return _PENN[token.tag_]
     if token.pos_ == "PROPN":
-        return _ENTITIES.get(token.ent_type_, Tag.PROPER)
+        return ENTITIES.get(token.ent_type_, Tag.PROPER)
     if token.pos_ == "NOUN" and "Number=Plur" in token.morph:
         return Tag.PLURAL
     return _UNIVERSAL.get(token.pos_, Tag.OTHER)

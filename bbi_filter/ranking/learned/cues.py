@@ -5,7 +5,7 @@ import numpy as np
 from bbi_filter.arrays import Columns, Flags, Ints, changes, look_up, shifted
 from bbi_filter.manuscript import Role
 from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.phrases import MARKED, content_words
+from bbi_filter.terms.phrases import MARKED, content_words, species
 from bbi_filter.terms.tags import MODIFIERS, NOUNS, Tag
 
 _BLOCKS = (
@@ -81,6 +81,8 @@ def mention_cues(candidates: Candidates) -> Columns:
         "syntax.before_number": after(words.tagged(Tag.NUMBER, Tag.MATH)),
         "syntax.opens_sentence": words.opens_sentence[first] | before(words.opens_sentence),
         "syntax.listed": before(listing) & after(listing),
+        "form.species": species(words)[last] & (last == first + 1),
+        "form.genus": after(species(words)),
         "form.plural": words.tag[last] == Tag.PLURAL,
         "form.modifier": words.tagged(*MODIFIERS)[last],
         "form.gerund": words.tag[last] == Tag.GERUND,

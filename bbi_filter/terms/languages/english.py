@@ -96,8 +96,10 @@ ENGLISH = Rules(
         port press principle prize project railroad railway report republic revolution review
         river road rule school sea series society south springs square state states station
         strait street system test theatre theorem theory tower treaty union university valley
-        war january february march july september october november december
+        war bluff cove downs falls plains range sound
+        january february march july september october november december
     """),
+    place_titles=word_set("cape lake loch mont monte mount mt"),
     place_initials=word_set("d.c u.k u.n u.s u.s.a"),
     naming=word_set("""
         call called calls concept define defined defines dubbed known name named notion

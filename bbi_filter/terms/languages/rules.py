@@ -53,6 +53,8 @@ class Rules:
     """Titles of people who go by their forename."""
     generic_names: frozenset[str] = frozenset()
     """Words that make a name a place's, a body's or a thing's."""
+    place_titles: frozenset[str] = frozenset()
+    """Words that a place does not file under, as in "Everest, Mount"."""
     place_initials: frozenset[str] = frozenset()
     naming: frozenset[str] = frozenset()
     """Words that announce a term, as "called" does."""
