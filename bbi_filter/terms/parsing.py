@@ -10,8 +10,8 @@ from bbi_filter.settings import Settings
 from bbi_filter.terms.cache import cached
 from bbi_filter.terms.languages import pipeline_for
 from bbi_filter.terms.phrases import Spans
-from bbi_filter.terms.tagging import _PIECE, _fingerprint, load_pipeline, masked, shipped_pipeline
-from bbi_filter.terms.tags import _ENTITIES
+from bbi_filter.terms.tagging import PIECE, fingerprint, load_pipeline, masked, shipped_pipeline
+from bbi_filter.terms.tags import ENTITIES
 from bbi_filter.terms.words import Words
 
 _COMPONENT = {"chunks": "parser", "entities": "ner"}
@@ -29,10 +29,10 @@ def parsed_spans(words: Words, kind: str, pipeline: str) -> Spans:
     pieces = [
         (number, found)
         for number in np.unique(words.passage).tolist()
-        for found in _PIECE.finditer(masked(passages[number]))
+        for found in PIECE.finditer(masked(passages[number]))
     ]
     texts = [found.group() for _, found in pieces]
-    analyser = (kind.encode() + _fingerprint(pipeline))[:64]
+    analyser = (kind.encode() + fingerprint(pipeline))[:64]
     answers = cached(texts, analyser, lambda new: _parse(new, kind, pipeline))
     # With the passages end to end, one offset names any character.
     base = np.cumsum([0, *(len(passage.text) + 1 for passage in passages)])
@@ -55,6 +55,6 @@ def _parse(texts: Sequence[str], kind: str, pipeline: str) -> Iterator[bytes]:
     unused = {"lemmatizer", *_COMPONENT.values()} - {_COMPONENT[kind]}
     docs = nlp.pipe(texts, batch_size=64, disable=[n for n in nlp.pipe_names if n in unused])
     for doc in progress(docs, f"Finding {kind}", len(texts)):
-        names = (entity for entity in doc.ents if entity.label_ in _ENTITIES)
+        names = (entity for entity in doc.ents if entity.label_ in ENTITIES)
         spans = doc.noun_chunks if kind == "chunks" else names
         yield np.array([(span.start_char, span.end_char) for span in spans], "<u2").tobytes()
