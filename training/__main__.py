@@ -1,6 +1,7 @@
 """Rebuild the shipped models from a corpus: python -m training --help"""
 
 import gc
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -27,6 +28,7 @@ _ONE_ENGLISH_BOOK_IN = 4
 @click.group(help=__doc__)
 def main() -> None:
     gc.set_threshold(1_000_000)
+    logging.getLogger("bbi_filter").setLevel(logging.ERROR)
 
 
 @main.command()

@@ -80,9 +80,11 @@ def prepare(studies: Sequence[Study], lexicon_for: Callable[[Study], Lexicon]) -
 
 
 def grow(lessons: Sequence[Lesson], rounds: int = ROUNDS, columns: Flags | slice = _ALL) -> Trees:
+    """They never see the kind of book: an edit that crossed a split would move every score."""
     sizes = [len(lesson.heading) for lesson in lessons]
+    shown = np.array([not name.startswith("book.") for name in lessons[0].names])
     return boost(
-        np.concatenate([lesson.reading.terms[:, columns] for lesson in lessons]),
+        np.concatenate([(lesson.reading.terms * shown)[:, columns] for lesson in lessons]),
         np.concatenate([lesson.heading for lesson in lessons]).astype(np.float32),
         np.repeat([lesson.weight for lesson in lessons], sizes),
         np.repeat([lesson.offset for lesson in lessons], sizes),

@@ -15,6 +15,8 @@ SUFFIXES = word_set("jr sr")
 # "Leonardo da Vinci" says where a person came from, and files under the forename.
 _OF_A_PLACE = word_set("da di del della")
 _NUMERAL = re.compile(r"(?=[IVX])X{0,2}(?:IX|IV|V?I{0,3})\.?")
+# Botanists once wrote "R. Falconeri" with a capital.
+_EPITHET = re.compile(r"(?:i|ae|ana|um|ensis)$")
 _INITIALS = re.compile(r"(?:[^\W\d_a-z]\.-?){1,4}")
 
 
@@ -41,6 +43,11 @@ class Evidence(NamedTuple):
     alone: Ints
     place: Flags
     thing: Flags
+    shared: Flags
+    """Whether it ends several names with no known forename, as "La" ends those of passes."""
+    italic: Flags
+    familiar: Flags
+    """Whether bbi knows most of the book's forenames, so that a strange one is likely Western."""
 
     def part(self, start: int, end: int) -> Evidence:
         return Evidence._make(column[start:end] for column in self)
@@ -54,7 +61,7 @@ def parse_name(run: list[str], evidence: Evidence, rules: Rules) -> tuple[int, i
         return None
     start = max((at + 1 for at in range(end) if lower[at] in rules.honorifics), default=0)
     title = lower[start - 1] if start else ""
-    given = [at for at in range(start, end) if _is_given(run[at])]
+    given = [at for at in range(start, end) if is_given(run[at])]
     if given and all(evidence.common[start : given[0]]):
         start = given[0]
     name = _Name(run[start : end + 1], title, evidence.part(start, end + 1), rules)
@@ -70,8 +77,8 @@ class _Name:
     def __init__(self, words: list[str], title: str, evidence: Evidence, rules: Rules) -> None:
         self._words, self._title, self._evidence, self._rules = words, title, evidence, rules
         self._lower = [word.lower().rstrip(".") for word in words]
-        self._given = [word for word in words[:-1] if _is_given(word)]
-        self._starts_given = len(words) > 1 and _is_given(words[0])
+        self._given = [word for word in words[:-1] if is_given(word)]
+        self._starts_given = len(words) > 1 and is_given(words[0])
 
     def is_something_else(self) -> bool:
         words, lower, evidence, rules = self._words, self._lower, self._evidence, self._rules
@@ -90,14 +97,16 @@ class _Name:
             return True
         if self._title or not all(map(is_initials, self._given)):
             return False
-        no_forename = evidence.thing[0] or evidence.place[0] or evidence.place[-1]
-        return evidence.thing[-1] or (no_forename and not self._given)
+        if evidence.thing[-1] or (evidence.italic[-1] and _EPITHET.search(words[-1])):
+            return True
+        odd = evidence.thing[0], evidence.place[0], evidence.place[-1], evidence.shared[-1]
+        return not self._given and (any(odd) or bool(evidence.italic.all()))
 
     def goes_by_forename(self) -> bool:
         """Sir Hugh, King John, Leonardo da Vinci, Maria Theresa and Kublai Khan do."""
         words, alone = self._words, self._evidence.alone
         if len(words) == 1:
-            return self._title in self._rules.forename_titles and _is_given(words[0])
+            return self._title in self._rules.forename_titles and is_given(words[0])
         if any(word in self._rules.regal and len(word) > 1 for word in self._lower[:-1]):
             return True
         if _OF_A_PLACE.intersection(words):
@@ -105,9 +114,7 @@ class _Name:
         if self._title or alone[-1]:
             return False
         return (not self._given and alone[0] > 0) or (
-            _is_given(words[-1])
-            and self._evidence.uses[-1] > 2
-            and not any(map(is_initials, words))
+            is_given(words[-1]) and self._evidence.uses[-1] > 2 and not any(map(is_initials, words))
         )
 
     def is_likely(self) -> bool:
@@ -122,9 +129,11 @@ class _Name:
             return True
         known_by_surname = evidence.alone[-1] >= max(2, 2 * evidence.alone[0])
         hinted = self._starts_given or self._title
+        if not (sure or hinted or known_by_surname or evidence.familiar[0]):
+            return False
         needed = 0.0 if sure else 0.25 if hinted else 0.4 if known_by_surname else 0.7
         return sum(evidence.person) / len(words) >= needed + 0.3 * common
 
 
-def _is_given(word: str) -> bool:
+def is_given(word: str) -> bool:
     return is_initials(word) or unaccented(word.lower()).partition("-")[0] in known_forenames()

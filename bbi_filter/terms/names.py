@@ -6,12 +6,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bbi_filter.arrays import Flags, Ints, shifted
-from bbi_filter.terms.name_parts import PARTICLES, Evidence, is_initials, is_numeral, parse_name
+from bbi_filter.arrays import Flags, Ints, changes, shifted
+from bbi_filter.manuscript import Role
+from bbi_filter.terms.name_parts import (
+    PARTICLES,
+    Evidence,
+    is_given,
+    is_initials,
+    is_numeral,
+    parse_name,
+)
 from bbi_filter.terms.tags import MODIFIERS, NOUNS, Tag
 from bbi_filter.terms.words import Words
 
 _LONGEST_NAME = 7
+_FAMILIAR = 0.48
 
 
 @dataclass
@@ -34,11 +43,7 @@ def find_names(words: Words) -> Names:
         np.zeros(count, np.int64), np.zeros(count, np.int64), *np.zeros((2, count), dtype=bool)
     )
     named = words.proper & words.tagged(*NOUNS, *MODIFIERS, Tag.OTHER, Tag.VERB)
-    uses = np.maximum(words.count_by_word(named), 1)
-    person = words.count_by_word(named & words.tagged(Tag.PERSON)) / uses
-    common = words.count_by_word(~words.capital) > uses
-    alone = words.count_by_word(named & ~shifted(named, 1) & ~shifted(named, -1))
-    evidence = Evidence(uses, person, common, alone, _places(words, named), _things(words, named))
+    evidence = _evidence(words, named)
     surnames = set()
     for first, last in _name_runs(words, named):
         run = [words.forms[form] for form in words.form[first : last + 1].tolist()]
@@ -51,6 +56,28 @@ def find_names(words: Words) -> Names:
             surnames.add((int(words.lower[end]), end - surname + 1))
     _add_bare_surnames(words, names, named & ~evidence.place, surnames)
     return names
+
+
+def _evidence(words: Words, named: Flags) -> Evidence:
+    uses = np.maximum(words.count_by_word(named), 1)
+    person = named & words.tagged(Tag.PERSON)
+    given = words.capital & words.where(is_given)
+    opens = named & shifted(named, 1) & ~shifted(named, -1) & ~words.where(is_initials)
+    forenames = opens & person & shifted(person, 1)
+    known, total = (len(np.unique(words.lower[some])) for some in (forenames & given, forenames))
+    strange = np.flatnonzero(opens & ~given & ~words.among(words.rules.honorifics))
+    pairs = np.unique(words.lower[strange] * len(words.lowers) + words.lower[strange + 1])
+    return Evidence(
+        uses,
+        person=words.count_by_word(person) / uses,
+        common=words.count_by_word(~words.capital) > uses,
+        alone=words.count_by_word(named & ~shifted(named, 1) & ~shifted(named, -1)),
+        place=_places(words, named),
+        thing=_things(words, named),
+        shared=np.bincount(pairs % len(words.lowers), minlength=len(words.lowers))[words.lower] > 2,
+        italic=words.having(Role.EMPHASIS),
+        familiar=np.full(len(words), known + 2 >= _FAMILIAR * (total + 2)),
+    )
 
 
 def _places(words: Words, named: Flags) -> Flags:
@@ -78,7 +105,7 @@ def _name_runs(words: Words, named: Flags) -> list[tuple[int, int]]:
     ahead = shifted(part, 1) | (shifted(particle, 1) & shifted(part, 2))
     behind = shifted(part, -1) | (shifted(particle, -1) & shifted(part, -2))
     part |= particle & ahead & behind
-    continues = part & shifted(part, -1) & ~words.opens_passage
+    continues = part & shifted(part, -1) & ~changes(words.passage, words.having(Role.EMPHASIS))
     firsts = np.flatnonzero(part & ~continues)
     lasts = np.flatnonzero(part & ~shifted(continues, 1))
     wanted = (lasts > firsts) & (lasts - firsts < _LONGEST_NAME)

@@ -30,11 +30,13 @@ _FEW_MENTIONS = 7
 
 
 def rank(words: Words, settings: Settings) -> Ranking:
+    if not len(candidates := find_candidates(words)):
+        return Ranking(candidates, np.zeros(0), np.zeros(0), 0)
     model, lexicon = load(words.rules)
-    evidence = Evidence(find_candidates(words), lexicon)
+    evidence = Evidence(candidates, lexicon)
     screened = screen(model.screen, evidence.features)
     shortlist = evidence.shortlist(screened, model.vocabulary)
-    ranking = as_ranking(evidence.candidates, shortlist, model.judge(shortlist))
+    ranking = as_ranking(candidates, shortlist, model.judge(shortlist))
     return replace(ranking, reasons=functools.partial(reasons, evidence, shortlist, model))
 
 

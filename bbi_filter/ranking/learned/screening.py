@@ -18,7 +18,7 @@ from bbi_filter.terms.candidates import Candidates
 
 # Some eight times as many as a real index has headings.
 _LEAST_LISTED, _WORDS_PER_LISTED = 1500, 60
-_OUTLINE = re.compile(r"^(?:book|counts|structure)\.|_count$|proper_last|surname|form\.words")
+_OUTLINE = re.compile(r"^(?:counts|structure)\.|_count$|proper_last|surname|form\.words")
 
 
 def screen(weights: Mapping[str, Array], rows: Array) -> Array:
