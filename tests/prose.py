@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pypandoc
+from hypothesis import strategies as st
 
 from bbi_filter.composing import compose
 from bbi_filter.heading_names import plain_name
@@ -15,6 +16,13 @@ from bbi_filter.terms.phrases import find_candidates
 
 PAGES = "\n\n```\n" + "listing " * 900 + "\n```\n\n"
 """Sets paragraphs pages apart, without a word to index."""
+ODD_WORDS = st.sampled_from(
+    [
+        *("the", "of", "and", "or", "Mr.", "Charles", "Darwin", "van", "V.", "trees", "binary"),
+        *("also called", "(", ")", "HMM", ",", ".", "'s", "-", "*tree*", "`x`", "$n$", "“", "”"),
+        *("\n\n", "\n\n# ", "1066", "Éire", "Mount", "语"),
+    ]
+)
 
 
 def manuscript_of(markdown):

@@ -23,6 +23,8 @@ def headings(markdown, terms, **settings):
             "Leonardo da Vinci",
             "Leonardo da Vinci",
         ),
+        ("They climbed Mount Kenya in May.", "Mount Kenya", "Kenya, Mount"),
+        ("We crossed the Chang La, the Doya La and the Tang La.", "Doya La", "Doya La"),
         ("It pleased Charles II greatly.", "Charles II", "Charles II"),
         ("They sailed to New York in winter.", "New York", "New York"),
         (

@@ -2,14 +2,17 @@
 
 import numpy as np
 import pytest
-from prose import outline
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from prose import ODD_WORDS, manuscript_of, outline
 from tools import EXAMPLES
 
 from bbi_filter.api import Book
 from bbi_filter.checking import lint_index
-from bbi_filter.pipeline import rank_terms
+from bbi_filter.pipeline import build_index, rank_terms
 from bbi_filter.ranking.learned.model import Model
 from bbi_filter.ranking.learned.trees import Trees
+from bbi_filter.settings import Settings
 from bbi_filter.terms.tagging import MODELS
 
 BOOK = [EXAMPLES / "book" / "metadata.yaml", *sorted((EXAMPLES / "book").glob("*.md"))]
@@ -55,6 +58,16 @@ def test_reasons_tell_a_good_term_from_a_poor_one(indexed):
     assert ranking.scores[good] > ranking.scores[poor]
     assert ranking.reasons(good)[0].startswith("For it")
     assert any(reason.startswith("Against it") for reason in ranking.reasons(poor))
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(st.lists(ODD_WORDS, min_size=1, max_size=30), st.sampled_from(["en", "de"]))
+def test_any_text_gets_an_index_that_breaks_no_rule(words, language):
+    """Repeated, so that there are enough words to choose from."""
+    manuscript = manuscript_of((" ".join(words) + " ") * (120 // len(words) + 1))
+    index = build_index(manuscript, Settings(language=language, size=8))
+    assert len(index.subjects) <= 8
+    assert lint_index(index, manuscript) == []
 
 
 def test_trees_follow_their_splits():

@@ -67,8 +67,8 @@ def test_an_mdbook_is_nested_and_numbered_by_its_summary(tmp_path):
         {
             "book.toml": '[book]\nsrc = "text"\nauthors = ["Ann Lee"]\n'
             '[preprocessor.bbi]\ncommand = "bbi mdbook"\nsize = 7\n',
-            "text/SUMMARY.md": "[Pre](pre.md)\r\r- [A](a%20b.md)\r\n  - [B](<in/b (1).md>)\n- [Draft]()\n"
-            "<!-- - [Old](old.md) -->\n\n[Index](book-index.md)\n",
+            "text/SUMMARY.md": "[Pre](pre.md)\r\r- [A](a%20b.md)\r\n  - [B](<in/b (1).md>)\n"
+            "- [Draft]()\n<!-- - [Old](old.md) -->\n\n[Index](book-index.md)\n",
             "text/pre.md": "# Pre\n\n```rust\n{{#include a.rs}}\n```\n",
             "text/a b.md": "# A\n\n## Within\n\ntide\\index{tide} `\\index{code}`\n",
             "text/in/b (1).md": "# B\n\n{{#include c.md}}\n",

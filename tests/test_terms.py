@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from prose import candidates_of, manuscript_of, spellings
+from prose import ODD_WORDS, candidates_of, manuscript_of, spellings
 
 from bbi_filter.ranking.learned.fragments import fragments
 from bbi_filter.terms.aliases import find_aliases
@@ -98,17 +98,8 @@ def test_apparatus_is_left_out_but_a_chapter_about_it_is_not():
     assert kept == ["References", "This chapt"]
 
 
-WORDS = st.sampled_from(
-    [
-        *("the", "of", "and", "or", "Mr.", "Charles", "Darwin", "van", "V.", "trees", "binary"),
-        *("also called", "(", ")", "HMM", ",", ".", "'s", "-", "*tree*", "`x`", "$n$", "“", "”"),
-        *("\n\n", "\n\n# ", "1066", "Éire", "语"),
-    ]
-)
-
-
 @settings(max_examples=25, deadline=None, derandomize=True)
-@given(st.lists(WORDS, max_size=40))
+@given(st.lists(ODD_WORDS, max_size=40))
 def test_every_mention_lies_within_one_passage(words):
     found = candidates_of("Ships sail. " + " ".join(words))
     assert (found.first <= found.last).all()
