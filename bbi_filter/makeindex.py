@@ -96,13 +96,6 @@ def format_mark(mark: Mark, *, in_argument: bool = False) -> str:
     return f"\\index{name}{{{entry}{'|' * bool(encap)}{encap}}}"
 
 
-def heading_latex(heading: Heading) -> str:
-    """LaTeX that prints a heading, free of makeindex's syntax."""
-    if heading.written:
-        return _unquoted(_split(heading.written, "@", 1)[-1]).strip()
-    return spelled(heading.pieces)
-
-
 def _joined(levels: Levels) -> Heading:
     pieces = [piece for level in levels for piece in (Piece(", "), *level.pieces)]
     return Heading(tuple(pieces[1:]))

@@ -1,102 +1,25 @@
-"""Where marks go in LaTeX source, and that the pages stay as they were."""
+"""Where marks go in LaTeX source."""
 
 import random
 import re
-import shutil
 
 import pytest
+from generated_latex import PREAMBLE, generated
 from latex_books import (
     document,
     entry,
-    layout,
     mark,
     places,
     planned,
-    printed_index,
     read,
     texts,
-    typeset,
     unmark,
     write,
 )
-from tools import EXAMPLES, needs, run
 
 from bbi_filter.errors import InputError
-from bbi_filter.index import SUBJECTS, Entry, Heading, Index, Locator, Place, Reference
+from bbi_filter.index import Entry, Heading, Locator
 from bbi_filter.reading.latex.book import LatexBook
-
-PREAMBLE = r"""\usepackage{amsmath,graphicx,listings,tabularx,tikz,xspace,microtype,url}
-\newcommand{\term}[1]{\emph{#1}}\newcommand{\figref}[1]{Figure~\ref{#1}}
-\newcommand{\twice}[1]{\textbf{#1}\marginpar{#1}}\newcommand{\Tide}{Tide\xspace}
-\newcommand{\aside}[1]{\footnote{#1}}\newcommand{\both}[2]{#1 #2}
-\def\be{\begin{equation}}\def\ee{\end{equation}}
-\lstnewenvironment{session}{}{}\newtheorem{theorem}{Theorem}
-\newenvironment{sketch}{\begin{tikzpicture}}{\end{tikzpicture}}"""
-INLINE = r"""
-wave
-Away,
-coffee---offer
-difficult.
-``Yaw''
-\emph{leaf},
-\emph{half off}
-{\it of\/}
-{\bf staff}
-\term{cliff}.
-\twice{fjord}
-\Tide
-\Tide{}
-\both a b
-na\"\i ve
-G\"{o}del
-hy\-phen
-A.\@
-Mr.~Vane
-e.g.\ this
-$f$,
-\(x y\)
-\verb|a b|
-\texttt{a b}
-\url{a.b/c}
-\mbox{no break}
-\figref{a b}
-text\footnote{A note, \emph{brief}}
-text.\aside{Another one.}
-\MakeUppercase{loud word}
-word\label{here}
-\kern 2pt word
-\vrule width 1pt height 2pt\relax
-\LaTeX{}
-(internationalization)
-two\\ lines
-""".strip().splitlines()
-BLOCKS = [
-    "\n@\n\n",
-    "% a comment\n@ ",
-    "\\section{A title} @\n\n",
-    "\\paragraph{Run in} @\n\n",
-    "\\begin{itemize}\\item @\\item[a b] @\\end{itemize}",
-    "\\begin{quote}\n@\n\\end{quote}\n",
-    "\\begin{theorem}[Its name]@\\end{theorem}",
-    "@ \\[ a b \\] @ \\be c d \\ee @\n\n",
-    "\\begin{center}\\begin{tabular}{ll}a \\emph{f}& b f\\\\ [1ex]\n\\hline c & d"
-    "\\end{tabular}\\end{center}",
-    "\\begin{tabularx}{9cm}{X}some of it\\end{tabularx}\n\n",
-    "\\begin{figure}[h]a picture\\caption{Its caption}\\end{figure}\n",
-    "\\begin{session}\nls {a b\n\\end{session}\n",
-    "\\begin{sketch}\\node at (0, 0) {a b};\\end{sketch}\n\n",
-    "\\iffalse not this \\fi @\n\n",
-]
-
-
-def generated(seed, blocks):
-    rng = random.Random(seed)
-
-    def words(_):
-        chosen = rng.choices(INLINE, k=rng.randint(1, 25))
-        return "".join(word + rng.choice([" ", " ", "\n", "  "]) for word in chosen) + "end"
-
-    return document(re.sub("@", words, "".join(rng.choices(BLOCKS, k=blocks))), PREAMBLE)
 
 
 def body_of(text):
@@ -271,87 +194,3 @@ def test_broken_tex_costs_only_the_marks_near_it(tmp_path, tex):
     text = f"First.\n\nSecond.\n\n{tex}"
     assert mark(path := write(tmp_path, text)).startswith("First.\\index{M}\n")
     assert unmark(path) == text
-
-
-@needs("pdflatex", "xelatex", "lualatex", "pdftotext")
-@pytest.mark.parametrize("engine", ["pdflatex", "xelatex", "lualatex"])
-def test_a_mark_at_every_word_moves_no_word(tmp_path, engine):
-    text = generated(1, 70).replace("{\\textbf{#1}\\marginpar{#1}}", "{\\textbf{#1}\\label{#1}}")
-    if engine == "xelatex":  # XeTeX lets no character protrude past any mark.
-        text = text.replace(",microtype", "")
-    plain, marked = write(tmp_path / "plain", text), write(tmp_path / "marked", text)
-    mark(marked)
-    typeset(plain, engine), typeset(marked, engine)
-    assert marked.with_suffix(".idx").read_text().count("\n") > 500
-    assert layout(marked) == layout(plain)
-
-
-@needs("latexmk", "pdflatex", "xelatex", "lualatex", "pdftotext")
-@pytest.mark.parametrize(
-    ("document_class", "engine"), [("book", "pdflua"), ("memoir", "pdf"), ("scrbook", "pdfxe")]
-)
-def test_latexmk_prints_both_indexes(tmp_path, document_class, engine):
-    body = "\\chapter{One} The tide rose.\\newpage Émilie Ross saw the tide."
-    path = write(tmp_path, document(body, "\\usepackage{hyperref}", document_class))
-
-    def index(book):
-        return Index({SUBJECTS: [entry(book, "tide")], "names": [entry(book, "Émilie Ross")]})
-
-    mark(path, index)
-    run("latexmk", f"-{engine}", "-interaction=nonstopmode", path.name, cwd=tmp_path)
-    text = run("pdftotext", "-raw", path.with_suffix(".pdf"), "-").stdout
-    assert re.search(r"Index\ntide, 1, 2\n.*Index of names\n.{1,3}milie Ross, 2", text, re.DOTALL)
-
-
-@needs("pdflatex", "makeindex", "pdftotext")
-def test_a_book_with_its_own_see_macro_still_builds(tmp_path):
-    path = write(tmp_path, document("The tide, \\see above.", "\\newcommand{\\see}{cf.\\ }"))
-    ebb = Entry(Heading.of("ebb"), see=[Reference((Heading.of("tide"),), Place(0, 3))])
-    mark(path, lambda book: [entry(book, "tide"), ebb])
-    assert printed_index(path).split()[:2] == ["tide,", "1"]
-
-
-@needs("pdflatex", "makeindex", "pdftotext")
-@pytest.mark.parametrize(
-    "preamble",
-    ["\\usepackage{hyperref}", "\\usepackage{index}", "\\def\\printindex{\\input{book.ind}}"],
-)
-def test_see_also_follows_a_locator_on_its_own_page(tmp_path, preamble):
-    write(tmp_path, "", "book.ind")
-    path = write(tmp_path, document("The tide follows the moon", preamble))
-
-    def entries(book):
-        tide, moon = entry(book, "tide"), entry(book, "moon", principal=True)
-        tide.see_also.append(Reference((moon.heading,), Place(0, 0)))
-        moon.see_also.append(Reference((tide.heading,), Place(0, 0)))
-        return [tide, moon, Entry(Heading.of("ebb"), see=moon.see_also)]
-
-    mark(path, entries)
-    typeset(path), run("makeindex", "book", cwd=tmp_path), typeset(path)
-    text = run("pdftotext", "-raw", path.with_suffix(".pdf"), "-").stdout
-    assert "ebb, see tide\nmoon, 1, see also tide\ntide, 1, see also moon" in text
-
-
-@needs("pdflatex", "makeindex", "pdftotext")
-def test_a_latin_1_book_gets_marks_that_it_can_hold(tmp_path):
-    preamble = "\\usepackage[latin1]{inputenc}\\usepackage[T1]{fontenc}\\usepackage{lmodern}"
-    write(tmp_path, "\\newpage a caf\\'e of \\v{C}apek", "more.tex")
-    path = write(tmp_path, document("un café \\input{more}", preamble).encode("latin-1"))
-    mark(path, lambda book: [entry(book, "café"), entry(book, "Čapek")])
-    assert printed_index(path).strip().splitlines()[:2] == ["café, 1, 2", "Čapek, 2"]
-
-
-@needs("latexmk", "pdflatex", "pdftotext")
-def test_the_example_built_as_documented_keeps_its_pages_and_gains_an_index(tmp_path):
-    manual = (EXAMPLES.parent / "docs" / "latex.md").read_text("utf-8")
-    scripts = ["latexmk -pdf main.tex", *re.findall(r"```sh\n(.*?)```", manual, re.DOTALL)]
-    pdfs = []
-    for name, script in zip(("plain", "in-place", "copies"), scripts, strict=True):
-        folder = shutil.copytree(EXAMPLES / "latex", tmp_path / name)
-        run("sh", "-ec", script, cwd=folder)
-        pdfs += folder.rglob("main.pdf")
-    plain, marked, copied = map(layout, pdfs)
-    assert marked[: len(plain)] == plain
-    assert ">Index<" in "".join(marked[len(plain) :])
-    assert copied == marked
-    assert " 0 rejected" in pdfs[1].with_suffix(".ilg").read_text()

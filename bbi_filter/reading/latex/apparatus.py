@@ -20,6 +20,7 @@ LANGUAGES = {
     }.items()
 }  # fmt: skip
 _TAGS = {name: tag for tag, names in LANGUAGES.items() for name in names}
+_WITH_OWN_SEEALSO = {"journal", "paper", "refart", "refrep"}
 _SUBJECT = re.compile(r"sub?j|sbj|topic|general|concept|term|sach|stichw|mati[eè]r|notion", re.I)
 _PEOPLE = re.compile(r"name|person|people|author|^aut$|^nom|autor", re.IGNORECASE)
 
@@ -65,6 +66,8 @@ class Apparatus:
         name = kind.replace("-", "")
         if name in self.defined:
             return self.defined[name] == 2
+        if kind is Kind.SEE_ALSO and self.document_class in _WITH_OWN_SEEALSO:
+            return False
         return self.defined.get("see", 2) == 2
 
     def subject_index(self) -> str:
