@@ -11,7 +11,7 @@ from bbi_filter.terms.candidates import Candidates
 from bbi_filter.terms.phrases import MARKED
 from bbi_filter.terms.tags import NOUNS, Tag
 
-_FEWEST_PAIRINGS = 2
+_FEWEST_PAIRINGS = 3
 _LEAST_SHARE = 0.15
 _MOST_PER_TOPIC = 2
 

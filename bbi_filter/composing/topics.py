@@ -13,13 +13,13 @@ from bbi_filter.composing.people import is_surname, people
 from bbi_filter.index import Heading, Piece
 from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
 from bbi_filter.settings import Settings
-from bbi_filter.terms.aliases import find_aliases, spelling_variants
+from bbi_filter.terms.aliases import find_aliases, spelling_variants, undeclared_acronyms
 from bbi_filter.terms.candidates import Candidates
 from bbi_filter.terms.keys import phrase_key, stems
 from bbi_filter.terms.languages.rules import Rules
 
 _SAME_NAME = 0.8
-_SEARCHED_FOR_VARIANTS = 2000
+_SEARCHED_FOR_ALIASES = 2000
 
 
 @dataclass
@@ -53,10 +53,12 @@ class Topics:
         self._order = np.argsort(-ranking.scores, kind="stable")[
             : np.isfinite(ranking.scores).sum()
         ]
-        self._long_form = aliases.acronyms if settings.acronyms else {}
+        best = self._order[:_SEARCHED_FOR_ALIASES]
+        acronyms = undeclared_acronyms(self._candidates, best) | aliases.acronyms
+        self._long_form = acronyms if settings.acronyms else {}
         self._acronym = {long_form: short for short, long_form in self._long_form.items()}
         self._synonyms: dict[int, list[int]] = {}
-        variants = spelling_variants(self._candidates, self._order[:_SEARCHED_FOR_VARIANTS])
+        variants = spelling_variants(self._candidates, best)
         self._variants = set(variants)
         for one, other in aliases.synonyms + variants if settings.see else []:
             self._synonyms.setdefault(one, []).append(other)

@@ -52,6 +52,27 @@ def spelling_variants(candidates: Candidates, terms: Ints) -> list[tuple[int, in
     return pairs
 
 
+def undeclared_acronyms(candidates: Candidates, terms: Ints) -> dict[int, int]:
+    """Among these terms, initials of three letters or more that share a passage with a phrase."""
+    words = candidates.words
+    texts = {term: candidates.text(candidates.starts[term]) for term in terms.tolist()}
+    short = {
+        text.removesuffix("s").lower(): term for term, text in texts.items() if is_acronym(text)
+    }
+
+    def passages(term: int) -> set[int]:
+        return set(words.passage[candidates.last[candidates.rows(term)]].tolist())
+
+    found: dict[int, int] = {}
+    for term, text in texts.items():
+        parts = re.findall(r"\w+", text.lower())
+        initials = "".join(part[0] for part in parts if part not in words.rules.glue)
+        acronym = short.get(initials) if len(initials) > 2 else None
+        if acronym is not None and passages(acronym) & passages(term):
+            found.setdefault(acronym, term)
+    return found
+
+
 class _Spans:
     """Finds the term that stands at given words."""
 

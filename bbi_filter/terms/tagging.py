@@ -13,6 +13,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib import metadata
+from itertools import chain, pairwise, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,8 +34,9 @@ if TYPE_CHECKING:
 MODELS = Path(__file__).parent.parent / "models"
 # Pieces of bounded size keep memory flat on a huge paragraph, and offsets within 16 bits.
 PIECE = re.compile(r".{1,4000}$|.{1,4000} |.{1,4000}", re.DOTALL)
-# In characters: below this, a process takes longer to start than it saves.
+# In characters: the least that repays a worker, and what this process tags while one starts.
 _WORTH_A_PROCESS = 250_000
+_HEAD_START = 120_000
 _MOST_PROCESSES = 4
 _ODD_SPACE = re.compile(r"[^\S ]")
 
@@ -76,33 +78,32 @@ def load_pipeline(pipeline: str) -> Language:
     import spacy
 
     try:
-        return spacy.load(pipeline)
+        # bbi's own pipelines have the default tokenizer, which need not be built twice.
+        return spacy.load(pipeline, exclude=["tokenizer"] * Path(pipeline).is_relative_to(MODELS))
     except (OSError, ValueError) as error:
         raise InputError(f"the spaCy pipeline {pipeline} cannot be loaded: {error}") from error
 
 
 def fingerprint(pipeline: str) -> bytes:
     """Changes whenever the pipeline's answers could. Needs no import of spaCy."""
-    digest = hashlib.blake2b(f"{pipeline} {metadata.version('spacy')} {list(Tag)}".encode())
+    digest = hashlib.blake2b(f"{metadata.version('spacy')} {list(Tag)}".encode())
     if not Path(pipeline).is_dir():
-        digest.update(metadata.version(pipeline).encode())
-    for path in sorted(Path(pipeline).rglob("*")):
-        digest.update(f"{path.name} {path.stat().st_size} {path.stat().st_mtime_ns}".encode())
+        digest.update(f"{pipeline} {metadata.version(pipeline)}".encode())
+    # By content, so that a cache that CI keeps still serves a fresh install.
+    for path in sorted(filter(Path.is_file, Path(pipeline).rglob("*"))):
+        digest.update(path.read_bytes())
     return digest.digest()
 
 
 def _tag_on_all_cores(texts: Sequence[str], pipeline: str) -> list[bytes]:
     """Workers are plain subprocesses: multiprocessing would run a caller's script again."""
-    shares = min(os.cpu_count() or 1, _MOST_PROCESSES, sum(map(len, texts)) // _WORTH_A_PROCESS + 1)
-    answers = [b""] * len(texts)
+    ends = np.cumsum([len(text) for text in texts])
+    count = min(os.cpu_count() or 1, _MOST_PROCESSES, int(ends[-1]) // _WORTH_A_PROCESS + 1)
+    cuts = ends.searchsorted(np.linspace(_HEAD_START, ends[-1], count + 1)[1:-1]).tolist()
+    own, *others = (texts[start:end] for start, end in pairwise([0, *cuts, len(texts)]))
     with ThreadPoolExecutor() as pool:
-        others = [pool.submit(_ask_worker, texts[n::shares], pipeline) for n in range(1, shares)]
-        answers[::shares] = progress(
-            _tag(texts[::shares], pipeline), "Reading", len(texts[::shares])
-        )
-        for n, other in enumerate(others, 1):
-            answers[n::shares] = other.result()
-    return answers
+        later = pool.map(_ask_worker, others, repeat(pipeline))
+        return [*progress(_tag(own, pipeline), "Reading", len(own)), *chain(*later)]
 
 
 def _ask_worker(texts: Sequence[str], pipeline: str) -> list[bytes]:
@@ -139,4 +140,5 @@ def _tag_by_label(nlp: Language) -> dict[int, int]:
 if __name__ == "__main__":
     gc.set_threshold(1_000_000)
     sys.stdout.buffer.write(msgpack.encode(list(_tag(json.load(sys.stdin), sys.argv[1]))))
-    gc.freeze()  # the parent waits, and a last collection would take a tenth of a second
+    sys.stdout.flush()
+    os._exit(0)  # the parent waits, and tidying up would take a tenth of a second
