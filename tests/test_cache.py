@@ -103,6 +103,7 @@ def test_workers_tag_as_one_process_does(database, monkeypatch):
     alone = tagging.tag_passages(passages, pipeline)
     database.unlink()
     monkeypatch.setattr(tagging, "_WORTH_A_PROCESS", 1000)
+    monkeypatch.setattr(tagging, "_HEAD_START", 500)
     monkeypatch.setattr(os, "cpu_count", lambda: 2)
     shared = tagging.tag_passages(passages, pipeline)
     assert [column.tolist() for column in shared] == [column.tolist() for column in alone]

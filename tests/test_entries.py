@@ -88,6 +88,13 @@ def test_an_acronym_leads_to_its_long_form():
     assert outline(index_of(text, ["HMM"], acronyms=False)) == {"HMMs": 2}
 
 
+def test_an_acronym_that_stands_near_its_long_form_needs_no_brackets():
+    near = "Try stochastic gradient descent. With SGD it is quick."
+    terms = ["stochastic gradient descent", "SGD"]
+    assert outline(index_of(near, terms))["SGD"] == "stochastic gradient descent"
+    assert outline(index_of(near.replace(" With", PAGES + "With"), terms))["SGD"] == 1
+
+
 def test_a_synonym_is_referred_on_unless_the_entry_is_short():
     text = "A *rhumb line*, also called a *loxodrome*, is a course."
     assert outline(index_of(text, ["rhumb line"])) == {"loxodrome": 1, "rhumb line": 1}
@@ -145,6 +152,7 @@ def test_terms_that_go_together_refer_to_each_other():
         [
             "We need latitude and longitude.",
             "Give the latitude and longitude.",
+            "Both latitude and longitude are angles.",
             "The longitude is hard.",
             "The latitude is easy.",
         ]

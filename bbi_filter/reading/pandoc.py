@@ -19,8 +19,8 @@ from bbi_filter.reading.source import LINE_END, Sources
 # pandoc reads about 500,000 characters a second, but some nestings take it exponential time.
 BASE_SECONDS = 10
 CHARACTERS_PER_SECOND = 20_000
-# At most 8 GB; and no full collection below 256 MB, which saves a sixth of the time.
-_HEAP = ("+RTS", "-M8g", "-O256m", "-RTS")
+# At most 8 GB. Full collections start late, which saves time, and then come often, to save memory.
+_HEAP = ("+RTS", "-M8g", "-O64m", "-F1.15", "-RTS")
 _CHARACTERS_PER_PROCESS = 100_000
 _ZIPPED = ("docx", "epub", "odt")
 _MOST_ZIPPED_BYTES = 1_000_000_000
