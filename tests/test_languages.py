@@ -28,6 +28,15 @@ def test_german_nouns_keep_their_capital_and_umlauts_file_with_their_vowel():
     assert list(found) == ["Ofen", "Öl", "Papier", "Zins"]
 
 
+def test_german_headings_stand_in_the_nominative():
+    text = (
+        "Wir folgen der präskriptiven Grammatik, denn eine Grammatik hilft. "
+        "Der Kopf des Relativsatzes steht vorn. Das gilt für die bilabialen Laute."
+    )
+    found = index_of(text, ["präskriptive Grammatik", "Relativsatz", "bilabial"], language="de")
+    assert list(outline(found)) == ["bilabial", "präskriptive Grammatik", "Relativsatz"]
+
+
 def test_a_german_book_that_does_not_say_so_is_not_indexed_as_english(tmp_path):
     (book := tmp_path / "buch.md").write_text(
         GERMAN.read_text("utf-8").replace("lang: de\n", ""), "utf-8"

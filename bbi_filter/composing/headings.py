@@ -6,6 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from bbi_filter.arrays import Flags, Ints, shifted
+from bbi_filter.composing.declension import Nominative, uninflected
 from bbi_filter.index import Heading, Piece, Style
 from bbi_filter.manuscript import VERBATIM, Role
 from bbi_filter.terms.candidates import Candidates
@@ -30,6 +31,7 @@ class Speller:
         self._place_title = words.among(words.rules.place_titles) & words.capital
         self._place_title &= ~shifted(words.opens_sentence, 1)
         self._needless_capital = _needless_capitals(words)
+        self._nominative = Nominative(words) if words.rules.code == "de" else None
 
     def heading(self, rows: Ints) -> Heading:
         """The heading for these mentions of one term."""
@@ -44,6 +46,9 @@ class Speller:
         if not words.rules.capital_nouns:
             preferences.append((lower, _LOWER_CASE_SHARE))
         preferences.append((plural, _PLURAL_SHARE) if self._plurals else (~plural, 0.0))
+        if self._nominative:
+            letters = words.end[last] - words.start[last]
+            preferences.insert(1, (letters == letters.min(), 0.0))
         for preferred, share in preferences:
             if (chosen & preferred).sum() > share * chosen.sum():
                 chosen &= preferred
@@ -52,7 +57,8 @@ class Speller:
         span = spans[texts.index(Counter(texts).most_common(1)[0][0])]
         titled = (self._italic[first] & self._italic[last]).mean() >= _ITALIC_SHARE
         titled &= words.proper[span[0]] and (len(rows) > 1 or words.capital[span[1]])
-        return self.span(*span, Style.ITALIC if titled else Style.PLAIN)
+        heading = self.span(*span, Style.ITALIC if titled else Style.PLAIN)
+        return uninflected(heading) if self._nominative else heading
 
     def place(self, rows: Ints) -> Heading | None:
         """ "Everest, Mount", whether the term is "Mount Everest" or the "Everest" in it."""
@@ -85,6 +91,8 @@ class Speller:
                 pieces.append(Piece(self._usual_form(at), style))
             else:
                 pieces += self._verbatim(at, style)
+            if self._nominative and style is Style.PLAIN and pieces[-1].text:
+                pieces[-1] = Piece(self._nominative.form(pieces[-1].text, at, first))
         return joined(pieces)
 
     def _verbatim(self, at: int, style: Style) -> list[Piece]:
