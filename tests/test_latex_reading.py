@@ -38,6 +38,7 @@ def with_role(book, role):
         ("", "a\\hskip 2pt plus 1fil b \\stranger[k=v]{some prose}", f"a{OPAQUE} b some prose"),
         ("", "a \\iffalse b \\ifx\\c\\d e\\fi\\else f\\fi", "a f"),
         ("\\newif\\ifdraft\\drafttrue", "\\ifdraft yes\\else no\\fi", "yes"),
+        ("", 'long"=distance', "long-distance"),
         ("\\usepackage[ngerman]{babel}", 'B"aren"=Stra"se', "Bären-Straße"),
         ("\\newcommand\\coq{Coq\\xspace}", "\\coq is, \\coq.", "Coq is, Coq."),
         (

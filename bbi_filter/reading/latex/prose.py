@@ -20,6 +20,8 @@ GAP = re.compile(r'(?:\s|(?<!")~)+')
 
 _LIGATURE = re.compile(r"---?|``?|''?")
 _SHORTHAND = re.compile(r'"([aouAOUsz`\'<>=~|"-])')
+# English books borrow this one shorthand from German.
+_HYPHEN = re.compile(r'(?<=\w)"=(?=\w)')
 _SHORTHANDS = dict(zip("aouAOUsz`'<>=~", "äöüÄÖÜßß„“«»--", strict=True))
 
 
@@ -93,6 +95,7 @@ class Prose:
         if self.shorthands and '"' in text:
             text = _SHORTHAND.sub(lambda found: _SHORTHANDS.get(found[1], ""), text)
         if not state.role & Role.CODE:
+            text = _HYPHEN.sub("-", text) if '"=' in text else text
             text = _LIGATURE.sub(lambda found: LIGATURES[found[0]], text)
         if not text.isascii():
             text = unicodedata.normalize("NFC", text)
