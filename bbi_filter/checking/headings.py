@@ -111,7 +111,7 @@ def _weakness(
             return "whole-subject", "is the subject of the whole book. Index its aspects instead."
     elif key == _key(above[-1], rules):
         return "weak-subheading", "repeats its heading. Give the locators to the heading."
-    elif generated and heading.text.partition(" ")[0] in rules.articles:
+    elif generated and heading.text.partition(" ")[0] in rules.articles - rules.links:
         return "weak-subheading", "starts with an article. Start with the word that matters."
     return None
 

@@ -1,5 +1,6 @@
 """Decide which terms become entries, and under which name."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -93,7 +94,10 @@ class Topics:
             if other not in (used or ()) and self._can_be_alias(other, topic):
                 alias = self._absorb(topic, other)
                 # A variant that would file right beside the entry needs no line of its own.
-                if (term, other) not in self._variants or alias.text[:4] != topic.heading.text[:4]:
+                starts = {
+                    re.sub(r"\W", "", name.text)[:4].lower() for name in (alias, topic.heading)
+                }
+                if (term, other) not in self._variants or len(starts) > 1:
                     topic.aliases.append(alias)
         return [topic]
 

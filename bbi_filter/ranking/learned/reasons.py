@@ -1,10 +1,11 @@
 """Say in plain words what moved a term's score."""
 
+import functools
 from collections.abc import Callable
 
 import numpy as np
 
-from bbi_filter.arrays import Floats
+from bbi_filter.arrays import Flags, Floats
 from bbi_filter.ranking.learned.model import Model
 from bbi_filter.ranking.learned.screening import Evidence, Shortlist, screen
 
@@ -24,6 +25,7 @@ GROUPS = {
 }
 _NOTICEABLE, _STRONG = 0.15, 0.7
 _MOST_REASONS = 5
+_COMPARED = 10
 
 
 def reasons(evidence: Evidence, shortlist: Shortlist, model: Model, term: int) -> list[str]:
@@ -40,11 +42,11 @@ def _effects(
     row: Floats, others: Floats, names: list[str], predict: Callable[[Floats], Floats]
 ) -> list[str]:
     """A group's effect is the score that the term would lose if it had other terms' values."""
-    others = others[:: len(others) // 50 + 1]
-    effects = {}
-    for group in GROUPS:
-        swapped = np.where([name.startswith(group) for name in names], others, row)
-        effects[group] = float(predict(row[None])[0] - predict(swapped).mean())
+    others = others[:: len(others) // _COMPARED + 1]
+    swapped = np.where(_members(tuple(names))[:, None], others, row).reshape(-1, len(row))
+    scores = predict(np.vstack([row, swapped]))
+    lost = scores[0] - scores[1:].reshape(len(GROUPS), -1).mean(axis=1)
+    effects = dict(zip(GROUPS, lost.tolist(), strict=True))
     largest = sorted(effects.items(), key=lambda pair: -abs(pair[1]))[:_MOST_REASONS]
     return [
         f"{'For' if effect > 0 else 'Against'} it{', strongly' * (abs(effect) > _STRONG)}: "
@@ -52,3 +54,9 @@ def _effects(
         for group, effect in largest
         if abs(effect) > _NOTICEABLE
     ]
+
+
+@functools.cache
+def _members(names: tuple[str, ...]) -> Flags:
+    """For each group, which columns are its own."""
+    return np.array([[name.startswith(group) for name in names] for group in GROUPS])
