@@ -1,8 +1,7 @@
-"""Check the pre-pass on real books, and time it.
+"""Check the pre-pass on real books.
 
     python benchmarks/prepass.py promise BOOK_DIR...   undo, a second run, pandoc's reading
     python benchmarks/prepass.py pages BOOK_DIR...     LaTeX: same pages, no entry rejected
-    python benchmarks/prepass.py speed BOOK_DIR...     `bbi mark --in-place`, with an empty cache
 
 A folder's `book.json` lists the files to hand to bbi under `main`. Without one, bbi gets the
 folder's `main.tex`, or else the folder. Books are copied, never changed.
@@ -10,13 +9,11 @@ folder's `main.tex`, or else the folder. Books are copied, never changed.
 
 import json
 import logging
-import os
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from itertools import zip_longest
 from pathlib import Path
@@ -27,7 +24,7 @@ import pypandoc
 
 from bbi_filter.errors import InputError, SafetyError
 from bbi_filter.marking import plan_marks, unmark
-from bbi_filter.reading.book import LATEX, input_format, read_book
+from bbi_filter.reading.book import LATEX, input_format
 from bbi_filter.settings import Settings
 
 
@@ -133,18 +130,7 @@ def pages(folder: Path) -> str:
     return f"{before} pages the same; {verdict[0]}, {log.count('## Warning')} warnings"
 
 
-def speed(folder: Path) -> str:
-    files = main_files(folder)
-    passages = read_book(files, Settings(project=str(folder))).manuscript.passages
-    words = sum(len(passage.text.split()) for passage in passages)
-    cold = os.environ | {"BBI_CACHE_DIR": str(folder.with_name("cache"))}
-    started, used = time.perf_counter(), os.times()
-    subprocess.run(["bbi", "mark", "--in-place", "--quiet", *files], env=cold, check=True)
-    wall, cpu = time.perf_counter() - started, sum(os.times()[2:4]) - sum(used[2:4])
-    return f"{words:,} words: {wall:.1f} s, {cpu:.1f} s of CPU"
-
-
-CHECKS: dict[str, Callable[[Path], str]] = {"promise": promise, "pages": pages, "speed": speed}
+CHECKS: dict[str, Callable[[Path], str]] = {"promise": promise, "pages": pages}
 
 
 @click.command(help=__doc__)
