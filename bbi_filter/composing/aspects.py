@@ -22,7 +22,7 @@ from bbi_filter.terms.words import Words
 _REPEATED_PHRASE, _TITLE, _PHRASE, _OUTER_TITLE = 1.0, 0.8, 0.7, 0.55
 _PERSON, _NEIGHBOUR, _CHAPTER_TITLE = 0.5, 0.3, 0.15
 _LONGEST_TITLE = 6
-_LONGEST_SECTION = 2500
+_LONGEST_SECTION, _LONGEST_FOR_NAME = 2500, 1000
 _NEAR_WORDS = 15
 
 
@@ -46,7 +46,7 @@ class Aspects:
             rows = topic.rows[extensions.whole[topic.rows] | topic.person]
             self._topic_row[:, candidates.last[rows]] = np.full(len(rows), number), rows
         self._listed = _listed(candidates)
-        self._short, self._repeated_title = _kinds_of_section(words)
+        self._size, self._repeated_title = _kinds_of_section(words)
         title = words.having(Role.TITLE) & words.opens_passage & changes(words.section)
         at = np.flatnonzero(title)
         self._title_at = dict(zip(words.section[at].tolist(), at.tolist(), strict=True))
@@ -63,10 +63,14 @@ class Aspects:
         own = self.name(topic.heading.unqualified)
         yield from self._phrases(row)
         section = self._words.section[self._candidates.last[row]]
+        is_name = self._words.proper[self._candidates.last[row]]
         sections = self._words.manuscript.ancestry(section)
         for titled, telling in zip(sections, (_TITLE, _OUTER_TITLE), strict=False):
-            if not self._repeated_title[titled] and (heading := self._title(titled, own)):
-                yield Aspect(heading, telling if self._short[titled] else _CHAPTER_TITLE)
+            # A town or a person passes through many chapters that are not about them.
+            size = self._size[titled]
+            apt = not self._repeated_title[titled] and (size <= _LONGEST_FOR_NAME or not is_name)
+            if apt and (heading := self._title(titled, own)):
+                yield Aspect(heading, telling if size <= _LONGEST_SECTION else _CHAPTER_TITLE)
         yield from self._neighbours(topic, row, own)
 
     def _phrases(self, row: int) -> Iterator[Aspect]:
@@ -126,15 +130,15 @@ class Aspects:
             yield Aspect(joined([Piece(f"{joint} "), *pieces]), telling)
 
 
-def _kinds_of_section(words: Words) -> tuple[list[bool], list[bool]]:
-    """A title says little of a passage if its section is long, or if every chapter has it."""
+def _kinds_of_section(words: Words) -> tuple[list[int], list[bool]]:
+    """Each section's size, and whether its title recurs: then that says little of a passage."""
     sections = words.manuscript.sections
     sizes = np.bincount(words.section, minlength=len(sections)).tolist()
     for number, section in reversed(list(enumerate(sections))):
         if section.parent is not None:
             sizes[section.parent] += sizes[number]
     uses = Counter(section.title for section in sections)
-    return [size <= _LONGEST_SECTION for size in sizes], [uses[s.title] > 2 for s in sections]
+    return sizes, [uses[s.title] > 2 for s in sections]
 
 
 def _listed(candidates: Candidates) -> Flags:

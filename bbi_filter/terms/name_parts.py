@@ -45,6 +45,7 @@ class Evidence(NamedTuple):
     thing: Flags
     shared: Flags
     """Whether it ends several names with no known forename, as "La" ends those of passes."""
+    adjective: Flags
     italic: Flags
     familiar: Flags
     """Whether bbi knows most of the book's forenames, so that a strange one is likely Western."""
@@ -86,6 +87,8 @@ class _Name:
             return True
         if len(words) == 1:
             return False
+        if evidence.adjective[0]:  # "Roman Catholics"
+            return True
         # In "Chapter V. Baldwin" and "John I. Antwerp", a sentence ends with the numeral.
         if lower[0] in rules.filler or (is_numeral(words[-2]) and evidence.place[-1]):
             return True

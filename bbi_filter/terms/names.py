@@ -75,6 +75,7 @@ def _evidence(words: Words, named: Flags) -> Evidence:
         place=_places(words, named),
         thing=_things(words, named),
         shared=np.bincount(pairs % len(words.lowers), minlength=len(words.lowers))[words.lower] > 2,
+        adjective=2 * words.count_by_word(named & words.tagged(Tag.ADJECTIVE)) > uses + 1,
         italic=words.having(Role.EMPHASIS),
         familiar=np.full(len(words), known + 2 >= _FAMILIAR * (total + 2)),
     )
@@ -87,7 +88,8 @@ def _places(words: Words, named: Flags) -> Flags:
         words.count_by_word(named & words.tagged(tag)) for tag in (Tag.PLACE, Tag.PERSON)
     )
     often = 10 * words.count_by_word(located) > words.count_by_word(named)
-    return (often & (as_place > as_person)) | (as_place > 2 + 8 * as_person)
+    origin = words.count_by_word(named & shifted(words.among(PARTICLES), -1)) > 0
+    return (often & ((as_place > as_person) | origin)) | (as_place > 2 + 8 * as_person)
 
 
 def _things(words: Words, named: Flags) -> Flags:
