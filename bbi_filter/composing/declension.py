@@ -39,7 +39,7 @@ class Nominative:
         self._linked = words.among(words.rules.glue)
         noun = np.unique(words.key, return_inverse=True)[1]
         votes = [
-            np.bincount(noun, sum(n * words.among({word}) for word, n in each.items())[article])
+            np.sum([n * np.bincount(noun, words.among({w})[article]) for w, n in each.items()], 0)
             for each in _VOTES.values()
         ]
         self._gender = np.where(np.any(votes, axis=0), np.argmax(votes, axis=0), -1)[noun]
