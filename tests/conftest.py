@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from tide_book import chapters, root  # noqa: F401 (fixtures)
 
 
 @pytest.fixture(scope="session", autouse=True)

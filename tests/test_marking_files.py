@@ -9,7 +9,7 @@ from string import ascii_lowercase
 
 import pytest
 from latex_books import document, mark, planned, read, unmark, write
-from tide_book import FIRST, MARK, SECOND, TEXT, snapshot, tides, write_chapters
+from tide_book import FIRST, MARK, SECOND, TEXT, snapshot, tides
 from tools import EXAMPLES, needs, run
 
 from bbi_filter.errors import InputError, SafetyError
@@ -21,16 +21,6 @@ from bbi_filter.settings import Settings
 from bbi_filter.writing.sources.changes import plan_changes
 from bbi_filter.writing.sources.edits import Edits, Insertion
 from bbi_filter.writing.sources.saving import save_in_place
-
-
-@pytest.fixture
-def root(tmp_path):
-    return write(tmp_path / "project", TEXT)
-
-
-@pytest.fixture
-def chapters(tmp_path):
-    return write_chapters(tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from latex_books import document, mark, planned, unmark, write
-from tide_book import FIRST, MARK, SECOND, TEXT, snapshot, tides, write_chapters
+from tide_book import FIRST, MARK, SECOND, TEXT, snapshot, tides
 from tools import run
 
 from bbi_filter.errors import InputError
@@ -14,16 +14,6 @@ from bbi_filter.files import replace_file
 from bbi_filter.writing.sources.saving import save_in_place, save_to_folder
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links and permissions")
-
-
-@pytest.fixture
-def root(tmp_path):
-    return write(tmp_path / "project", TEXT)
-
-
-@pytest.fixture
-def chapters(tmp_path):
-    return write_chapters(tmp_path)
 
 
 @pytest.mark.parametrize("step", range(5))

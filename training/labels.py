@@ -1,18 +1,16 @@
 """What a book's real index says of each candidate and each mention."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from bbi_filter.arrays import Flags, Keys
+from bbi_filter.evaluation.headings import before_qualifier
 from bbi_filter.evaluation.scores import NEAR_WORDS, Scorer
 from bbi_filter.index import Mark, Place
 from bbi_filter.terms.candidates import Candidates
 from bbi_filter.terms.keys import phrase_key
 from bbi_filter.terms.languages.rules import Rules
-
-_QUALIFIER = re.compile(r",|\s[(\[]")
 
 
 @dataclass
@@ -49,7 +47,7 @@ def label(candidates: Candidates) -> Labels:
 
 
 def _main_key(heading: str, rules: Rules) -> int:
-    return phrase_key(_QUALIFIER.split(heading)[0].strip("\"'‘’“” ."), rules)
+    return phrase_key(before_qualifier(heading).strip("\"'‘’“” ."), rules)
 
 
 def _main_and_sub(mark: Mark, rules: Rules) -> list[tuple[str, str]]:

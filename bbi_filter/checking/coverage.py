@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from bbi_filter.checking.finding import Fault
+from bbi_filter.composing.subheadings import MOST_UNDIVIDED
 from bbi_filter.heading_names import plain_name
 from bbi_filter.index import Index, Locator, Place
 from bbi_filter.manuscript import Manuscript, Role
 
-MOST_UNDIVIDED = 7
 # In characters.
 _PAGE = 2500
 _SHORTEST_CHAPTER = 3 * _PAGE

@@ -37,7 +37,7 @@ class Nominative:
         article = np.maximum(np.arange(len(words)) - 1 - shifted(self._adjective, -1), 0)
         self._genitive = words.among({"des", "eines"})[article] & self._noun
         self._linked = words.among(words.rules.glue)
-        noun = np.unique(words.key, return_inverse=True)[1]
+        noun = words.vocabulary[1]
         votes = [
             np.sum([n * np.bincount(noun, words.among({w})[article]) for w, n in each.items()], 0)
             for each in _VOTES.values()

@@ -138,7 +138,7 @@ class Topics:
 
 
 class _NamesTaken:
-    """Keeps one name from coming in twice, as "Kublai Khan" and as "Khan, Kublai"."""
+    """Keeps one name from coming in twice, as "Golden Spurs" and in a longer form."""
 
     def __init__(self, candidates: Candidates) -> None:
         self._candidates = candidates

@@ -17,8 +17,12 @@ def _plain(text: str) -> str:
     return _BREAK.sub(" ", _SILENT.sub("", unaccented(text.casefold()))).strip()
 
 
+def before_qualifier(text: str) -> str:
+    return _QUALIFIER.split(text, maxsplit=1)[0]
+
+
 def _coarse(text: str) -> str:
-    return _plain(_QUALIFIER.split(text, maxsplit=1)[0])
+    return _plain(before_qualifier(text))
 
 
 @functools.lru_cache(maxsize=1 << 16)

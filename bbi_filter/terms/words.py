@@ -81,6 +81,11 @@ class Words:
         return self._key_and_factor[0]
 
     @cached_property
+    def vocabulary(self) -> tuple[Keys, Ints, Ints]:
+        """The distinct keys, each word's position among them, and each one's number of uses."""
+        return np.unique(self.key, return_inverse=True, return_counts=True)
+
+    @cached_property
     def _key_and_factor(self) -> tuple[Keys, Keys]:
         pairs = [key_and_factor(word, self.rules) for word in self.lowers]
         key, factor = np.array(pairs, dtype=np.uint64).reshape(-1, 2).T

@@ -141,7 +141,7 @@ def _wording(candidates: Candidates, lexicon: Lexicon) -> Columns:
     words, counts = candidates.words, candidates.counts
     first, last = candidates.first[candidates.starts], candidates.last[candidates.starts]
     length = last - first + 1
-    keys, which, uses = np.unique(words.key, return_inverse=True, return_counts=True)
+    keys, which, uses = words.vocabulary
     zipf = lexicon.frequency.get(keys)[:, 0][which] / 10
     here = np.log10(uses[which] / len(words) * 1e9)
     keyness = here - np.maximum(zipf, 1)
@@ -205,7 +205,7 @@ def _relatives(candidates: Candidates) -> Columns:
     words = candidates.words
     root = np.unique([word[:_ROOT] for word in words.lowers], return_inverse=True)[1][words.lower]
     head = candidates.last[candidates.starts]
-    _, which, uses = np.unique(words.key, return_inverse=True, return_counts=True)
+    _, which, uses = words.vocabulary
     marked = words.having(MARKED | Role.TITLE)
     return {
         "nesting.relatives": np.log(np.bincount(root)[root[head]] / uses[which[head]]),
