@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 import requests
+from latex_books import document, write
 from playwright.sync_api import expect
 from reviewing import Author, chromium, serving
 from tools import EXAMPLES, needs, run
@@ -15,6 +16,7 @@ from bbi_filter.editing.actions import OnHeading, Resize, Undo, perform
 from bbi_filter.editing.paging import Paging
 from bbi_filter.editing.session import Session
 from bbi_filter.editing.view import View
+from bbi_filter.errors import InputError
 
 # With `choose` off the headings are these, whatever the model would make of the book.
 START = """\
@@ -223,3 +225,16 @@ def test_a_new_bbi_toml_goes_where_pandoc_runs(book):
     (book / FILES[0]).rename(book / "chapters" / "one.md")
     run("bbi", "review", "chapters/one.md", "--freeze", cwd=book)
     assert saved(book)["frozen"]
+
+
+def test_a_fault_is_met_again_until_it_is_mended(tmp_path):
+    root = write(tmp_path, document("The tide\\index{tide} turns."))
+    (config := tmp_path / "bbi.toml").write_text("size = 5\n")
+    session = Session([root], config, {})
+    config.write_text('subject-index = "mian"\n')
+    for _ in range(2):
+        with pytest.raises(InputError, match="mian"):
+            session.refresh()
+    config.unlink()
+    session.refresh()
+    assert session.decided.settings.size is None

@@ -30,10 +30,10 @@ class Session:
         self.done: list[tuple[str, str]] = []
         self.undone: list[tuple[str, str]] = []
         """The text of `bbi.toml` before and after each step."""
-        self._text = read_config(config)
+        self._text: str | None = None
         self._read()
         self.manuscript = self.book.manuscript
-        self._decide(self._text)
+        self._decide(read_config(config))
 
     def refresh(self) -> None:
         """Catch up with edits made in an editor."""
@@ -42,7 +42,7 @@ class Session:
             self._read()
         elif text == self._text:
             return
-        self._text = ""  # so that a fault is met again until it is mended
+        self._text = None  # so that a fault is met again until it is mended
         self._decide(text)
 
     def apply(self, change: Change) -> None:
@@ -80,8 +80,9 @@ class Session:
 
     def _read(self) -> None:
         given = _stamps(self.files)
-        self._read_with = settings_from(read_config(self.config), self.config, None, self._flags)
-        self.book = read_book(self.files, self._read_with)
+        settings = settings_from(read_config(self.config), self.config, None, self._flags)
+        self.book = read_book(self.files, settings)
+        self._read_with = settings
         files = {Path(passage.file) for passage in self.book.manuscript.passages if passage.file}
         self._stamps = _stamps(files) | given
         self._ranked_with: Settings | None = None
