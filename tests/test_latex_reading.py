@@ -12,6 +12,7 @@ from bbi_filter.index import Place
 from bbi_filter.manuscript import OPAQUE, Role
 from bbi_filter.reading import source
 from bbi_filter.reading.latex import read_latex
+from bbi_filter.reading.latex.cursor import Cursor
 from bbi_filter.settings import LatexSettings, Settings
 
 
@@ -254,3 +255,16 @@ def test_a_book_past_the_limit_is_refused(book, monkeypatch, limit, word):
     monkeypatch.setattr(source, limit, 100)
     with pytest.raises(InputError, match="limit"):
         book(word * 101)
+
+
+def test_unclosed_environments_are_not_each_sought_to_the_end_of_the_file(book, monkeypatch):
+    searches, until = [], Cursor.until
+
+    def counted(cursor, pattern, in_files=True):
+        searches.append(in_files)
+        return until(cursor, pattern, in_files)
+
+    monkeypatch.setattr(Cursor, "until", counted)
+    body = "\\end{z0}" + "".join(f"\\begin{{z{n}}}a\n\n" for n in range(300))
+    assert texts(book(body + "\\begin{zz}x=y\\end {zz}")) == ["a"] * 300
+    assert sum(searches) == 1

@@ -22,6 +22,7 @@ from bbi_filter.reading.latex.files import Files
 from bbi_filter.reading.latex.outline import Outline
 from bbi_filter.reading.latex.prose import Prose, State
 from bbi_filter.reading.latex.vocabulary import Environment
+from bbi_filter.reading.source import Source
 
 Handler = Callable[["Reader", Cursor, str], None]
 
@@ -33,6 +34,7 @@ MOST_EXPANSION, _FREE_EXPANSION = 20, 3_000_000
 """How many times its own size a book's macros may expand to, beyond the first megabytes."""
 
 _MATHS_ENDS = {"[": ("\\]",), "(": ("\\)", "$"), "$$": ("$$",)}
+_END = re.compile(r"\\end\s*\{([^{}]*)\}")
 _LONG_TEXT = re.compile(r".{2000}[^\s~]*+", re.DOTALL)
 _TEXT, _WORD, _SYMBOL, _COMMENT, _PARAMETER = range(1, 6)
 
@@ -76,6 +78,7 @@ class Reader:
         """False in the preamble."""
         self.fault: UnbalancedError | None = None
         self._endless: set[object] = set()
+        self._last_ends: dict[Source, dict[str, int]] = {}
         self._expanded = 0
         self._floor = 0
         self._depth = 0
@@ -189,10 +192,20 @@ class Reader:
             outermost = outermost.outer
         # To seek an end again that the file does not have would take quadratic time.
         search = name, outermost.source, outermost.end
-        content = cursor.until(self._closer(name, comments), in_files=search not in self._endless)
+        in_files = search not in self._endless and self._may_end(outermost, name)
+        content = cursor.until(self._closer(name, comments), in_files)
         if content is None and outermost.source:
             self._endless.add(search)
         return content
+
+    def _may_end(self, cursor: Cursor, name: str) -> bool:
+        """Lists a file's ends once, so that unclosed environments of many names cost one search."""
+        if not (source := cursor.source) or name in _MATHS_ENDS:
+            return True
+        if source not in self._last_ends:
+            self._last_ends[source] = {end[1]: end.start() for end in _END.finditer(source.text)}
+        ahead = self._last_ends[source].get(name, -1) >= cursor.at
+        return ahead or f"\\end{{{name}}}" in self.closers
 
     def _closer(self, name: str, comments: bool) -> re.Pattern[str]:
         ends = _MATHS_ENDS.get(name, (f"\\end{{{name}}}",))
