@@ -149,6 +149,20 @@ def test_only_missing_set_up_lines_are_added(tmp_path, document_class, preamble,
     assert re.findall(r"(?m)^(.*) % added by bbi$", text) == added
 
 
+@pytest.mark.parametrize(
+    ("preamble", "name"),
+    [
+        ("\\makeindex{authors}\\makeindex{main}", "main"),
+        ("\\makeindex{main}\\makeindex{topics}", "topics"),
+        ("", "subjects"),
+    ],
+)
+def test_multind_has_no_unnamed_index(tmp_path, preamble, name):
+    text = mark(write(tmp_path, document("Tide.", f"\\usepackage{{multind}}{preamble}")))
+    assert text.count(f"\\makeindex{{{name}}}") == 1
+    assert f"Tide.\\index{{{name}}}{{M}}\n\\printindex{{{name}}}{{Index}} %" in text
+
+
 @pytest.mark.parametrize("seed", range(25))
 def test_the_promise_on_generated_books(tmp_path, seed):
     text = generated(seed, 12).replace("\n", ["\n", "\r\n", "\r"][seed % 3])

@@ -84,6 +84,8 @@ class Apparatus:
                 return name
             if not unnamed_is_free and _SUBJECT.search(title):
                 return name
+        if "multind" in self.packages:  # It has no unnamed index.
+            return next((name for name in names if name and not _PEOPLE.search(name)), "subjects")
         return ""
 
     def names_index(self) -> str | None:

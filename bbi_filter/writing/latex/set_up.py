@@ -32,7 +32,7 @@ def set_up(
     if not early and _MAKEIDX not in opening:
         opening += _reference_macros(apparatus, kinds)
     opening += [_opening(apparatus, name, memoir) for name in unmade]
-    ending = [line for name in unprinted for line in _printing(name, title, memoir)]
+    ending = [line for name in unprinted for line in _printing(apparatus, name, title, memoir)]
     edits = Edits()
     for spot, lines, where in (
         (apparatus.after_class, ["\\usepackage{imakeidx}"] * early, "first in the preamble"),
@@ -89,7 +89,10 @@ def _opening(apparatus: Apparatus, name: str, memoir: bool) -> str:
     return f"\\makeindex[name={name},title={{Index of {name}}}]"
 
 
-def _printing(name: str, title: str, memoir: bool) -> list[str]:
+def _printing(apparatus: Apparatus, name: str, title: str, memoir: bool) -> list[str]:
+    if "multind" in apparatus.packages:
+        title = (title or "Index") if name == apparatus.subject_index() else f"Index of {name}"
+        return [f"\\printindex{{{name}}}{{{spelled([Piece(title)])}}}"]
     if name:
         title = f"Index of {name}" * memoir
     heading = [f"\\renewcommand{{\\indexname}}{{{spelled([Piece(title)])}}}"] * bool(title)
