@@ -36,6 +36,13 @@ class Lock(Struct, frozen=True):
     previous: dict[str, list[Record]] = field(default_factory=dict)
     """Only while files are being replaced: the records of those that still await their turn."""
 
+    def records(self) -> dict[str, list[Record]]:
+        """All that each file may hold, whether or not its replacement was interrupted."""
+        return {
+            name: [*self.files.get(name, ()), *self.previous.get(name, ())]
+            for name in self.files | self.previous
+        }
+
 
 class _Versioned(Struct):
     version: int

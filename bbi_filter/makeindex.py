@@ -14,9 +14,10 @@ _COMMAND = re.compile(r"\\index\s*(?:\[([^\]{}\n]*)\]\s*)?\{|\\.|%[^\n]*", re.DO
 _SPECIAL = re.compile(r'\\"|"(.)|([!@|])', re.DOTALL)
 _REFERENCE = re.compile(r"\\?(see|seealso|also|seeonly|alsosee)\s*\{(.*)\}", re.DOTALL | re.I)
 _BOLD = re.compile(r"bf|bold|main|principal|primary|def|^bb$", re.IGNORECASE)
+_LINE_BREAK = re.compile(r"(?<!\s)\s*\n\s*")
 _RANGE_ENDS = {"(": Kind.OPEN, ")": Kind.CLOSE}
 _ENCAPS = {Kind.POINT: "", Kind.OPEN: "(", Kind.CLOSE: ")"}
-_PLAIN_LETTERS = str.maketrans({letter: name for name, letter in LETTERS.items() if name != "aa"})
+_PLAIN_LETTERS = str.maketrans({letter: name for name, letter in LETTERS.items()})
 
 
 class Command(NamedTuple):
@@ -60,7 +61,7 @@ def parse_levels(headings: str) -> Levels:
 def _parse_heading(written: str) -> Heading:
     *keys, shown = (printed(_unquoted(part)) for part in _split(written, "@", 1))
     sort = "".join(piece.text for key in keys for piece in key)
-    return Heading(shown or (keys[0] if keys else ()), sort, re.sub(r"\s*\n\s*", " ", written))
+    return Heading(shown or (keys[0] if keys else ()), sort, _LINE_BREAK.sub(" ", written))
 
 
 def _split(text: str, separator: str, most: int = -1) -> list[str]:

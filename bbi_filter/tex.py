@@ -140,6 +140,10 @@ def printed(tex: str) -> tuple[Piece, ...]:
     return _merged(pieces)
 
 
+def printed_text(tex: str) -> str:
+    return "".join(piece.text for piece in printed(tex))
+
+
 def _merged(pieces: list[Piece]) -> tuple[Piece, ...]:
     texts = [
         Piece(re.sub(r"\s+", " ", "".join(piece.text for piece in group)), style)

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Callable, Iterator, Sequence
 
 from bbi_filter.checking.finding import Fault
+from bbi_filter.composing.decisions.finder import ruler
 from bbi_filter.composing.subheadings import MOST_UNDIVIDED
 from bbi_filter.heading_names import plain_name
 from bbi_filter.index import Index, Locator, Place
@@ -24,11 +24,10 @@ _ASIDE = re.compile(
 
 
 def coverage_faults(index: Index, manuscript: Manuscript, covered: set[int]) -> Iterator[Fault]:
-    lengths = (len(passage.text) + 6 * passage.unread_words for passage in manuscript.passages)
-    starts = [0, *accumulate(lengths)]
+    position = ruler(manuscript)
     for _, levels, entry in index.walk():
         name = plain_name(levels)
-        if (count := _printed_count(entry.locators, starts)) > MOST_UNDIVIDED:
+        if (count := _printed_count(entry.locators, position)) > MOST_UNDIVIDED:
             message = f"“{name}” has {count} undivided locators. Add subheadings, or drop some."
             yield entry.locators[0].place, "long-list", name, message
         for locator in entry.locators:
@@ -39,14 +38,11 @@ def coverage_faults(index: Index, manuscript: Manuscript, covered: set[int]) -> 
     yield from _chapter_faults(locators, manuscript, covered)
 
 
-def _printed_count(locators: Sequence[Locator], starts: Sequence[int]) -> int:
+def _printed_count(locators: Sequence[Locator], position: Callable[[Place], int]) -> int:
     """Authors often mark one page twice, or mark inside a range, and that prints once."""
     count, page_end = 0, -1
     for locator in sorted(locators):
-        start, end = (
-            starts[place.passage] + place.offset
-            for place in (locator.place, locator.until or locator.place)
-        )
+        start, end = position(locator.place), position(locator.until or locator.place)
         count += start > page_end or not locator.by_author
         page_end = max(page_end, end + _PAGE)
     return count

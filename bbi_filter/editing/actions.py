@@ -156,12 +156,8 @@ def _on_passage(action: OnPassage, session: Session) -> Change:
 
 
 def _overruled(action: OnPassage, node: Node, session: Session) -> list[Decision]:
-    related = {*node.ancestry(), *node.walk()}
     return [
         decision
-        for decision, (owner, stretches) in session.decided.quoted.items()
-        if decision.kind in _OVERRULED[action.verb]
-        and owner
-        and owner.last_heir in related
-        and any(is_at(action.place, stretch) for stretch in stretches)
+        for decision, stretch in session.decided.quoted_for(node)
+        if decision.kind in _OVERRULED[action.verb] and is_at(action.place, stretch)
     ]

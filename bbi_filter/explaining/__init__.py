@@ -42,7 +42,7 @@ class Explainer:
 
     def explain(self, levels: Levels) -> Explanation:
         if node := self._tree.find(levels):
-            return self.explain_node(node)
+            return self._explain_node(node)
         topic = self._finder.topic(levels[0]) if len(levels) == 1 else None
         text = " ".join(heading.text for heading in reversed(levels))
         mentions = self._finder.topic_mentions(topic) if topic else self._finder.mentions(text)
@@ -59,7 +59,7 @@ class Explainer:
             verdicts(sorted(mentions), filed, [], self._finder),
         )
 
-    def explain_node(self, node: Node) -> Explanation:
+    def _explain_node(self, node: Node) -> Explanation:
         topic = node.topics[0] if node.topics else None
         signpost = not node.has_locators and next((x.target for x in node.links), None)
         holder = node.last_heir if node.heir or not signpost else signpost.last_heir
@@ -77,13 +77,7 @@ class Explainer:
         elif len(holder.name) > 1 and not holder.phrases:
             about, aspect = self._finder.is_about, holder.name[-1]
             mentions = [m for m in mentions if m.place.passage in pointed or about(m.place, aspect)]
-        related = {*holder.ancestry(), *holder.walk()}
-        quoted = [
-            (decision.kind, stretch)
-            for decision, (owner, stretches) in self._decided.quoted.items()
-            if owner and owner.last_heir in related
-            for stretch in stretches
-        ]
+        quoted = [(one.kind, stretch) for one, stretch in self._decided.quoted_for(holder)]
         return Explanation(
             plain_name(node.levels),
             node in self._printed,

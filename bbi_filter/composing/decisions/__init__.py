@@ -41,6 +41,16 @@ class Decided:
         """Those that name it, as their subject or as their target."""
         return [one for part in (node, *node.twins) for one in self.decided_on.get(part, [])]
 
+    def quoted_for(self, node: Node) -> list[tuple[Decision, Stretch]]:
+        """The decisions about locators of this entry, and of those above and below it."""
+        related = {*node.ancestry(), *node.walk()}
+        return [
+            (decision, stretch)
+            for decision, (owner, stretches) in self.quoted.items()
+            if owner and owner.last_heir in related
+            for stretch in stretches
+        ]
+
     @cached_property
     def decided_on(self) -> dict[Node | None, list[Decision]]:
         found = defaultdict(list)

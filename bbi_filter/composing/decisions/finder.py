@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
@@ -14,6 +14,7 @@ from bbi_filter.composing.draft import Draft
 from bbi_filter.composing.subheadings import MOST_UNDIVIDED
 from bbi_filter.composing.topics import Topic
 from bbi_filter.index import Entry, Heading, Locator, Place
+from bbi_filter.manuscript import Manuscript
 from bbi_filter.terms.keys import phrase_key, stems
 
 _LONGEST_PHRASE = 12  # words
@@ -32,7 +33,7 @@ class Mention:
 
 class Finder:
     def __init__(self, draft: Draft) -> None:
-        self.draft = draft
+        self.draft, self.position = draft, ruler(draft.manuscript)
         # Review asks the same again after every change.
         self.key = functools.cache(self._key)
         self.topic = functools.cache(self._topic)
@@ -41,14 +42,11 @@ class Finder:
         self.phrase_locators = functools.cache(self._phrase_locators)
         self._spans_by_key = functools.cache(self._sorted_spans)
         self._stems_near = functools.cache(self._passage_stems)
+        self._word_stems = functools.cache(functools.partial(stems, rules=draft.rules))
 
     def _key(self, text: str) -> str:
         """Equal for the variants of a heading."""
         return " ".join(stems(text.replace(",", " "), self.draft.rules)) or text
-
-    def position(self, place: Place) -> int:
-        """How many characters precede a place, listings included."""
-        return self._passage_starts[place.passage] + place.offset
 
     def topic_mentions(self, topic: Topic) -> list[Mention]:
         assert self.draft.ranking
@@ -151,12 +149,14 @@ class Finder:
         passage = manuscript.passages[number]
         text = f"{manuscript.sections[passage.section].title} {passage.text}"
         words = {word.strip(".,;:!?()[]\"'“”‘’") for word in text.replace("—", " ").split()}
-        return {stem for word in words for stem in stems(word, self.draft.rules)}
+        return {stem for word in words for stem in self._word_stems(word)}
 
-    @functools.cached_property
-    def _passage_starts(self) -> list[int]:
-        passages = self.draft.manuscript.passages
-        return [0, *accumulate(len(p.text) + _WORD_LENGTH * p.unread_words for p in passages)]
+
+def ruler(manuscript: Manuscript) -> Callable[[Place], int]:
+    """About how many printed characters precede a place, listings included."""
+    lengths = (len(p.text) + _WORD_LENGTH * p.unread_words for p in manuscript.passages)
+    starts = [0, *accumulate(lengths)]
+    return lambda place: starts[place.passage] + place.offset
 
 
 def whole_phrases(heading: Heading, subheading: Heading) -> tuple[str, str]:

@@ -46,12 +46,9 @@ _CODECS = {"ansinew": "cp1252", "applemac": "mac-roman", "macce": "mac-latin2", 
 log = logging.getLogger(__name__)
 
 
-def read_latex(
-    paths: Sequence[Path], settings: Settings, sources: Sources | None = None
-) -> LatexBook:
+def read_latex(paths: Sequence[Path], settings: Settings) -> LatexBook:
     """Read a root file and all that it includes, or chapter files in order."""
-    sources = sources or Sources(settings.project, paths)
-    reader = _read(paths, settings, sources, ANY_BYTES)
+    reader = _read(paths, settings, Sources(settings.project, paths), ANY_BYTES)
     if error := reader.files.not_utf8:
         encoding = _codec(reader.apparatus.input_encoding)
         if encoding == "utf-8":

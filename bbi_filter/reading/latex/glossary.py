@@ -5,7 +5,7 @@ import re
 from bbi_filter.manuscript import OPAQUE
 from bbi_filter.reading.latex.cursor import Cursor
 from bbi_filter.reading.latex.reader import Handler, Reader
-from bbi_filter.tex import printed
+from bbi_filter.tex import printed_text
 
 _VALUE = re.compile(r"\b(name|short|long)\s*=\s*(\{(?:[^{}]|\{[^{}]*\})*\}|[^,]*)")
 
@@ -20,11 +20,7 @@ def _declare(reader: Reader, cursor: Cursor, command: str) -> None:
     else:
         short = (cursor.options() or key) if "acro" in command[:4] else cursor.word()
         long = cursor.word()
-    reader.glossary[key] = _text(short), _text(long)
-
-
-def _text(tex: str) -> str:
-    return "".join(piece.text for piece in printed(tex))
+    reader.glossary[key] = printed_text(short), printed_text(long)
 
 
 def _use(reader: Reader, cursor: Cursor, command: str) -> None:

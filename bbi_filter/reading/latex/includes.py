@@ -9,7 +9,7 @@ from bbi_filter.reading.latex.apparatus import Spot, main_language
 from bbi_filter.reading.latex.cursor import COMMAND, Cursor, OvergrownError, UnbalancedError
 from bbi_filter.reading.latex.files import PACKAGES
 from bbi_filter.reading.latex.reader import DocumentEnded, Handler, Reader
-from bbi_filter.tex import printed
+from bbi_filter.tex import printed_text
 
 _BARE_NAME = re.compile(r'"[^"\r\n]*"|(?:[^\s{}\\%]|\\(?!relax|fi\b|else\b|par\b|input\b))+')
 _BEGIN = re.compile(r"\\begin\s*\{document\}|(?P<skip>\\.|%[^\r\n]*)")
@@ -183,7 +183,7 @@ def _fact(reader: Reader, cursor: Cursor, command: str) -> None:
 
 def _text(tex: str) -> str:
     tex = re.sub(r"\\(thanks|[hv]space\*?)\{[^{}]*\}|\\\\(\[[^]]*\])?", " ", tex)
-    return "".join(piece.text for piece in printed(tex))
+    return printed_text(tex)
 
 
 HANDLERS: dict[str, Handler] = {

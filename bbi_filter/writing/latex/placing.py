@@ -2,11 +2,11 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from itertools import accumulate
 from math import inf
 
+from bbi_filter.composing.decisions.finder import ruler
 from bbi_filter.composing.decisions.locators import SAME_PAGE
 from bbi_filter.index import Heading, Kind, Levels, Mark, Piece, Place
 from bbi_filter.manuscript import Manuscript, Role
@@ -45,7 +45,7 @@ def _pages_first(
     Within a page, makeindex orders marks by the name of their style, but a range's ends by their
     order in the text. So such a locator becomes a range of no length, which prints the same.
     """
-    position = _ruler(manuscript)
+    position = ruler(manuscript)
     references = {
         (mark.index, mark.levels): position(place)
         for mark, (place, _) in rows
@@ -58,12 +58,6 @@ def _pages_first(
         kinds = (Kind.OPEN, Kind.CLOSE) if close else (mark.kind,)
         placed += [(replace(mark, kind=kind), slot) for kind in kinds]
     return placed
-
-
-def _ruler(manuscript: Manuscript) -> Callable[[Place], int]:
-    """About how many printed characters precede a place."""
-    starts = [0, *accumulate(len(p.text) + 6 * p.unread_words for p in manuscript.passages)]
-    return lambda place: starts[place.passage] + place.offset
 
 
 def _near(
@@ -96,10 +90,10 @@ def _last_place(book: LatexBook, barred: Collection[int]) -> Place | None:
 
 def _without_clashes(manuscript: Manuscript, marks: Sequence[Mark]) -> list[Mark]:
     """makeindex prints a page twice if it has a bold and a plain mark, so one of them yields."""
-    ruler = _ruler(manuscript)
+    measure = ruler(manuscript)
 
     def position(mark: Mark) -> int:
-        return ruler(mark.place)
+        return measure(mark.place)
 
     def near(mark: Mark, rivals: Sequence[Mark]) -> bool:
         number = bisect_left(rivals, position(mark) - SAME_PAGE, key=position)

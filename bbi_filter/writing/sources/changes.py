@@ -56,8 +56,8 @@ def plan_changes(sources: Sources, edits: Edits) -> Changes:
     finder = Finder(insertion.text for _, starts in texts.values() for insertion in starts.values())
     # Files that this run did not read keep their marks, and so their records.
     records = {
-        name: [*sources.lock.files.get(name, ()), *sources.lock.previous.get(name, ())]
-        for name in sources.lock.files | sources.lock.previous
+        name: kept
+        for name, kept in sources.lock.records().items()
         if (path := sources.project / name).exists() and path.resolve() not in sources.loaded
     }
     kept_pages = bool(records) and not edits.created

@@ -25,11 +25,7 @@ def save_in_place(changes: Changes) -> None:
             _require_untouched(change)
         if changed:
             # While some files are old and some new, the lock knows the marks of both.
-            previous = {
-                name: [*old_lock.files.get(name, ()), *old_lock.previous.get(name, ())]
-                for name in old_lock.files | old_lock.previous
-            }
-            created = changes.lock.created | old_lock.created
+            previous, created = old_lock.records(), changes.lock.created | old_lock.created
             _save_lock(lock_path, replace(changes.lock, previous=previous, created=created))
         for change, ready in zip(changed, staged, strict=True):
             _commit(change, ready) if ready else change.path.unlink()
