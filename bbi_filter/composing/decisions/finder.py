@@ -42,7 +42,6 @@ class Finder:
         self.phrase_locators = functools.cache(self._phrase_locators)
         self._spans_by_key = functools.cache(self._sorted_spans)
         self._stems_near = functools.cache(self._passage_stems)
-        self._word_stems = functools.cache(functools.partial(stems, rules=draft.rules))
 
     def _key(self, text: str) -> str:
         """Equal for the variants of a heading."""
@@ -149,7 +148,7 @@ class Finder:
         passage = manuscript.passages[number]
         text = f"{manuscript.sections[passage.section].title} {passage.text}"
         words = {word.strip(".,;:!?()[]\"'“”‘’") for word in text.replace("—", " ").split()}
-        return {stem for word in words for stem in self._word_stems(word)}
+        return {stem for word in words for stem in stems(word, self.draft.rules)}
 
 
 def ruler(manuscript: Manuscript) -> Callable[[Place], int]:
