@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -57,23 +58,39 @@ class Plan:
             save_in_place(self.changes)
 
 
+@dataclass
+class Marker:
+    """A book read for marking."""
+
+    manuscript: Manuscript
+    settings: Settings
+    sources: Sources
+    edits_for: Callable[[Index], Edits]
+
+    def plan(self, index: Index) -> Plan:
+        edits = self.edits_for(index)
+        return Plan(self.manuscript, index, edits, plan_changes(self.sources, edits))
+
+
 def plan_marks(files: Sequence[Path], settings: Settings | Configure) -> Plan:
     configure = (lambda _: settings) if isinstance(settings, Settings) else settings
-    chosen = configure(None)
-    if _source_format(files, chosen) == LATEX:
-        latex = read_latex(files, chosen)
-        manuscript, sources = latex.manuscript, latex.sources
-        index = build_index(manuscript, chosen)
-        edits = mark_latex(latex, index, chosen)
-    else:
-        from bbi_filter.writing.markdown import mark_markdown
+    marker = read_for_marking(files, configure)
+    return marker.plan(build_index(marker.manuscript, marker.settings))
 
-        sources = Sources(chosen.project, files)
-        markdown = read_markdown(files, chosen, sources)
-        manuscript, chosen = markdown.manuscript, configure(markdown.metadata)
-        index = build_index(manuscript, chosen)
-        edits = mark_markdown(markdown, index, chosen, sources)
-    return Plan(manuscript, index, edits, plan_changes(sources, edits))
+
+def read_for_marking(files: Sequence[Path], configure: Configure) -> Marker:
+    settings = configure(None)
+    if _source_format(files, settings) == LATEX:
+        latex = read_latex(files, settings)
+        edits_for = partial(mark_latex, latex, settings=settings)
+        return Marker(latex.manuscript, settings, latex.sources, edits_for)
+    from bbi_filter.writing.markdown import mark_markdown
+
+    sources = Sources(settings.project, files)
+    markdown = read_markdown(files, settings, sources)
+    settings = configure(markdown.metadata)
+    edits_for = partial(mark_markdown, markdown, settings=settings, sources=sources)
+    return Marker(markdown.manuscript, settings, sources, edits_for)
 
 
 def unmark(files: Sequence[Path], settings: Settings) -> Changes:
@@ -88,7 +105,7 @@ def unmark(files: Sequence[Path], settings: Settings) -> Changes:
         read_markdown(files, settings, sources)
         # A project's set-up lines stand in files that are no chapters.
         folders = {path.resolve() for path in files if path.is_dir()}
-        for path in (sources.project / name for name in sources.lock.files | sources.lock.previous):
+        for path in (sources.project / name for name in sources.lock.records()):
             if path.is_file() and not folders.isdisjoint(path.resolve().parents):
                 sources.load(path)
     changes = plan_changes(sources, Edits())

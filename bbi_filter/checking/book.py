@@ -13,9 +13,9 @@ from bbi_filter.composing.decisions import Decider
 from bbi_filter.composing.draft import Draft
 from bbi_filter.decisions import Decisions
 from bbi_filter.lock import read_lock
-from bbi_filter.marking import Configure, plan_marks
+from bbi_filter.marking import Configure, Plan, read_for_marking
 from bbi_filter.pipeline import rank_terms
-from bbi_filter.reading.book import LATEX, input_format, read_book
+from bbi_filter.reading.book import LATEX, MARKDOWN, input_format, read_book
 from bbi_filter.section_names import left_out
 from bbi_filter.writing.pages import read_pages
 from bbi_filter.writing.render import Format, render_index
@@ -31,9 +31,14 @@ def check_book(
     own_marks: bool | None = None,
 ) -> list[Finding]:
     """`committed` are files that `bbi index` wrote. `own_marks` leaves bbi's entries out."""
-    book = read_book(files, settings_for(None))
-    manuscript, settings = book.manuscript, settings_for(book.metadata)
+    settings = settings_for(None)
     marked = bool(read_lock(Path(settings.project)).files)
+    markable = marked and not own_marks and input_format(files) in (LATEX, MARKDOWN)
+    if marker := read_for_marking(files, settings_for) if markable else None:
+        manuscript, settings = marker.manuscript, marker.settings
+    else:
+        book = read_book(files, settings)
+        manuscript, settings = book.manuscript, settings_for(book.metadata)
     if own_marks is None and manuscript.marks and input_format(files) == LATEX:
         own_marks = not (marked or committed or Path(settings.decisions.file).is_file())
     if own_marks:
@@ -41,7 +46,7 @@ def check_book(
         decisions = Decisions(leave_out=settings.decisions.leave_out, file=settings.decisions.file)
         settings = replace(settings, choose=False, freeze=False, decisions=decisions)
     ranking = None if own_marks else rank_terms(manuscript, settings)
-    decided = Decider(Draft(manuscript, ranking, settings)).decide(settings)
+    decided = Decider(draft := Draft(manuscript, ranking, settings)).decide(settings)
     findings = [
         *lint_marks(manuscript),
         *lint_index(decided.index, manuscript, left_out(manuscript, settings.decisions)),
@@ -54,15 +59,17 @@ def check_book(
     for path, to in (committed or {}).items():
         fresh = render_index(decided.index, manuscript, settings, to, pages=pages, standalone=True)
         saved = path.read_text("utf-8-sig", "replace") if path.exists() else ""
-        findings += _out_of_date(path, saved, fresh, f"Run `bbi index -o {path}`")
-    if marked and not own_marks:
-        del book, manuscript, ranking, decided  # marking reads and ranks the book again
-        findings += _stale_marks(files, settings_for)
+        findings += _out_of_date(path, saved, fresh, f"Run `bbi index FILES -o {path}`")
+    if marker:
+        # Exactly the index that `compose` gives `bbi mark`.
+        index = decided.index if settings.freeze or settings.decisions.all() else draft.index
+        del ranking, draft, decided  # marking reads the marked book too, and needs the memory
+        findings += _stale_marks(marker.plan(index))
     return sorted(findings)
 
 
-def _stale_marks(files: Sequence[Path], settings_for: Configure) -> Iterator[Finding]:
-    for path, *contents, encoding in plan_marks(files, settings_for).changes.files:
+def _stale_marks(plan: Plan) -> Iterator[Finding]:
+    for path, *contents, encoding in plan.changes.files:
         saved, fresh = ((content or b"").decode(encoding, "replace") for content in contents)
         yield from _out_of_date(path, saved, fresh, "Run `bbi mark --in-place`")
 

@@ -51,8 +51,6 @@ def command(
     for rule in {pattern.partition(":")[0] for pattern in ignore}.difference(RULES):
         hint = suggestion(rule, RULES) or f" These exist: {', '.join(RULES)}."
         raise click.BadParameter(f"there is no rule `{rule}`.{hint}", param_hint="--ignore")
-    # Stale decisions are findings here, so they need not be warnings too.
-    logging.getLogger("bbi_filter.composing").disabled = True
     committed = {path: _text_format(path) for path in indexes}
     findings = [
         finding
