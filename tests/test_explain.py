@@ -45,6 +45,7 @@ def test_a_term_gets_its_rank_variants_and_a_verdict_on_each_mention():
         ("buoy", 'decisions.merge.buoy = "beacon"', "You merged it into “beacon”."),
         ("floats", 'decisions.rename.buoy = "floats"', "rename “buoy” = “floats”"),
         ("soft mud", "", "does not take these words for a term"),
+        ("mud > soft", "", "did not choose this subheading"),
         ("ankhor", "", "The book does not have it. Did you mean `anchor`?"),
         ("fog", 'decisions.leave-out = "Leaving"', "in parts that are not indexed"),
         ("tide", "choose = false", "`choose` is off"),

@@ -18,6 +18,7 @@ from bbi_filter.terms.keys import phrase_key
 from bbi_filter.validation import suggestion
 
 _FURTHEST = 3000
+_NO_SUBHEADING = "bbi did not choose this subheading. List it under add to index it."
 
 
 @dataclass
@@ -49,10 +50,11 @@ class Explainer:
         entry = self._finder.entry(levels[0]) if len(levels) == 1 else None
         parts = entry.walk() if entry else ()
         filed = [(x, plain_name(below[1:])) for below, part in parts for x in part.locators]
+        unchosen = len(levels) > 1 and mentions
         return Explanation(
             topic.heading.text if topic else plain_name(levels),
             False,
-            self._why_out(text, topic, bool(mentions)),
+            _NO_SUBHEADING if unchosen else self._why_out(text, topic, bool(mentions)),
             *self._standing(topic),
             self._variants(mentions),
             [],

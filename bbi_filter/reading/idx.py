@@ -7,7 +7,7 @@ from pathlib import Path
 from bbi_filter.errors import InputError
 from bbi_filter.index import Mark, Place
 from bbi_filter.makeindex import parse_mark
-from bbi_filter.tex import printed
+from bbi_filter.tex import printed_text
 
 _LINE = re.compile(r"\\indexentry\s*(?:\[([^\]]*)\])?\s*\{(.*)\}\s*\{((?:[^{}]|\{[^{}]*\})*)\}\s*")
 _HYPERREF = re.compile(r"hyperindexformat\s*\{\\(.*)\}$")
@@ -23,4 +23,4 @@ def read_idx(path: Path) -> Iterator[tuple[Mark, str]]:
             raise InputError(problem, path, number)
         mark = parse_mark(_HYPERREF.sub(r"\1", found[2]), Place(0, 0), found[1] or "")
         if mark.levels:
-            yield mark, "".join(piece.text for piece in printed(found[3]))
+            yield mark, printed_text(found[3])

@@ -88,7 +88,8 @@ def _indexability_parts(items: Cells, weight: Floats, settings: Settings) -> dic
     }
     if not settings.knowledge:
         log.info(
-            "bbi: wu runs offline, on frequency and PMI. `--knowledge wikipedia` adds the rest."
+            "bbi: wu runs offline, on frequency and PMI. "
+            '`knowledge = "wikipedia"` in bbi.toml adds the rest.'
         )
         return parts
     from bbi_filter.ranking.wu.knowledge import wiki_parts

@@ -25,10 +25,10 @@ _BUILD_STEPS = {
     Flavour.PANDOC: "To print the index, build with `pandoc --filter bbi`.",
     Flavour.GFM: "These marks show as text unless you build with "
     "`pandoc --from markdown --filter bbi`.",
-    Flavour.BOOKDOWN: "To print the index, give each format in _output.yml "
+    Flavour.BOOKDOWN: "To print the index, each format in _output.yml needs "
     "`pandoc_args: [--filter, bbi]`.",
-    Flavour.QUARTO: "To print the index, run `bbi quarto install` "
-    "and put `filters: [bbi]` in _quarto.yml.",
+    Flavour.QUARTO: "To print the index, the book needs the extension (`bbi quarto install`) "
+    "and `filters: [bbi]` in _quarto.yml.",
     Flavour.MDBOOK: "These marks show as text unless book.toml has the preprocessor: "
     "see `bbi mdbook --help`.",
 }
