@@ -1,23 +1,49 @@
 """Array types, and the few operations on groups of rows that NumPy lacks."""
 
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-Ints = NDArray[np.int64]
+Ints = NDArray[np.signedinteger]
 Floats = NDArray[np.floating]
 Flags = NDArray[np.bool_]
 Keys = NDArray[np.uint64]
 Columns = dict[str, NDArray[Any]]
 Scalar = TypeVar("Scalar", bound=np.generic)
+# NumPy's arrays when bbi runs and PyTorch's when it learns: a network is written once for both.
+Array = Any
+
+
+def distinct(values: NDArray[Scalar]) -> tuple[NDArray[Scalar], Ints]:
+    """The distinct values in order, and the position of each value among them."""
+    return np.unique(values, return_inverse=True)
+
+
+def ordered(*columns: Ints) -> Ints:
+    """The order of rows by their first column, then their second... Ties fall anyhow.
+
+    Columns are not negative, and so small that one number can hold them all: a quicker sort.
+    """
+    sizes = [int(column.max(initial=0)) + 1 for column in columns]
+    return np.ravel_multi_index(columns, sizes).argsort()
+
+
+def one_of(values: NDArray[np.number], wanted: Iterable[int]) -> Flags:
+    """For a few small numbers, many times faster than `np.isin`."""
+    found = np.zeros(values.shape, bool)
+    for value in wanted:
+        found |= values == int(value)
+    return found
 
 
 def look_up(keys: Keys, wanted: Keys) -> Ints:
     """The position of each wanted key among the sorted `keys`, or -1."""
     if not len(keys):
         return np.full(len(wanted), -1)
-    found = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    order, found = wanted.argsort(), np.empty(len(wanted), np.int64)  # in order, it is quicker
+    found[order] = keys.searchsorted(wanted[order]).clip(max=len(keys) - 1)
     return np.where(keys[found] == wanted, found, -1)
 
 
@@ -30,7 +56,7 @@ def spread(starts: Ints, lengths: Ints) -> Ints:
 
 def shifted(values: NDArray[Scalar], by: int) -> NDArray[Scalar]:
     """At each position, the value `by` places further on; zero past either end."""
-    moved = np.zeros_like(values)
+    moved = np.zeros(len(values), values.dtype)
     kept = max(len(values) - abs(by), 0)
     if by >= 0:
         moved[:kept] = values[by:]
@@ -41,26 +67,30 @@ def shifted(values: NDArray[Scalar], by: int) -> NDArray[Scalar]:
 
 def changes(*columns: NDArray[np.generic]) -> Flags:
     """Whether each row differs from the one before it; true of the first."""
-    changed = np.ones(len(columns[0]), dtype=bool)
-    changed[1:] = np.any([column[1:] != column[:-1] for column in columns], axis=0)
+    changed = np.zeros(len(columns[0]), dtype=bool)
+    changed[:1] = True
+    for column in columns:
+        changed[1:] |= column[1:] != column[:-1]
     return changed
 
 
-def as_rows(columns: Columns, dtype: type = np.float32) -> NDArray[Any]:
-    """The columns side by side. Each leaves `columns` once copied, to keep memory low."""
-    rows: NDArray[Any] = np.empty((len(columns), len(next(iter(columns.values())))), dtype)
-    for at, name in enumerate(list(columns)):
-        rows[at] = columns.pop(name)
-    return rows.T
+def runs_of(opens: Flags) -> tuple[Ints, Ints]:
+    """The start and the length of each run of rows, given the rows that open one."""
+    starts = np.flatnonzero(opens)
+    return starts, np.diff(starts, append=len(opens))
+
+
+def run_numbers(opens: Flags) -> Ints:
+    """For each row, how many runs precede its own. The first row opens one."""
+    starts, lengths = runs_of(opens)
+    return np.arange(len(starts)).repeat(lengths)
+
+
+def as_rows(columns: Columns, rows: Ints | slice = slice(None), dtype: type = np.float32) -> Array:
+    """Some rows of the columns, side by side."""
+    return np.array([column[rows] for column in columns.values()], dtype).T
 
 
 def chance(logits: Floats) -> Floats:
     chances: Floats = (1 + np.tanh(logits / 2)) / 2
     return chances
-
-
-def matches(values: Ints, wanted: Ints) -> tuple[Ints, Ints]:
-    """Each position in `wanted` with each position in the sorted `values` that equals it."""
-    starts = values.searchsorted(wanted)
-    lengths = values.searchsorted(wanted, "right") - starts
-    return np.repeat(np.arange(len(wanted)), lengths), spread(starts, lengths)

@@ -6,10 +6,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from operator import attrgetter
 from typing import NamedTuple
 
 SUBJECTS = ""
 """The name of the main index, as opposed to a named one such as `names`."""
+
+_text = attrgetter("text")
+_GLOSS = re.compile(r" \([^()]+\)$")
 
 
 class Place(NamedTuple):
@@ -47,14 +51,14 @@ class Heading:
 
     @property
     def text(self) -> str:
-        return "".join(piece.text for piece in self.pieces)
+        return "".join(map(_text, self.pieces))
 
     @property
     def unqualified(self) -> Heading:
         """Without a closing gloss in brackets. A cross-reference may name a heading so."""
         if not self.pieces or self.pieces[-1].style is not Style.PLAIN:
             return self
-        rest = re.sub(r" \([^()]+\)$", "", self.pieces[-1].text)
+        rest = _GLOSS.sub("", self.pieces[-1].text)
         return Heading((*self.pieces[:-1], *[Piece(rest)] * bool(rest)))
 
 

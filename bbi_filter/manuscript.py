@@ -6,8 +6,11 @@ import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from enum import IntFlag, auto
+from functools import cache
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
 
 from bbi_filter.index import Mark, Place
 
@@ -41,11 +44,16 @@ class Role(IntFlag):
     EXERCISE = auto()  # inside an exercise, example, proof or solution
     EXCLUDED = auto()  # markup says not to index it: `.no-index`, a bibliography, an old index
 
+    # Enum works these out in Python, and bbi asks for each run of text.
+    if not TYPE_CHECKING:
+        __and__, __or__ = cache(IntFlag.__and__), cache(IntFlag.__or__)
+        __contains__ = cache(IntFlag.__contains__)
+
 
 VERBATIM = Role.CODE | Role.MATH
 
 
-class Run(NamedTuple):
+class Run(Struct, frozen=True):
     """A stretch of a passage's text with one role, from one spot in the source."""
 
     start: int
@@ -71,6 +79,10 @@ class Passage:
     line: int = 0
     unread_words: int = 0
     """Words of listings and display maths between the start of this passage and the next."""
+
+    def run_at(self, offset: int) -> int:
+        """The position of the first run that ends at or after `offset`."""
+        return bisect_left(self.runs, offset, key=_end)
 
     def runs_between(self, start: int, end: int) -> list[Run]:
         """The runs that hold any of the text from `start` to `end`."""
@@ -125,7 +137,7 @@ class Manuscript:
             if passage.section != section and section not in self.ancestry(passage.section):
                 break
             offset = place.offset if number == place.passage else 0
-            for at in range(bisect_left(passage.runs, offset, key=_end), len(passage.runs)):
+            for at in range(passage.run_at(offset), len(passage.runs)):
                 if not (run := passage.runs[at]).markable:
                     continue
                 if run.role & VERBATIM:

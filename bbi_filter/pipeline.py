@@ -10,9 +10,10 @@ from bbi_filter.ranking import rank
 from bbi_filter.ranking.result import Ranking
 from bbi_filter.section_names import left_out
 from bbi_filter.settings import Settings
+from bbi_filter.terms.analysis import analyse
 from bbi_filter.terms.languages import book_language, pipeline_for, rules_for
 from bbi_filter.terms.scope import indexable
-from bbi_filter.terms.words import Words, analyse
+from bbi_filter.terms.words import Words
 
 FEWEST_WORDS = 100
 MOST_WORDS = 5_000_000
@@ -25,7 +26,7 @@ def build_index(manuscript: Manuscript, settings: Settings) -> Index:
 
 def rank_terms(manuscript: Manuscript, settings: Settings, always: bool = False) -> Ranking | None:
     """The slow part. `None` where there is nothing to choose, or nothing to choose from."""
-    length = sum(len(passage.text.split()) for passage in manuscript.passages)
+    length = sum(passage.text.count(" ") + 1 for passage in manuscript.passages)
     choosing = settings.choose and length >= FEWEST_WORDS
     if not (choosing or always or settings.decisions.all()):
         return None

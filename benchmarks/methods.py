@@ -25,7 +25,6 @@ from benchmarks.comparison import (
     Study,
     Tables,
     ablations,
-    empty_cache,
     side_by_side,
     thesis,
 )
@@ -95,9 +94,8 @@ def _prepare() -> None:
 def _examine(
     book: IndexedBook, folder: Path, studies: Sequence[str]
 ) -> list[tuple[str, Hashable, Any]]:
-    with empty_cache():
-        specimen = Specimen.of(book, folder)
-        return [(study, *found) for study in studies for found in STUDIES[study].measure(specimen)]
+    specimen = Specimen.of(book, folder)
+    return [(study, *found) for study in studies for found in STUDIES[study].measure(specimen)]
 
 
 def _line(row: Sequence[object]) -> str:

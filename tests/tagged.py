@@ -5,10 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from bbi_filter.manuscript import Manuscript, Passage, Role, Run, Section
+from bbi_filter.terms.analysis import analyse
 from bbi_filter.terms.languages import rules_for
-from bbi_filter.terms.tagging import shipped_pipeline
 from bbi_filter.terms.tags import Tag
-from bbi_filter.terms.words import analyse
 
 CLASSES = {
     Tag.PUNCTUATION: ". , ( )",
@@ -45,7 +44,7 @@ def words_of(*paragraphs, title=""):
     """Any word that `CLASSES` lacks is a noun."""
     manuscript = manuscript_of(*paragraphs, title=title)
     numbers = list(range(len(paragraphs)))
-    words = analyse(manuscript, numbers, rules_for("en"), str(shipped_pipeline("en")))
+    words = analyse(manuscript, numbers, rules_for("en"))
     tags = np.array([TAGS.get(form.lower(), Tag.NOUN) for form in words.forms])
     return replace(words, tag=tags[words.form])
 

@@ -1,4 +1,4 @@
-"""The analysis cache, and tagging on several cores: both change only the time."""
+"""The cache of a spaCy pipeline's answers, and its workers: both change only the time."""
 
 import os
 import sqlite3
@@ -10,11 +10,12 @@ from contextlib import closing
 
 import pytest
 from prose import manuscript_of
-from tools import EXAMPLES, run
+from tools import EXAMPLES, PIPELINE, needs_pipeline, run
 
-from bbi_filter.terms import cache, tagging
+from bbi_filter.terms import cache, pipelines
 
 CHAPTER = EXAMPLES / "book" / "04-longitude.md"
+BY_SPACY = ("--set", f"pipeline={PIPELINE}")
 
 
 @pytest.fixture
@@ -34,9 +35,10 @@ def shout(texts, analyser=b"one"):
     return cache.cached(texts, analyser, analyse), asked
 
 
+@needs_pipeline
 def test_cold_warm_and_edited_runs_give_the_same_bytes(database, tmp_path):
     (book := tmp_path / "book.md").write_text(CHAPTER.read_text("utf-8"), "utf-8")
-    command = ("bbi", "index", book, "--to", "json")
+    command = ("bbi", "index", book, "--to", "json", *BY_SPACY)
     assert run(*command).stdout == run(*command).stdout
     book.write_text(book.read_text("utf-8").replace("longitude", "the longitude", 3), "utf-8")
     edited = run(*command).stdout
@@ -44,11 +46,20 @@ def test_cold_warm_and_edited_runs_give_the_same_bytes(database, tmp_path):
     assert run(*command).stdout == edited
 
 
-def test_a_warm_run_does_not_import_spacy(database):
-    script = "import sys, bbi_filter; bbi_filter.Book(sys.argv[1]).index()\n"
+def imports_spacy(**flags):
+    script = f"import sys, bbi_filter; bbi_filter.Book(sys.argv[1], flags={flags}).index()\n"
     script += "print('spacy' in sys.modules)"
-    runs = [run(sys.executable, "-c", script, CHAPTER).stdout for _ in range(2)]
-    assert runs == ["True\n", "False\n"]
+    return run(sys.executable, "-c", script, CHAPTER).stdout == "True\n"
+
+
+@needs_pipeline
+def test_a_warm_run_does_not_import_spacy(database):
+    assert [imports_spacy(pipeline=PIPELINE) for _ in range(2)] == [True, False]
+
+
+def test_the_shipped_tagger_needs_neither_spacy_nor_the_cache(database):
+    assert not imports_spacy()
+    assert not database.parent.exists()
 
 
 def test_only_new_texts_and_new_analysers_are_asked(database):
@@ -89,21 +100,22 @@ def test_the_oldest_answers_go_when_the_cache_is_full(database, monkeypatch):
     assert shout([texts[0], texts[-1]])[1] == [texts[0]]
 
 
+@needs_pipeline
 def test_parallel_builds_share_the_cache(database):
     def build(_):
-        return subprocess.check_output(["bbi", "index", CHAPTER])
+        return subprocess.check_output(["bbi", "index", CHAPTER, *BY_SPACY])
 
     with ThreadPoolExecutor() as pool:
         assert len(set(pool.map(build, range(3)))) == 1
 
 
+@needs_pipeline
 def test_workers_tag_as_one_process_does(database, monkeypatch):
     passages = manuscript_of(CHAPTER.read_text("utf-8")).passages
-    pipeline = str(tagging.shipped_pipeline("en"))
-    alone = tagging.tag_passages(passages, pipeline)
+    alone = pipelines.tag_passages(passages, PIPELINE)
     database.unlink()
-    monkeypatch.setattr(tagging, "_WORTH_A_PROCESS", 1000)
-    monkeypatch.setattr(tagging, "_HEAD_START", 500)
+    monkeypatch.setattr(pipelines, "_WORTH_A_PROCESS", 1000)
+    monkeypatch.setattr(pipelines, "_HEAD_START", 500)
     monkeypatch.setattr(os, "cpu_count", lambda: 2)
-    shared = tagging.tag_passages(passages, pipeline)
+    shared = pipelines.tag_passages(passages, PIPELINE)
     assert [column.tolist() for column in shared] == [column.tolist() for column in alone]

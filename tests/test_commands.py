@@ -7,9 +7,9 @@ import sys
 from contextlib import suppress
 
 import pytest
-from tools import EXAMPLES, run
+from tools import EXAMPLES, PIPELINE, needs_pipeline, run
 
-from bbi_filter.commands.main import COMMANDS
+from bbi_filter.commands import COMMANDS
 
 CHAPTER = EXAMPLES / "book/01-latitude.md"
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX terminals and signals")
@@ -179,6 +179,7 @@ def test_quiet_leaves_only_errors(tmp_path):
 
 
 @posix
+@needs_pipeline
 def test_long_work_shows_progress_on_a_terminal_alone(tmp_path):
     # A clock that runs fast makes any work long, and a new cache makes each run do it.
     hurried = shell(
@@ -186,7 +187,15 @@ def test_long_work_shows_progress_on_a_terminal_alone(tmp_path):
         "tqdm.std.time = itertools.count().__next__\n"
         f"os.environ['BBI_CACHE_DIR'] = tempfile.mkdtemp(dir={str(tmp_path)!r})"
     )
-    command = *hurried, "index", CHAPTER, "-o", tmp_path / "index.txt"
+    command = (
+        *hurried,
+        "index",
+        CHAPTER,
+        "-o",
+        tmp_path / "index.txt",
+        "--set",
+        f"pipeline={PIPELINE}",
+    )
     status, shown = on_a_terminal(*command)
     assert status == 0
     assert "%|" in shown

@@ -111,6 +111,8 @@ def test_variant_spellings_are_one_entry():
     )
     found = outline(index_of(text, ["oestrogen", "estrogen", "hashtable", "hash table"]))
     assert found == {"estrogen": "oestrogen", "hashtable": 2, "oestrogen": 2}
+    found = outline(index_of(text, ["oestrogen", "estrogen", "hashtable", "hash table"], see=False))
+    assert found == {"hashtable": 2, "oestrogen": 2}
 
 
 def test_a_family_gathers_under_its_head_noun():
@@ -134,7 +136,7 @@ def test_a_long_list_is_divided_by_what_the_passages_say():
         [
             "We mourn the death of Erasmus.",
             "Martin Luther wrote to Erasmus, who was slow to answer.",
-            "# Early Travels\n\nThen Erasmus went south.",
+            "# Foreign Travels\n\nThen Erasmus went south.",
             "Soon Erasmus came home.",
             "# What is there to say?",
             *["Again Erasmus was ill."] * 8,
@@ -142,7 +144,7 @@ def test_a_long_list_is_divided_by_what_the_passages_say():
     )
     found = outline(index_of(text, ["Erasmus", "Luther"]))
     assert found["Erasmus > death of"] == 1
-    assert found["Erasmus > early travels"] == 2
+    assert found["Erasmus > foreign travels"] == 2
     assert found["Erasmus"] == 7
     assert outline(index_of(text, ["Erasmus"], subheadings=False)) == {"Erasmus": 12}
 

@@ -14,6 +14,7 @@ import bbi_filter
 from bbi_filter.api import index_document
 from bbi_filter.index import Entry, Heading, Index, Locator, Place
 from bbi_filter.reading.ast import read_ast
+from bbi_filter.reading.joining import decode, encode
 from bbi_filter.settings import Settings
 from bbi_filter.writing.document import add_marks
 from bbi_filter.writing.document.other import WITHOUT_ANCHORS
@@ -136,7 +137,8 @@ def without_marks(content):
 
 
 @pytest.mark.parametrize("to", ["html", "latex", "typst", "docx", "odt", "org"])
-def test_marks_at_any_place_change_nothing_else(to):
+@pytest.mark.parametrize("joined", [False, True])
+def test_marks_at_any_place_change_nothing_else(to, joined):
     chance = random.Random(to)
     pieces = ["word", "two-part", "*em phasis*", "**a *b* c**,", "`code`", "$x$", '"quo ted"']
     pieces += [
@@ -146,10 +148,15 @@ def test_marks_at_any_place_change_nothing_else(to):
         "a—b",
         "<b>raw</b>",
         "[@key]",
+        "soft\xadly",
+        "\\@ref(fig:a)",
+        "line\nend",
     ]
     markdown = "\n\n".join(" ".join(chance.choices(pieces, k=12)) for _ in range(40))
     document = parsed(markdown)
-    before, manuscript = json.dumps(document), read_ast(document)
+    before = json.dumps(document, separators=(",", ":"))
+    document = decode(before.encode()) if joined else document
+    manuscript = read_ast(document)
     places = {
         manuscript.markable_place(Place(number, chance.randint(1, len(passage.text))))
         for number, passage in enumerate(manuscript.passages)
@@ -158,9 +165,10 @@ def test_marks_at_any_place_change_nothing_else(to):
     locators = [Locator(at, chance.randint(0, at.offset)) for at in sorted(places - {None})]
     index = Index({"": [Entry(Heading.of("term"), locators)]})
     add_marks(document, manuscript, index, to, Settings())
-    after = json.dumps(document)
+    after = encode(document).decode()
+    assert '{"t":"Str","c":""}' not in after
     assert len(re.findall(r"bbi[-_]\d+[-_]\d+", after)) == len(locators)
-    assert without_marks(document) == json.loads(before)
+    assert without_marks(json.loads(after)) == json.loads(before)
 
 
 def test_the_example_keeps_its_text_and_metadata():

@@ -1,13 +1,11 @@
 """Books in other languages than English."""
 
-import shutil
-
 import pytest
 from prose import index_of, outline
-from tools import EXAMPLES, run
+from tools import EXAMPLES, PIPELINE, needs_pipeline, run
 
 from bbi_filter.api import Book, InputError
-from bbi_filter.terms.tagging import shipped_pipeline
+from bbi_filter.terms.pipelines import load_pipeline
 
 GERMAN = EXAMPLES / "german" / "buch.md"
 FRENCH = (
@@ -53,8 +51,14 @@ def test_a_missing_pipeline_is_named_with_the_command_that_installs_it(tmp_path,
         Book(book).index()
 
 
+def test_a_missing_pipeline_that_the_author_names_is_named():
+    with pytest.raises(InputError, match="`pipeline` names de_none, which is no folder"):
+        Book(GERMAN, flags={"pipeline": "de_none"}).index()
+
+
+@needs_pipeline
 def test_any_language_works_with_a_pipeline_from_a_folder(tmp_path):
-    shutil.copytree(shipped_pipeline("de"), tmp_path / "tagger")
+    load_pipeline(PIPELINE).to_disk(tmp_path / "tagger")
     (book := tmp_path / "livre.md").write_text("---\nlang: fr\n---\n" + FRENCH, "utf-8")
     index = Book(book, flags={"pipeline": "tagger", "size": 5}).index().index
     assert index.language == "fr"

@@ -9,11 +9,11 @@ from tools import EXAMPLES
 
 from bbi_filter.api import Book
 from bbi_filter.checking import lint_index
+from bbi_filter.models import MODELS
 from bbi_filter.pipeline import build_index, rank_terms
 from bbi_filter.ranking.learned.model import Model
 from bbi_filter.ranking.learned.trees import Trees
 from bbi_filter.settings import Settings
-from bbi_filter.terms.tagging import MODELS
 
 BOOK = [EXAMPLES / "book" / "metadata.yaml", *sorted((EXAMPLES / "book").glob("*.md"))]
 LATEX, GERMAN = EXAMPLES / "latex" / "main.tex", EXAMPLES / "german" / "buch.md"

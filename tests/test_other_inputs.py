@@ -3,6 +3,7 @@
 import pytest
 from indexed import PANDOC, convert
 from manuscripts import write
+from msgspec.structs import astuple
 from tools import run
 
 from bbi_filter.errors import InputError
@@ -49,7 +50,13 @@ def marks(*paths):
 def prose(path):
     manuscript = read_book([path], Settings()).manuscript
     passages = [
-        (p.text, p.role, p.section, p.unread_words, [run[:3] for run in p.runs if run.role])
+        (
+            p.text,
+            p.role,
+            p.section,
+            p.unread_words,
+            [astuple(run)[:3] for run in p.runs if run.role],
+        )
         for p in manuscript.passages
     ]
     return passages, [(each.title, each.level, each.number) for each in manuscript.sections]

@@ -1,6 +1,5 @@
 """Each stage of Parzonka's system, on cases worked by hand."""
 
-import importlib.util
 import random
 from collections import Counter
 from math import log, sqrt
@@ -9,6 +8,7 @@ import numpy as np
 import pytest
 from pytest import approx
 from tagged import best_first, by_cell, by_term, manuscript_of, names_of, words_of
+from tools import PIPELINE, needs_pipeline
 
 from bbi_filter.errors import InputError
 from bbi_filter.method_settings import SegmentsSettings
@@ -63,10 +63,10 @@ def test_a_personal_name_counts_as_its_surname():
     assert by_term(found, found.counts) == {"cook": 2}
 
 
-@pytest.mark.skipif(not importlib.util.find_spec("en_core_web_sm"), reason="needs en_core_web_sm")
+@needs_pipeline
 def test_a_full_pipeline_gives_its_own_chunks_and_entities():
     words = words_of("It is red.", "In 1990 the very old captain flew from New York to Paris.")
-    settings = Settings(pipeline="en_core_web_sm")
+    settings = Settings(pipeline=PIPELINE)
     assert set(names_of(extract(words, "entities", settings))) == {"new york", "paris"}
     assert set(names_of(extract(words, "chunks", settings))) == {"old captain", "new york", "paris"}
 

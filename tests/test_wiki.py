@@ -3,6 +3,7 @@
 import json
 from types import SimpleNamespace
 
+import msgspec
 import numpy as np
 import pytest
 from tagged import by_term, words_of
@@ -93,8 +94,9 @@ def test_a_real_wiki_raises_the_linked_term_and_its_defining_context(real_wiki, 
         "The teapot holds the spoon and the fork.",
     )
     own = WuSettings(widest_gap=9)
-    offline = wu.rank(words, Settings(wu=own))
-    online = wu.rank(words, Settings(wu=own, knowledge=real_wiki, project=str(tmp_path)))
+    settings = Settings(wu=own, size=9, project=str(tmp_path))
+    offline = wu.rank(words, settings)
+    online = wu.rank(words, msgspec.structs.replace(settings, knowledge=real_wiki))
     rows = offline.candidates.rows(offline.candidates.find("sextant")[0])
     before, after = (by_term(offline.candidates, each.scores) for each in (offline, online))
     assert np.diff(offline.mention_scores[rows]) < 1e-9 < np.diff(online.mention_scores[rows])

@@ -2,11 +2,14 @@
 
 import shutil
 import subprocess
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
+PIPELINE = "en_core_web_sm"
+needs_pipeline = pytest.mark.skipif(not find_spec(PIPELINE), reason=f"needs {PIPELINE}")
 
 
 def needs(*programs):

@@ -9,14 +9,14 @@ from pathlib import Path
 import click
 
 from bbi_filter.evaluation.comparison import Comparison, means
+from bbi_filter.models import MODELS
 from bbi_filter.ranking.learned.lexicon import Lexicon, frequencies
 from bbi_filter.terms.languages import rules_for
-from bbi_filter.terms.tagging import MODELS, shipped_pipeline
 from training import lexicon, validation
 from training.corpus import find_books
 from training.ranker import Course, Screened, prepare
 from training.study import Study
-from training.tagger import train_tagger
+from training.tagger import sample, train_tagger
 from training.usage import TECHNICAL, Usage
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -38,7 +38,8 @@ def main() -> None:
 def tagger(folder: Path, language: str, teacher: str) -> None:
     """Distil a language's tagger."""
     books = [book.read() for book in find_books(folder, language)]
-    agreement = train_tagger(books, language, teacher, shipped_pipeline(language))
+    taught, agreement = train_tagger(sample(books, language), teacher)
+    taught.save(MODELS / language / "tagger.npz")
     click.echo(f"{agreement:.1%} of unseen words are tagged as the teacher tags them")
 
 

@@ -11,7 +11,7 @@ from bbi_filter.ranking.learned.trees import Trees
 PARAMETERS = {
     "objective": "cross_entropy",
     "num_leaves": 48,
-    "max_depth": 7,
+    "max_depth": 6,
     "feature_fraction": 0.25,
     "min_data_in_leaf": 150,
     "lambda_l2": 30,

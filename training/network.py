@@ -11,7 +11,7 @@ from bbi_filter.arrays import Flags, Floats, Ints
 from bbi_filter.ranking.learned.reader import REACH, Reading, forward
 from bbi_filter.terms.tags import Tag
 
-WORD_WIDTH, MENTION_WIDTH, TERM_WIDTH = 12, 48, 128
+WORD_WIDTH, MENTION_WIDTH, TERM_WIDTH = 12, 48, 160
 EPOCHS = 4
 _DROPOUT, _WORD_DROPOUT, _BOOK_NOISE = 0.1, 0.3, 0.7
 _TERMS_PER_PART, _PARTS_PER_STEP = 128, 4
@@ -142,7 +142,7 @@ def _loss(weights: dict[str, Any], batch: dict[str, Any]) -> Any:
     term = torch.repeat_interleave(counts)
     reading = Reading(batch["terms"], batch["mentions"], batch["words"], batch["tags"], term)
     headings, mentions = forward(weights, reading, pool)
-    # Trees choose locators better, but guessing at them teaches the reader to read.
+    # Another network chooses locators better, but guessing at them teaches the reader to read.
     locators = (mentions @ weights["as_locator.mention"] + weights["as_locator"])[:, 0]
     return cross_entropy(headings + batch["offset"], batch["labels"].float(), batch["weight"]) + (
         1.5 * cross_entropy(locators, batch["locator"].float(), batch["locator_weight"])

@@ -1,4 +1,4 @@
-"""Train the `learned` method: the screen first, then trees and readers on its shortlists."""
+"""Train the `learned` method: the screen first, then the other models on its shortlists."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -6,19 +6,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bbi_filter.arrays import Flags, Floats, Keys
+from bbi_filter.arrays import Flags, Floats, Keys, as_rows
 from bbi_filter.progress import progress
 from bbi_filter.ranking.learned.lexicon import Lexicon
 from bbi_filter.ranking.learned.model import Model, Weights
 from bbi_filter.ranking.learned.reader import MOST_MENTIONS
-from bbi_filter.ranking.learned.screening import Evidence, Shortlist, screen
+from bbi_filter.ranking.learned.screening import Evidence, Shortlist
 from bbi_filter.ranking.learned.trees import Trees
 from training.boosting import boost
 from training.network import WORD_WIDTH, Lesson, teach
-from training.screen import sample, teach_screen
+from training.perceptron import Sample, teach_perceptron
 from training.study import Study
 
-ROUNDS, LOCATOR_ROUNDS, READERS = 400, 60, 3
+ROUNDS, READERS = 320, 2
+SCREEN_EPOCHS, LOCATOR_EPOCHS = 4, 10
+# Nearly all candidates are no entry; one in so many of those stands for the rest.
+_THINNING = 5
 _BOOKS_PER_KNOWN_WORD = 30
 _ALL = slice(None)
 
@@ -57,7 +60,7 @@ class Course:
         lessons = [book.lesson for book in books]
         taught = [teach(lessons, self.word_vectors, seed) for seed in range(readers)]
         return Model(
-            self.screen, self.vocabulary, grow(lessons, rounds), grow_locators(books), taught
+            self.screen, self.vocabulary, grow(lessons, rounds), teach_locators(books), taught
         )
 
 
@@ -65,18 +68,25 @@ def prepare(studies: Sequence[Study], lexicon_for: Callable[[Study], Lexicon]) -
     """Evidence is large, so it is gathered once for the screen and again for the shortlists."""
     samples = []
     for study in progress(studies, "Sampling"):
-        features = Evidence(study.candidates, lexicon_for(study)).features
+        features = as_rows(Evidence(study.candidates, lexicon_for(study)).features)
         labels = np.stack([study.labels.heading, study.labels.subheading.any(axis=1)], axis=1)
-        samples.append(sample(features, labels, study.offset, study.weight))
-    weights = teach_screen(samples)
+        samples.append(_thinned(features, labels, study.offset, study.weight))
+    weights = teach_perceptron(samples, SCREEN_EPOCHS)
     vocabulary, vectors = _vocabulary(studies, lexicon_for(studies[0]))
     books = []
     for study in progress(studies, "Screening"):
         evidence = Evidence(study.candidates, lexicon_for(study))
-        books.append(
-            Screened(study, evidence.shortlist(screen(weights, evidence.features), vocabulary))
-        )
+        books.append(Screened(study, evidence.shortlist(evidence.screened(weights), vocabulary)))
     return Course(weights, vocabulary, vectors, books)
+
+
+def _thinned(features: Floats, labels: Flags, offset: float, weight: float) -> Sample:
+    """From all of one book's candidates."""
+    entry = labels.any(axis=1)
+    kept = entry | (np.arange(len(labels)) % _THINNING == 0)
+    offsets = np.tile(np.array([offset, 0], np.float32), (kept.sum(), 1))
+    weights = np.where(entry, weight, weight * _THINNING)[kept, None]
+    return Sample(features[kept].astype(np.float16), labels[kept], offsets, weights)
 
 
 def grow(lessons: Sequence[Lesson], rounds: int = ROUNDS, columns: Flags | slice = _ALL) -> Trees:
@@ -89,29 +99,21 @@ def grow(lessons: Sequence[Lesson], rounds: int = ROUNDS, columns: Flags | slice
         np.repeat([lesson.weight for lesson in lessons], sizes),
         np.repeat([lesson.offset for lesson in lessons], sizes),
         rounds,
-        learning=16,
+        learning=18,
     )
 
 
-def grow_locators(books: Sequence[Screened]) -> Trees:
+def teach_locators(books: Sequence[Screened]) -> Weights:
     """From the mentions of real headings; those of the commonest are sampled."""
-    rows, labels, weights = [], [], []
+    samples = []
     for book in books:
         reading, lesson = book.shortlist.reading, book.lesson
         mentions = reading.sample(np.flatnonzero(lesson.heading))[1]
-        counts = np.bincount(reading.term)[reading.term[mentions]]
-        rows.append(book.shortlist.in_context(mentions))
-        labels.append(lesson.locator[mentions].astype(np.float32))
-        weights.append(lesson.weight * np.sqrt(np.maximum(counts / MOST_MENTIONS, 1)))
-    shares = np.concatenate(weights)
-    return boost(
-        np.concatenate(rows),
-        np.concatenate(labels),
-        shares,
-        0 * shares,
-        LOCATOR_ROUNDS,
-        learning=10,
-    )
+        counts = np.bincount(reading.term)[reading.term[mentions], None]
+        weights = lesson.weight * np.sqrt(np.maximum(counts / MOST_MENTIONS, 1))
+        features, labels = book.shortlist.in_context(mentions), lesson.locator[mentions, None]
+        samples.append(Sample(features, labels, np.zeros(labels.shape, np.float32), weights))
+    return teach_perceptron(samples, LOCATOR_EPOCHS)
 
 
 def _vocabulary(studies: Sequence[Study], lexicon: Lexicon) -> tuple[Keys, Floats]:

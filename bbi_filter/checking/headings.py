@@ -8,11 +8,10 @@ from bbi_filter.checking.finding import Fault
 from bbi_filter.heading_names import plain_name
 from bbi_filter.index import Entry, Heading, Index, Levels, Place, Style
 from bbi_filter.manuscript import Manuscript
-from bbi_filter.terms.keys import stems
+from bbi_filter.terms.keys import likeness, stems
 from bbi_filter.terms.languages.rules import Rules
 
 _WORD = re.compile(r"[^\W\d_]+")
-_LONE_DASH = re.compile(r"(?<!\w)[-–]|[-–](?!\w)")
 _TELLING_CAPITALS = re.compile(r"\b[A-Z]{2,}(?=s?\b)|(?<=[a-z])[A-Z]")
 _SHORTEST_TYPO = 7
 _LONGEST_TYPO = 80
@@ -42,7 +41,7 @@ def _near_duplicates(
     """Pairs of which the first, being the smaller or misspelt, should give way."""
     groups: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
-        groups[_key(entry.heading, rules)].append(entry)
+        groups[likeness(entry.heading, rules)].append(entry)
     for group in groups.values():
         usual = max(group, key=lambda entry: len(entry.locators) + len(entry.subentries))
         yield from ((entry, usual) for entry in group if _confusable(entry.heading, usual.heading))
@@ -81,16 +80,6 @@ def _verbatim(heading: Heading) -> bool:
     return any(piece.style in (Style.CODE, Style.MATH) for piece in heading.pieces)
 
 
-def _key(heading: Heading, rules: Rules) -> str:
-    """Equal for headings that differ in case, number, accents, hyphens or spaces, code aside."""
-    return "".join(
-        f"\0{piece.text}\0"
-        if piece.style in (Style.CODE, Style.MATH)
-        else "".join(stems(_LONE_DASH.sub("−", piece.text), rules)) or piece.text
-        for piece in heading.pieces
-    )
-
-
 def _confusable(one: Heading, other: Heading) -> bool:
     """Case counts in a symbol, an acronym or an identifier: `R`, `LED`, `SyntaxError`."""
     capitals = ["".join(_TELLING_CAPITALS.findall(heading.text)) for heading in (one, other)]
@@ -101,15 +90,15 @@ def _weakness(
     above: Levels, entry: Entry, manuscript: Manuscript, rules: Rules
 ) -> tuple[str, str] | None:
     heading = entry.heading
-    key = _key(heading, rules)
+    key = likeness(heading, rules)
     # An indexer may mean the article, as in "Arizona > a territory".
     generated = not _verbatim(heading) and not any(
         x.by_author for _, part in entry.walk() for x in part.locators
     )
     if not above:
-        if key == _key(Heading.of(manuscript.title), rules):
+        if key == likeness(Heading.of(manuscript.title), rules):
             return "whole-subject", "is the subject of the whole book. Index its aspects instead."
-    elif key == _key(above[-1], rules):
+    elif key == likeness(above[-1], rules):
         return "weak-subheading", "repeats its heading. Give the locators to the heading."
     elif generated and heading.text.partition(" ")[0] in rules.articles - rules.links:
         return "weak-subheading", "starts with an article. Start with the word that matters."

@@ -1,12 +1,14 @@
 """`pandoc --filter bbi`: the document comes on standard input and leaves on standard output."""
 
+import codecs
 import sys
 
 import msgspec
 
-from bbi_filter.api import index_document
 from bbi_filter.errors import InputError
-from bbi_filter.reading.nodes import Node, decode
+from bbi_filter.filtering import index_document
+from bbi_filter.reading.joining import decode, encode
+from bbi_filter.reading.nodes import Node
 
 _OLDEST_API = [1, 22]
 _USAGE = "Use `pandoc book.md --filter bbi -o book.pdf`, or see `bbi --help` for the commands."
@@ -14,16 +16,16 @@ _USAGE = "Use `pandoc book.md --filter bbi -o book.pdf`, or see `bbi --help` for
 
 def run_filter(output_format: str) -> None:
     document = decode_document(sys.stdin.buffer.read())
-    sys.stdout.buffer.write(msgspec.json.encode(index_document(document, output_format)))
+    sys.stdout.buffer.write(encode(index_document(document, output_format)))
 
 
 def decode_document(data: bytes) -> Node:
     if not data.strip():
         raise InputError(f"bbi: no document came in. {_USAGE}")
     try:
-        document = decode(data)
-    except (ValueError, KeyError, TypeError):
-        document = None
+        document: Node = decode(data.removeprefix(codecs.BOM_UTF8))
+    except (msgspec.DecodeError, UnicodeError):
+        document = {}
     except RecursionError:
         raise InputError("bbi: the document nests lists, quotations or Divs too deeply.") from None
     match document:
@@ -31,5 +33,5 @@ def decode_document(data: bytes) -> Node:
             if api[:2] < _OLDEST_API:
                 raise InputError("bbi: this pandoc is too old. Install pandoc 2.17 or later.")
             if all(isinstance(block, dict) and "t" in block for block in document["blocks"]):
-                return dict(document)
+                return document
     raise InputError(f"bbi: standard input is not pandoc's JSON. {_USAGE}")

@@ -5,64 +5,11 @@ import gc
 import logging
 import os
 import sys
-from importlib import import_module
-from pathlib import Path
-from typing import Any
 
-import click
-
+from bbi_filter.commands import BAD_INPUT, COMMANDS, FAULT, INTERRUPTED, is_pandoc_format
 from bbi_filter.errors import InputError, SafetyError
 
-# Summaries stand here so that `bbi --help` imports no command.
-COMMANDS = {
-    "mark": "Insert index marks into LaTeX or Markdown sources.",
-    "unmark": "Take out what `bbi mark --in-place` put in.",
-    "index": "Write only the index.",
-    "review": "Edit the index in a browser.",
-    "explain": "Say why a term is in or out.",
-    "check": "Lint the index and the marks.",
-    "evaluate": "Compare bbi's index with one that a person made.",
-    "import": "Add a list of terms to bbi.toml.",
-    "quarto": "Index a Quarto book.",
-    "mdbook": "Run as an mdBook preprocessor.",
-}
-BAD_INPUT, FAULT, INTERRUPTED = 2, 3, 130
 _DETAILS = "what bbi prints under BBI_VERBOSE=1"
-
-
-class Commands(click.Group):
-    """Imports only the command that runs: `command` in the module of the same name."""
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        if name not in COMMANDS:
-            if ctx.resilient_parsing:  # the shell is completing a word
-                return None
-            ctx.fail(f"`{name}` is no command.{_hint(name)}")
-        module = import_module(f"bbi_filter.commands.{name.replace('import', 'import_terms')}")
-        command: click.Command = module.command
-        return command
-
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl(list(COMMANDS.items()))
-
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except KeyboardInterrupt:  # click would exit with 1, which means a finding
-            sys.exit(INTERRUPTED)
-
-
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="bbi-filter")
-def cli() -> None:
-    """Write a book's index.
-
-    As a pandoc filter:  pandoc book.md --filter bbi -o book.pdf
-    """
 
 
 def main() -> None:
@@ -76,7 +23,11 @@ def main() -> None:
             from bbi_filter.commands.filter import run_filter
 
             run_filter(output_format)
+            sys.stdout.flush()
+            os._exit(0)  # pandoc waits, and Python would first take its objects apart
         else:
+            from bbi_filter.commands.group import cli
+
             cli(prog_name="bbi")
     except InputError as error:
         log.error("%s", error)
@@ -110,23 +61,6 @@ def _pandoc_format(arguments: list[str]) -> str | None:
         return None
     # pandoc sets this for its filters, and may name a custom writer. In anyone else's pipe, a
     # mistyped command must not sit waiting for a document.
-    if "PANDOC_READER_OPTIONS" in os.environ or _is_pandoc_format(arguments[0]):
+    if "PANDOC_READER_OPTIONS" in os.environ or is_pandoc_format(arguments[0]):
         return arguments[0]
     return None
-
-
-def _is_pandoc_format(name: str) -> bool:
-    import pypandoc
-
-    _, writers = pypandoc.get_pandoc_formats()
-    return name in writers
-
-
-def _hint(name: str) -> str:
-    from bbi_filter.validation import suggestion
-
-    if _is_pandoc_format(name):
-        return " To use bbi as a filter, let pandoc call it: pandoc book.md --filter bbi"
-    if Path(name).suffix and os.path.lexists(name):
-        return f" To index that file, run `bbi index {name}`."
-    return suggestion(name.lower(), COMMANDS)

@@ -6,7 +6,6 @@ from importlib.resources import files
 from pathlib import Path
 
 import click
-import msgspec
 
 from bbi_filter.config import load_settings
 from bbi_filter.files import replace_file
@@ -57,6 +56,7 @@ def plan(project: Path) -> None:
 def chapter(project: Path, file: Path) -> None:
     """The filter for one chapter of an HTML book."""
     from bbi_filter.commands.filter import decode_document
+    from bbi_filter.reading.joining import encode
     from bbi_filter.reading.nodes import bbi_metadata
     from bbi_filter.writing.quarto.chapter import follow_plan
     from bbi_filter.writing.quarto.plan import chapter_name, load_plan
@@ -64,4 +64,4 @@ def chapter(project: Path, file: Path) -> None:
     document = decode_document(sys.stdin.buffer.read())
     settings = load_settings(project, metadata=bbi_metadata(document))
     follow_plan(document, load_plan(project), chapter_name(project, file), settings)
-    sys.stdout.buffer.write(msgspec.json.encode(document))
+    sys.stdout.buffer.write(encode(document))

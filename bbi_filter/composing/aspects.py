@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bbi_filter.arrays import Flags, changes, shifted
+from bbi_filter.arrays import Flags, changes, one_of, runs_of, shifted
 from bbi_filter.composing.extensions import AFTER, BEFORE, Extensions
 from bbi_filter.composing.headings import Speller, joined
-from bbi_filter.composing.topics import Topic
+from bbi_filter.composing.topics import Topic, mentions_of
 from bbi_filter.index import Heading, Piece
 from bbi_filter.manuscript import Role
 from bbi_filter.terms.candidates import Candidates
@@ -40,11 +40,11 @@ class Aspects:
         self._topics = topics
         self._noun = words.tagged(*NOUNS, Tag.CODE, Tag.GERUND)
         self._after_place_word = shifted(words.among(words.rules.place_words), -1)
-        self._topic_row = np.full((2, len(words)), -1)
-        # The longest topic that ends at a word is the one that stays.
-        for number, topic in sorted(enumerate(topics), key=lambda pair: len(pair[1].heading.text)):
-            rows = topic.rows[extensions.whole[topic.rows] | topic.person]
-            self._topic_row[:, candidates.last[rows]] = np.full(len(rows), number), rows
+        self._topic_row = np.full((2, len(words)), -1, np.int32)
+        number, rows = mentions_of(topics)
+        whole = extensions.whole[rows] | np.array([topic.person for topic in topics])[number]
+        last = candidates.last[rows[whole]]
+        self._topic_row[0, last], self._topic_row[1, last] = number[whole], rows[whole]
         self._listed = _listed(candidates)
         self._size, self._repeated_title = _kinds_of_section(words)
         title = words.having(Role.TITLE) & words.opens_passage & changes(words.section)
@@ -76,7 +76,7 @@ class Aspects:
     def _phrases(self, row: int) -> Iterator[Aspect]:
         candidates, extensions = self._candidates, self._extensions
         for side in (BEFORE, AFTER):
-            for outer in extensions.of(np.array([row]), side)[1].tolist():
+            for outer in extensions.of(row, side):
                 repeated = candidates.counts[candidates.term[outer]] > 1
                 if not (extensions.whole[outer] and (heading := extensions.added(row, outer))):
                     continue
@@ -98,7 +98,7 @@ class Aspects:
         if not kept or kept[-1] - kept[0] >= _LONGEST_TITLE:
             return None
         first, last = kept[0], kept[-1]
-        clause = np.isin(words.tag[span], (Tag.VERB, Tag.AUXILIARY, Tag.PRONOUN)).any()
+        clause = one_of(words.tag[span], (Tag.VERB, Tag.AUXILIARY, Tag.PRONOUN)).any()
         if clause or named & set(range(first, last)) or not words.is_word[first : last + 1].all():
             return None
         if max(named, default=0) > last and self._extensions.link[last + 1]:
@@ -146,6 +146,6 @@ def _listed(candidates: Candidates) -> Flags:
     words = candidates.words
     joint = words.among({",", words.rules.conjunction})
     joins = joint & shifted(words.proper, -1) & shifted(words.proper, 1)
-    run = np.cumsum(~(words.proper | joins))
-    listed: Flags = (np.bincount(run, joins)[run] >= 2) & words.proper
+    starts, lengths = runs_of(changes(words.proper | joins))
+    listed: Flags = (np.add.reduceat(joins, starts) >= 2).repeat(lengths) & words.proper
     return listed[candidates.last]

@@ -39,7 +39,7 @@ def digest(words: Words, settings: Settings) -> list[Part]:
     cells = selection.features.cells
     candidates, weight = cells.candidates, selection.contrast * selection.selected
     speller = Speller(candidates, settings.plurals)
-    heading = functools.cache(lambda term: speller.heading(np.array(candidates.rows(term))))
+    heading = functools.cache(lambda term: speller.heading(candidates.mentions(term)))
     terms = _best_of_each(cells.part, weight, MOST_TERMS)
 
     first = np.flatnonzero(words.opens_sentence)

@@ -35,22 +35,25 @@ class Drafter:
         extensions = Extensions(ranking.candidates, speller)
         self._families = Families(ranking, extensions, topics)
         self._aspects = Aspects(ranking.candidates, speller, extensions, topics)
-        self._members: list[tuple[Entry, int]] = []
 
     def add_to(self, authors: AuthorsIndex) -> None:
         drafted: dict[int, Entry] = {}
+        members: list[tuple[int, Entry]] = []
         for topic in self._topics:
             name = NAMES if topic.person and self._settings.names_index else SUBJECTS
             if entry := authors.entry(topic.heading):
                 self._extend(entry, topic)
-            elif entry := self.entry(topic):
-                authors.entries.setdefault(name, []).append(entry)
-                drafted[id(topic)] = entry
+            else:
+                entry, family = self._with_members(topic)
+                members += family.items()
+                if entry:
+                    authors.entries.setdefault(name, []).append(entry)
+                    drafted[id(topic)] = entry
             if entry:
                 entry.terms = tuple(topic.terms)
                 authors.entries[SUBJECTS] += self._signposts(topic, entry)
         if self._settings.see:
-            self._refer_members({entry.terms[0]: entry for entry in drafted.values()})
+            _refer_members(members, {entry.terms[0]: entry for entry in drafted.values()})
         for pair in related(self._candidates, self._topics) if self._settings.see_also else []:
             if all(id(topic) in drafted for topic in pair):
                 one, other = (drafted[id(topic)] for topic in pair)
@@ -58,34 +61,37 @@ class Drafter:
                 self._see_also(other, one)
 
     def entry(self, topic: Topic) -> Entry | None:
+        return self._with_members(topic)[0]
+
+    def _with_members(self, topic: Topic) -> tuple[Entry | None, dict[int, Entry]]:
+        """A topic's entry, and those of its subentries that are terms themselves."""
         settings, locators = self._settings, self.locators
         if not (found := locators.discussions(topic.rows, [])):
-            return None
+            return None, {}
         locators.embolden(found)
-        family = {}
-        if settings.subheadings and settings.families and not topic.person:
-            family = self._family(topic)
-            near = np.array(
-                [locators.position[d.row] for v in family.values() for d in v.discussions]
-            )
-            found = [
-                one
-                for one in found
-                if one.principal or not (abs(near - locators.position[one.row]) < _SAME_PAGE).any()
-            ]
+        has_family = settings.subheadings and settings.families and not topic.person
+        family = self._family(topic) if has_family else {}
+        position = locators.position.item
+        near = [position(one.row) for member in family.values() for one in member.discussions]
+        found = [
+            one
+            for one in found
+            if one.principal or all(abs(at - position(one.row)) >= _SAME_PAGE for at in near)
+        ]
         members = {term: self._subentry(division) for term, division in family.items()}
-        self._members += [(entry, term) for term, entry in members.items()]
         divisions: list[Division] = []
         if settings.subheadings and len(found) > MOST_UNDIVIDED:
             taken = (entry.heading for entry in members.values())
             found, divisions = divide(topic, found, self._aspects, taken)
         subentries = [*members.values(), *map(self._subentry, divisions)]
-        return Entry(topic.heading, self._located(found), subentries)
+        return Entry(topic.heading, self._located(found), subentries), members
 
     def _family(self, topic: Topic) -> dict[int, Division]:
+        if not (members := self._families.members(topic)):
+            return {}
         family, names = {}, {self._aspects.name(topic.heading.unqualified)}
-        for term, heading in self._families.members(topic):
-            found = self.locators.discussions(np.array(self._candidates.rows(term)), [])
+        for term, heading in members:
+            found = self.locators.discussions(self._candidates.mentions(term), [])
             if found and (name := self._aspects.name(heading)) not in names:
                 names.add(name)
                 found.sort(key=lambda discussion: -discussion.score)
@@ -94,18 +100,6 @@ class Drafter:
 
     def _subentry(self, division: Division) -> Entry:
         return Entry(division.heading, self._located(division.discussions))
-
-    def _refer_members(self, entries: dict[int, Entry]) -> None:
-        """A subheading that is a long entry of its own sends the reader there."""
-        referring = [
-            (member, target)
-            for member, term in self._members
-            if (target := entries.get(term)) and target.locators
-            if sum(len(part.locators) for _, part in target.walk()) > _SHORT_ENTRY
-        ]
-        for member, target in referring:
-            member.see = [Reference((_target(target),), member.locators[0].place)]
-            member.locators = []
 
     def _extend(self, entry: Entry, topic: Topic) -> None:
         """Add to an entry of the author's the discussions that it lacks, up to a short list."""
@@ -121,10 +115,13 @@ class Drafter:
         return int(words.position[min(at, len(words) - 1)])
 
     def _located(self, found: list[Discussion]) -> list[Locator]:
-        return sorted({x.place: x for x in map(self.locators.locator, found)}.values())
+        by_place = {x.place: x for x in map(self.locators.locator, found)}
+        return [by_place[place] for place in sorted(by_place)]
 
     def _signposts(self, topic: Topic, entry: Entry) -> list[Entry]:
         """The entries under a topic's other names."""
+        if not (topic.aliases or topic.acronym):
+            return []
         own = [x for _, part in entry.walk() for x in part.locators if not x.by_author]
         place = own[0].place if own else self.locators.place(int(topic.rows[0]))
         if place is None:
@@ -145,8 +142,20 @@ class Drafter:
 
     @cached_property
     def last_place(self) -> Place:
-        rows = np.argsort(-self.locators.position, kind="stable")
-        return next(filter(None, map(self.locators.place, rows.tolist())))
+        return next(filter(None, map(self.locators.place, self._candidates.by_last[::-1])))
+
+
+def _refer_members(members: list[tuple[int, Entry]], entries: dict[int, Entry]) -> None:
+    """A subheading that is a long entry of its own sends the reader there."""
+    referring = [
+        (member, target)
+        for term, member in members
+        if (target := entries.get(term)) and target.locators
+        if sum(len(part.locators) for _, part in target.walk()) > _SHORT_ENTRY
+    ]
+    for member, target in referring:
+        member.see = [Reference((_target(target),), member.locators[0].place)]
+        member.locators = []
 
 
 def _target(entry: Entry) -> Heading:

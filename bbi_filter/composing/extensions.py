@@ -1,8 +1,10 @@
 """The longer phrases in which a term stands, and what each adds to it."""
 
+from itertools import takewhile
+
 import numpy as np
 
-from bbi_filter.arrays import Ints, matches, shifted
+from bbi_filter.arrays import Ints, shifted, spread
 from bbi_filter.composing.headings import Speller, joined
 from bbi_filter.index import Heading, Piece
 from bbi_filter.terms.candidates import Candidates
@@ -26,17 +28,21 @@ class Extensions:
         self.whole = ~shifted(content & ~words.among(rules.vague), -1)[candidates.first]
         self.whole &= ~shifted(words.tagged(*NOUNS), 1)[candidates.last]
         """Whether a mention is all of its noun phrase."""
-        ends = candidates.last, candidates.first
-        self._orders = [np.argsort(end, kind="stable") for end in ends]
-        self._ends = [end[order] for end, order in zip(ends, self._orders, strict=True)]
+        self._orders = candidates.by_last, candidates.by_first
+        self._ends = candidates.last, candidates.first
+        self._places = [_inverse(order) for order in self._orders]
 
-    def of(self, rows: Ints, side: int) -> tuple[Ints, Ints]:
-        """Pairs of one of these mentions and a longer one that extends it on this side."""
-        first, last = self._candidates.first, self._candidates.last
-        inner, at = matches(self._ends[side], (last, first)[side][rows])
-        inner, outer = rows[inner], self._orders[side][at]
-        longer = last[outer] - first[outer] > last[inner] - first[inner]
-        return inner[longer], outer[longer]
+    def of(self, row: int, side: int) -> list[int]:
+        """The longer mentions that extend this one on a side."""
+        ends, later = self._ends[side], self._orders[side][self._places[side][row] + 1 :]
+        return list(takewhile(lambda other: ends[other] == ends[row], map(int, later)))
+
+    def within(self, rows: Ints, side: int) -> tuple[Ints, Ints]:
+        """Pairs of a shorter mention and one of these, which extends it on this side."""
+        order, ends = self._orders[side], self._ends[side]
+        start = ends[order].searchsorted(ends[rows])
+        counts = self._places[side][rows] - start
+        return order[spread(start, counts)], rows.repeat(counts)
 
     def added(self, inner: int, outer: int) -> Heading | None:
         """ "Hardware" for "hardware wallets", "death of" for "Luther's death"."""
@@ -47,18 +53,25 @@ class Extensions:
             first, last = first + self._article[first], last - self._article[last]
         else:
             first, last = candidates.last[inner] + 1, candidates.last[outer]
-            owned = words.tag[first] == Tag.POSSESSIVE
+            owned = words.tag.item(first) == Tag.POSSESSIVE
             first += owned
         added = slice(first, last + 1)
-        if Tag.POSSESSIVE in (words.tag[first], words.tag[last]) or not words.is_word[added].all():
+        tags = words.tag[added].tolist()
+        if not tags or Tag.POSSESSIVE in (tags[0], tags[-1]) or Tag.PUNCTUATION in tags:
             return None
         if not self.telling[added].any() or self._partitive[added].any():
             return None
         # "York" is no heading for "New York", nor "Sea" a subheading of "North".
         one_name = words.proper[candidates.first[outer]] & words.proper[candidates.last[outer]]
-        if (one_name and not self.link[added].any()) or Tag.CONJUNCTION in words.tag[added]:
+        if (one_name and not self.link[added].any()) or Tag.CONJUNCTION in tags:
             return None
         heading = self._speller.span(first, last)
         if owned and words.rules.owner_link and not self.link[added].any():
             return joined([*heading.pieces, Piece(f" {words.rules.owner_link}")])
         return heading
+
+
+def _inverse(order: Ints) -> Ints:
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    return places

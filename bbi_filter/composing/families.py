@@ -1,5 +1,6 @@
 """Gather the terms that are built on a topic: "hardware" and "security of" under "wallets"."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,6 @@ from bbi_filter.ranking.result import Ranking
 
 _WORTH_A_SUBHEADING = 0.1
 _MOST_MEMBERS = 20
-_SAMPLE = 2000
 
 
 class Member(NamedTuple):
@@ -21,26 +21,29 @@ class Member(NamedTuple):
 
 class Families:
     def __init__(self, ranking: Ranking, extensions: Extensions, topics: list[Topic]) -> None:
-        self._candidates = candidates = ranking.candidates
-        self._extensions = extensions
+        candidates, self._extensions = ranking.candidates, extensions
+        chosen = [topic.terms[0] for topic in topics]
         # A reader may look for any chosen term under its head noun too.
-        self._worth = np.zeros((len(candidates), 2))
-        self._worth[[topic.terms[0] for topic in topics], BEFORE] = _WORTH_A_SUBHEADING
+        worth = np.zeros((len(candidates), 2))
+        worth[chosen, BEFORE] = _WORTH_A_SUBHEADING
         if ranking.subheading_scores is not None:
-            self._worth = np.maximum(ranking.subheading_scores, self._worth)
+            worth = np.maximum(ranking.subheading_scores, worth)
         # "Cache lines" files next to "caches" as it is.
-        self._worth[[topic.terms[0] for topic in topics], AFTER] = 0
-        self._worth[~candidates.most(extensions.whole) | np.isneginf(ranking.scores)] = 0
+        worth[chosen, AFTER] = 0
+        worth[~candidates.most(extensions.whole) | np.isneginf(ranking.scores)] = 0
+        self._found: dict[int, dict[int, tuple[float, int, int]]] = defaultdict(dict)
+        """By term and member: the member's worth, negated, and where the two first coincide."""
+        for side in (BEFORE, AFTER):
+            worthy = np.flatnonzero((worth[:, side] >= _WORTH_A_SUBHEADING)[candidates.term])
+            inner, outer = extensions.within(worthy, side)
+            term, member = candidates.term[inner], candidates.term[outer]
+            at = np.unique(term * len(candidates) + member, return_index=True)[1]
+            columns = term[at], member[at], -worth[member[at], side], inner[at], outer[at]
+            for head, other, *place in zip(*(column.tolist() for column in columns), strict=True):
+                self._found[head].setdefault(other, tuple(place))
 
     def members(self, topic: Topic) -> list[Member]:
-        term = self._candidates.term
-        rows = topic.rows[term[topic.rows] == topic.terms[0]]
-        found: dict[int, tuple[float, int, int]] = {}
-        for side in (BEFORE, AFTER):
-            inner, outer = self._extensions.of(rows[:: len(rows) // _SAMPLE + 1], side)
-            worth = self._worth[term[outer], side]
-            for at in np.flatnonzero(worth >= _WORTH_A_SUBHEADING).tolist():
-                found.setdefault(int(term[outer[at]]), (-worth[at], inner[at], outer[at]))
+        found = self._found.get(topic.terms[0], {})
         best = sorted(found, key=found.__getitem__)[:_MOST_MEMBERS]
         headings = ((member, self._extensions.added(*found[member][1:])) for member in best)
         return [Member(member, heading) for member, heading in headings if heading]

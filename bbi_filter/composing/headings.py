@@ -1,8 +1,5 @@
 """Put a term into the form of a heading: its case, its number and its type."""
 
-from collections import Counter
-from itertools import groupby
-
 import numpy as np
 
 from bbi_filter.arrays import Flags, Ints, shifted
@@ -26,50 +23,45 @@ class Speller:
     def __init__(self, candidates: Candidates, plurals: bool) -> None:
         self._candidates = candidates
         self._words = words = candidates.words
-        self._plurals = plurals and words.rules.plural_headings
         self._italic = words.having(Role.EMPHASIS)
         self._place_title = words.among(words.rules.place_titles) & words.capital
         self._place_title &= ~shifted(words.opens_sentence, 1)
         self._needless_capital = _needless_capitals(words)
         self._nominative = Nominative(words) if words.rules.code == "de" else None
+        first, last = candidates.first, candidates.last
+        self._preferences = _preferences(candidates, plurals and words.rules.plural_headings)
+        self._all_italic = self._italic[first] & self._italic[last]
+        first = first + (self._place_title[first] & (last > first))
+        self._after_place_title = (shifted(self._place_title, -1) & words.proper)[first]
 
     def heading(self, rows: Ints) -> Heading:
         """The heading for these mentions of one term."""
-        rows = rows[:: len(rows) // _SAMPLE + 1]
-        first, last = self._candidates.first[rows], self._candidates.last[rows]
-        words = self._words
-        chosen = np.ones(len(rows), dtype=bool)
-        plural, lower = words.tag[last] == Tag.PLURAL, ~words.capital[first] & ~words.capital[last]
-        code = words.tag[first] == Tag.CODE
-        lower &= ~code
-        preferences = [(~code, _PROSE_SHARE), (words.telling_case[first] | lower | code, 0.0)]
-        if not words.rules.capital_nouns:
-            preferences.append((lower, _LOWER_CASE_SHARE))
-        preferences.append((plural, _PLURAL_SHARE) if self._plurals else (~plural, 0.0))
-        if self._nominative:
-            letters = words.end[last] - words.start[last]
-            preferences.insert(1, (letters == letters.min(), 0.0))
-        for preferred, share in preferences:
-            if (chosen & preferred).sum() > share * chosen.sum():
-                chosen &= preferred
-        spans = list(zip(first[chosen].tolist(), last[chosen].tolist(), strict=True))
-        texts = [words.text(*span) for span in spans]
-        span = spans[texts.index(Counter(texts).most_common(1)[0][0])]
-        titled = (self._italic[first] & self._italic[last]).mean() >= _ITALIC_SHARE
-        titled &= words.proper[span[0]] and (len(rows) > 1 or words.capital[span[1]])
-        heading = self.span(*span, Style.ITALIC if titled else Style.PLAIN)
+        candidates, words = self._candidates, self._words
+        chosen = rows = rows[:: len(rows) // _SAMPLE + 1]
+        for number, (preferred, share) in enumerate(self._preferences):
+            if self._nominative and number == 1:
+                letters = words.length[candidates.last[chosen]]
+                chosen = chosen[letters == letters.min()]
+            if len(kept := chosen[preferred[chosen]]) > share * len(chosen):
+                chosen = kept
+        texts = candidates.texts(chosen)
+        row = chosen[texts.index(max(dict.fromkeys(texts), key=texts.count))]
+        first, last = candidates.first.item(row), candidates.last.item(row)
+        titled = words.proper[first] and (len(rows) > 1 or words.capital[last])
+        titled = titled and np.count_nonzero(self._all_italic[rows]) / len(rows) >= _ITALIC_SHARE
+        heading = self.span(first, last, Style.ITALIC if titled else Style.PLAIN)
         return uninflected(heading) if self._nominative else heading
 
     def place(self, rows: Ints) -> Heading | None:
         """ "Everest, Mount", whether the term is "Mount Everest" or the "Everest" in it."""
-        first, last = self._candidates.first[rows], self._candidates.last[rows]
-        words = self._words
-        first = first + (self._place_title[first] & (last > first))
-        titled = np.flatnonzero(self._place_title[first - 1] & words.proper[first] & (first > 0))
-        if 3 * len(titled) < len(rows) or last[titled[0]] > first[titled[0]] + 1:
+        titled = rows[self._after_place_title[rows]]
+        if 3 * len(titled) < len(rows):
             return None
-        start, end = int(first[titled[0]]), int(last[titled[0]])
-        title = words.text(start - 1, start - 1).title()
+        start, end = self._candidates.first.item(titled[0]), self._candidates.last.item(titled[0])
+        start += bool(self._place_title[start] and end > start)
+        if end > start + 1:
+            return None
+        title = self._words.text(start - 1, start - 1).title()
         return joined([*self.span(start, end).pieces, Piece(f", {title}")])
 
     def span(self, first: int, last: int, style: Style = Style.PLAIN) -> Heading:
@@ -77,10 +69,8 @@ class Speller:
         words = self._words
         pieces = []
         # "Long" keeps its capital in "Long Range Navigation", even at the start of a sentence.
-        one_name = (
-            words.proper[last] & words.telling_case[last] & words.capital[first : last + 1].all()
-        )
-        one_name &= last > first + 1 and not words.rules.capital_nouns
+        one_name = last > first + 1 and not words.rules.capital_nouns and words.proper[last]
+        one_name = one_name and words.telling_case[last] and words.capital[first : last + 1].all()
         for at in range(first, last + 1):
             if at > first and words.start[at] > words.end[at - 1]:
                 pieces.append(Piece(" ", style))
@@ -98,8 +88,8 @@ class Speller:
     def _verbatim(self, at: int, style: Style) -> list[Piece]:
         """A word in pieces by its runs, for the likes of "$n$-gram"."""
         words = self._words
-        passage = words.manuscript.passages[words.passage[at]]
-        start, end = int(words.start[at]), int(words.end[at])
+        passage = words.manuscript.passages[words.passage.item(at)]
+        start, end = words.start.item(at), words.end.item(at)
         pieces = []
         for run in passage.runs_between(start, end):
             if run.role & VERBATIM:
@@ -118,17 +108,33 @@ class Speller:
 
 def joined(pieces: list[Piece]) -> Heading:
     """A heading with neighbouring pieces of one style as one."""
-    groups = groupby((piece for piece in pieces if piece.text), lambda piece: piece.style)
-    return Heading(tuple(Piece("".join(p.text for p in group), style) for style, group in groups))
+    kept: list[Piece] = []
+    for piece in pieces:
+        if kept and kept[-1].style is piece.style:
+            kept[-1] = Piece(kept[-1].text + piece.text, piece.style)
+        elif piece.text:
+            kept.append(piece)
+    return Heading(tuple(kept))
+
+
+def _preferences(candidates: Candidates, plurals: bool) -> list[tuple[Flags, float]]:
+    """In turn: the mentions to take a spelling from, if they are over this share of those left."""
+    words, first, last = candidates.words, candidates.first, candidates.last
+    code, plural = words.tagged(Tag.CODE)[first], words.tagged(Tag.PLURAL)[last]
+    lower = ~words.capital[first] & ~words.capital[last] & ~code
+    return [
+        (~code, _PROSE_SHARE),
+        (words.telling_case[first] | lower | code, 0.0),
+        *[(lower, _LOWER_CASE_SHARE)] * (not words.rules.capital_nouns),
+        (plural, _PLURAL_SHARE) if plurals else (~plural, 0.0),
+    ]
 
 
 def _needless_capitals(words: Words) -> Flags:
     """Capitals that a word owes only to a title or to the start of a sentence."""
     ordinary = words.capital & ~words.proper & ~words.telling_case
-    ordinary &= ~words.where(lambda form: form[1:] != form[1:].lower() and not form.isupper())
-    ordinary &= ~words.where(lambda form: form.isupper() and len(form) < 5) | (
-        words.count_by_word(~words.capital) > 0
-    )
+    ordinary &= ~words.where(lambda form: form[1:] != form[1:].lower(), ordinary & ~words.upper)
+    ordinary &= ~(words.upper & (words.length < 5)) | (words.count_by_word(~words.capital) > 0)
     if words.rules.capital_nouns:
         ordinary &= ~words.tagged(Tag.NOUN, Tag.PLURAL, *NAMES)
     return ordinary

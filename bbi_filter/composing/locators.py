@@ -1,6 +1,6 @@
 """Choose the mentions worth pointing to, and join a sustained discussion into a range."""
 
-from bisect import bisect_left, insort
+from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,7 +39,7 @@ class Locators:
         self._candidates = candidates = ranking.candidates
         self._words = words = candidates.words
         self._settings = settings
-        self.position = words.position[candidates.last]
+        self.position = candidates.position
         manuscript = words.manuscript
         self._chapter = np.array(manuscript.chapters())[words.section[candidates.last]]
         self.scores = self._evened(ranking.mention_scores, chosen)
@@ -51,24 +51,24 @@ class Locators:
         defining |= shifted(named, -1)[first] | shifted(named, -2)[first]
         self.defining = defining & ~self._in_note
         self._in_title = words.having(Role.TITLE)[last]
+        self._places: dict[int, Place | None] = {}
 
     def discussions(self, rows: Ints, avoid: list[tuple[int, int]]) -> list[Discussion]:
         """Those among a topic's mentions, in order. `avoid` holds positions already pointed to."""
-        rows = rows[np.argsort(self.position[rows], kind="stable")]
+        rows = rows[self.position[rows].argsort(kind="stable")]
         for start, end in avoid:
             position = self.position[rows]
             rows = rows[(position < start - _NEAREST) | (position > end + _NEAREST)]
         found: list[Discussion] = []
         taken: list[int] = []
-        for row in rows[np.argsort(-self.scores[rows], kind="stable")].tolist():
-            if self.scores[row] < WORTH_A_LOCATOR and (found or avoid):
+        for row in rows[(-self.scores[rows]).argsort(kind="stable")].data:
+            score, here = self.scores.item(row), self.position.item(row)
+            if score < WORTH_A_LOCATOR and (found or avoid):
                 break
-            here = int(self.position[row])
             at = bisect_left(taken, here - _NEAREST)
             if (at == len(taken) or taken[at] > here + _NEAREST) and self.place(row):
-                insort(taken, here)
-                found.append(Discussion(row, float(self.scores[row])))
-        found.sort(key=lambda discussion: self.position[discussion.row])
+                taken.insert(at, here)
+                found.insert(at, Discussion(row, score))
         return self._ranged(found, rows) if self._settings.ranges and not avoid else found
 
     def embolden(self, found: list[Discussion]) -> None:
@@ -86,8 +86,8 @@ class Locators:
         row = discussion.row
         place = self.place(row)
         assert place is not None
-        words, first = self._words, self._candidates.first[row]
-        length = int(place.offset - words.start[first]) if place == self._end(row) else 0
+        words, first = self._words, self._candidates.first.item(row)
+        length = place.offset - words.start.item(first) if place == self._end(row) else 0
         until = None if discussion.until is None else self.place(discussion.until)
         return Locator(
             place, length, until if until and until > place else None, discussion.principal
@@ -95,11 +95,13 @@ class Locators:
 
     def place(self, row: int) -> Place | None:
         """Where the mark for a mention goes."""
-        return self._words.manuscript.markable_place(self._end(row))
+        if row not in self._places:
+            self._places[row] = self._words.manuscript.markable_place(self._end(row))
+        return self._places[row]
 
     def _end(self, row: int) -> Place:
-        last = self._candidates.last[row]
-        return Place(int(self._words.passage[last]), int(self._words.end[last]))
+        last = self._candidates.last.item(row)
+        return Place(self._words.passage.item(last), self._words.end.item(last))
 
     def _close(self, one: Discussion, other: Discussion) -> bool:
         early, late = sorted((one, other), key=lambda discussion: self.position[discussion.row])
@@ -111,25 +113,24 @@ class Locators:
         rows = rows[~self._in_note[rows]]
         if len(rows) < _FEWEST_MENTIONS_IN_RANGE:
             return found
-        position = self.position[rows]
-        breaks = (np.diff(position) > _LONGEST_SILENCE) | (np.diff(self._chapter[rows]) != 0)
-        ends = np.append(np.flatnonzero(breaks), len(rows) - 1)
+        position, chapter = self.position[rows], self._chapter[rows]
+        breaks = (position[1:] - position[:-1] > _LONGEST_SILENCE) | (chapter[1:] != chapter[:-1])
+        ends, positions = [*breaks.nonzero()[0].tolist(), len(rows) - 1], position.data
         ranged: list[Discussion] = []
         covered = -1
         for discussion in found:
-            here = self.position[discussion.row]
+            here = self.position.item(discussion.row)
             if here <= covered:
                 ranged[-1].score = max(ranged[-1].score, discussion.score)
                 continue
             ranged.append(discussion)
             if not self._in_note[discussion.row]:
-                start = np.searchsorted(position, here)
-                end = ends[np.searchsorted(ends, start)]
+                end = ends[bisect_left(ends, start := bisect_left(positions, here))]
                 if (
-                    position[end] - here >= _SHORTEST_RANGE
+                    positions[end] - here >= _SHORTEST_RANGE
                     and end - start + 1 >= _FEWEST_MENTIONS_IN_RANGE
                 ):
-                    discussion.until, covered = int(rows[end]), position[end] + _NEAREST
+                    discussion.until, covered = rows.item(end), positions[end] + _NEAREST
         return ranged
 
     def _evened(self, scores: Floats, chosen: Ints) -> Floats:

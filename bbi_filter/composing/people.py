@@ -36,7 +36,7 @@ def people(
     found = _bearers(candidates, rows)
     if not found:
         return [(_titled(candidates, rows, surname, invert), rows)]
-    position = candidates.words.position[candidates.last]
+    position = candidates.position
     named = sorted((row, number) for number, person in enumerate(found) for row in person.named)
     named_rows, bearers = np.array(named).T
     latest = np.searchsorted(named_rows, rows, side="right") - 1

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bbi_filter.arrays import shifted
-from bbi_filter.composing.topics import Topic
+from bbi_filter.composing.topics import Topic, mentions_of
 from bbi_filter.terms.candidates import Candidates
 from bbi_filter.terms.phrases import MARKED
 from bbi_filter.terms.tags import NOUNS, Tag
@@ -30,12 +30,12 @@ def related(candidates: Candidates, topics: list[Topic]) -> Iterator[tuple[Topic
 def _pairings(candidates: Candidates, topics: list[Topic]) -> Counter[tuple[int, int]]:
     """A pairing counts twice if both terms are set off, or are kinds of one thing."""
     words = candidates.words
-    starting, ending, head = np.full((3, len(words) + 2), -1)
-    for number, topic in sorted(enumerate(topics), key=lambda pair: len(pair[1].heading.text)):
-        if not topic.person:
-            first, last = candidates.first[topic.rows], candidates.last[topic.rows]
-            starting[first] = ending[last] = number
-            head[first] = last
+    starting, ending, head = np.full((3, len(words) + 2), -1, np.int32)
+    number, rows = mentions_of(topics)
+    subject = ~np.array([topic.person for topic in topics])[number]
+    first, last = candidates.first[rows[subject]], candidates.last[rows[subject]]
+    starting[first] = ending[last] = number[subject]
+    head[first] = last
     joint = words.among({words.rules.conjunction, *words.rules.contrasts})
     left = np.flatnonzero(joint & ~words.opens_passage) - 1
     right = left + 2 + shifted(words.among(words.rules.articles), 2)[left]

@@ -1,14 +1,14 @@
 """Alphabetical order and letter groups, as the book's language has them."""
 
 import re
-from dataclasses import replace
 
 import icu
 
-from bbi_filter.index import Entry, Heading, Style
+from bbi_filter.index import Entry, Heading, Piece, Style
 from bbi_filter.terms.languages.rules import Rules
 
 _TEX_DRESS = re.compile(r"\\(?:math[a-z]+|operatorname|text[a-z]*)(?![a-zA-Z])|[\\{}]")
+_SIGNS = str.maketrans("-–—/", "    ", "\"'‘’“”.)")
 
 
 class Filer:
@@ -28,19 +28,20 @@ class Filer:
         for entry in entries:
             heading = entry.heading
             if not heading.sort and not heading.written:
-                entry.heading = replace(heading, sort=self._filing_text(heading, main))
+                entry.heading = Heading(heading.pieces, self._filing_text(heading, main))
             entry.locators.sort()
-            entry.see.sort(key=lambda reference: self._key(reference.target[0]))
-            entry.see_also.sort(key=lambda reference: self._key(reference.target[0]))
-            self.sort(entry.subentries, main=False)
+            for references in filter(None, (entry.see, entry.see_also)):
+                references.sort(key=lambda reference: self._key(reference.target[0]))
+            if entry.subentries:
+                self.sort(entry.subentries, main=False)
             if main:
                 entry.letter = self._letter(entry.heading)
         entries.sort(key=lambda entry: (main and bool(entry.letter), self._key(entry.heading)))
 
-    def _key(self, heading: Heading) -> tuple[bytes, bytes, str]:
+    def _key(self, heading: Heading) -> tuple[bytes, bytes, tuple[Piece, ...]]:
         text = heading.sort or self._filing_text(heading)
         key = self._collator.getSortKey
-        return key(text.lower()), key(heading.text), repr(heading.pieces)
+        return key(text.lower()), key(heading.text), heading.pieces
 
     def _letter(self, heading: Heading) -> str:
         text = heading.sort or self._filing_text(heading)
@@ -55,6 +56,8 @@ class Filer:
             _TEX_DRESS.sub("", piece.text) if piece.style is Style.MATH else piece.text
             for piece in heading.pieces
         )
+        if text.isalpha():
+            return text
         text = re.sub(r"^\W+(?=\w)|^_+(?=[^\W_])", "", text)
         skipped = self._rules.articles if main else self._rules.glue
         first, _, rest = text.partition(" ")
@@ -64,8 +67,6 @@ class Filer:
             first, _, rest = text.partition(" ")
         if not re.search(r"\w", text):
             return text
-        parts = [
-            re.sub(r"[-–—/]", " ", re.sub(r"[\"'‘’“”.)]", "", p)) for p in re.split(r",| \(", text)
-        ]
+        parts = text.replace(" (", ",").translate(_SIGNS).split(",")
         gap = "" if self._by_letter else " "
         return " 0 ".join(gap.join(part.split()) for part in parts).strip() or text

@@ -1,9 +1,9 @@
 """Decide which terms become entries, and under which name."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache, partial
 
 import numpy as np
 
@@ -16,8 +16,7 @@ from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
 from bbi_filter.settings import Settings
 from bbi_filter.terms.aliases import find_aliases, spelling_variants, undeclared_acronyms
 from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.keys import phrase_key, stems
-from bbi_filter.terms.languages.rules import Rules
+from bbi_filter.terms.keys import likeness, phrase_key
 
 _SAME_NAME = 0.8
 _SEARCHED_FOR_ALIASES = 2000
@@ -51,9 +50,8 @@ class Topics:
         self._candidates = ranking.candidates
         self.speller = Speller(ranking.candidates, settings.plurals)
         aliases = find_aliases(ranking.candidates)
-        self._order = np.argsort(-ranking.scores, kind="stable")[
-            : np.isfinite(ranking.scores).sum()
-        ]
+        order = np.argsort(-ranking.scores, kind="stable")
+        self._order = order[: np.isfinite(ranking.scores).sum()]
         best = self._order[:_SEARCHED_FOR_ALIASES]
         acronyms = undeclared_acronyms(self._candidates, best) | aliases.acronyms
         self._long_form = acronyms if settings.acronyms else {}
@@ -61,7 +59,7 @@ class Topics:
         self._synonyms: dict[int, list[int]] = {}
         variants = spelling_variants(self._candidates, best)
         self._variants = set(variants)
-        for one, other in aliases.synonyms + variants if settings.see else []:
+        for one, other in aliases.synonyms * settings.see + variants:
             self._synonyms.setdefault(one, []).append(other)
             self._synonyms.setdefault(other, []).append(one)
 
@@ -80,7 +78,7 @@ class Topics:
     def of(self, term: int, used: frozenset[int] | None = None) -> list[Topic]:
         """A term's topic; several if people share it as their surname."""
         term = self._long_form.get(term, term)
-        rows = self._rows(term)
+        rows = self._candidates.mentions(term)
         topic = Topic(self.speller.heading(rows), [term], rows)
         if is_surname(self._candidates, term):
             return self._people(topic)
@@ -97,7 +95,7 @@ class Topics:
                 starts = {
                     re.sub(r"\W", "", name.text)[:4].lower() for name in (alias, topic.heading)
                 }
-                if (term, other) not in self._variants or len(starts) > 1:
+                if self._settings.see and ((term, other) not in self._variants or len(starts) > 1):
                     topic.aliases.append(alias)
         return [topic]
 
@@ -115,7 +113,7 @@ class Topics:
         )
 
     def _absorb(self, topic: Topic, term: int) -> Heading:
-        rows = self._rows(term)
+        rows = self._candidates.mentions(term)
         topic.terms.append(term)
         topic.rows = np.concatenate([topic.rows, rows])
         return self.speller.heading(rows)
@@ -133,9 +131,6 @@ class Topics:
             if rank == 0 or scores[rows].max() >= WORTH_A_LOCATOR
         ]
 
-    def _rows(self, term: int) -> Ints:
-        return np.array(self._candidates.rows(term))
-
 
 class _NamesTaken:
     """Keeps one name from coming in twice, as "Golden Spurs" and in a longer form."""
@@ -151,14 +146,19 @@ class _NamesTaken:
         if not (words.proper[first[0]] and words.proper[last[0]]):
             return True
         for ends in (first, last):
-            others = Counter(self._term_at[ends].tolist())
-            if any(
-                other >= 0 and shared >= _SAME_NAME * max(len(rows), candidates.counts[other])
-                for other, shared in others.items()
-            ):
-                return False
+            others = self._term_at[ends].tolist()
+            for other in set(others) - {-1}:
+                if others.count(other) >= _SAME_NAME * max(len(rows), candidates.counts[other]):
+                    return False
         self._term_at[first] = self._term_at[last] = term
         return True
+
+
+def mentions_of(topics: list[Topic]) -> tuple[Ints, Ints]:
+    """Each mention's topic and row. Longer headings come later, and so win where two overlap."""
+    order = sorted(range(len(topics)), key=lambda number: len(topics[number].heading.text))
+    rows = [topics[number].rows for number in order]
+    return np.repeat(order, list(map(len, rows))), np.concatenate(rows)
 
 
 def choose_topics(offered: Iterator[Topic], authors: AuthorsIndex, size: int) -> list[Topic]:
@@ -166,10 +166,11 @@ def choose_topics(offered: Iterator[Topic], authors: AuthorsIndex, size: int) ->
     room = size - len(authors.main_headings)
     chosen: list[Topic] = []
     taken: set[str] = set()
+    alike = cache(partial(likeness, rules=authors.rules))
     for topic in offered:
         if room <= 0:
             break
-        if _likeness(topic.heading, authors.rules) in taken or authors.redirects(topic.heading):
+        if alike(topic.heading) in taken or authors.redirects(topic.heading):
             continue
         topic.aliases = [alias for alias in topic.aliases if not authors.spelling(alias)]
         if topic.acronym and (own := authors.spelling(topic.acronym)):
@@ -182,11 +183,6 @@ def choose_topics(offered: Iterator[Topic], authors: AuthorsIndex, size: int) ->
         if len(topic.headings) > room:
             topic.aliases, topic.acronym = [], None
         room -= len(topic.headings)
-        taken.update(_likeness(heading, authors.rules) for heading in topic.headings)
+        taken.update(map(alike, topic.headings))
         chosen.append(topic)
     return chosen
-
-
-def _likeness(heading: Heading, rules: Rules) -> str:
-    """Equal for headings that differ only in case, number, hyphens or spaces."""
-    return "".join(stems(heading.text, rules)) or heading.text

@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from msgspec import structs
+
 from bbi_filter.errors import InputError
 from bbi_filter.index import Mark, Place
 from bbi_filter.manuscript import OPAQUE, Manuscript, Passage, Role
@@ -18,6 +20,7 @@ from bbi_filter.reading.classes import (
     role_after,
 )
 from bbi_filter.reading.inlines import Found, Prose
+from bbi_filter.reading.joining import JOINT
 from bbi_filter.reading.nodes import Node, meta_value, names
 from bbi_filter.reading.outline import Outline
 
@@ -29,7 +32,7 @@ MOST_DEPTH = 50
 _FILE_KEY = "bbi-file"
 _UNMARKABLE = Role.TITLE | Role.CAPTION | Role.EXCLUDED
 _APPENDIX = re.compile(r"^\\appendix\b", re.MULTILINE)
-_TEXT_REFERENCE = re.compile(r"\(ref:[-/\w]+\)$")
+_TEXT_REFERENCE = re.compile(rf"\(ref:[-/\w]+\)(?:$|{JOINT})")
 
 
 class MarkNode(NamedTuple):
@@ -169,7 +172,7 @@ class _Reader:
         for term, definitions in items:
             # LaTeX sets the term in an optional argument, where a mark is not safe.
             prose = Prose(term, markable=False)
-            prose.runs = [run._replace(role=run.role | Role.DEFINED) for run in prose.runs]
+            prose.runs = [structs.replace(run, role=run.role | Role.DEFINED) for run in prose.runs]
             self._passage(prose, context)
             for definition in definitions:
                 self.blocks(definition, context)
@@ -208,7 +211,8 @@ class _Reader:
             self.passages.append(
                 Passage(text, prose.runs, self.outline.current, role, context.file)
             )
-        self._skip(prose.unread_words)
+        if prose.unread_words:
+            self._skip(prose.unread_words)
         for note, markable in prose.notes:
             kept = context.role & Role.EXCLUDED
             self.blocks(note, _Context(Role.NOTE | kept, markable, True, context.file))

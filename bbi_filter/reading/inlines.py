@@ -2,11 +2,16 @@
 
 import re
 import unicodedata
-from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from bbi_filter.manuscript import OPAQUE, VERBATIM, Passage, Role, Run
 from bbi_filter.reading.classes import SOUL, inline_role
+from bbi_filter.reading.joining import JOINT
 from bbi_filter.reading.nodes import QUOTES, SPACES, Node, plain_text
 
 _WRAPPERS = {"Emph": Role.EMPHASIS, "Strong": Role.STRONG, "SmallCaps": Role.PLAIN}
@@ -23,18 +28,21 @@ _LABEL = re.compile(r"\{#[^\s{}]*\}")
 _NOT_WORDS = re.compile(rf"(?:@ref\(|\(#\w+:|\(ref:)[^() ]*\)|\{{#\S*|{OPAQUE}+")
 _TEX_REFERENCE = re.compile(r"\\\w*(?:cite|ref)")
 _URL = re.compile(r"\w+://|www\.|[^\s@]+@[^\s@]+\.\w+$")
+_WORD_OR_JOINT = re.compile(f"[^{JOINT}]+|{JOINT}")
 _WHITE = re.compile(r"[^\S\xa0]")
 
 
-class Origin(NamedTuple):
+class Origin(Struct, frozen=True):
     """A run is `inlines[first:last]`: words and spaces, or one piece of code or maths."""
 
     inlines: list[Node]
     first: int
     last: int
+    as_written: bool = True
+    """Whether each word prints just as it is written."""
 
 
-class Spot(NamedTuple):
+class Spot(Struct, frozen=True):
     """The point after `characters` characters of `inlines[position]`, or after it all if None."""
 
     inlines: list[Node]
@@ -51,8 +59,33 @@ class Found(NamedTuple):
     end: int
 
 
+class _Stretch(Struct, frozen=True):
+    """Some of `inlines[position]`, from its character `start` on."""
+
+    position: int
+    start: int
+    length: int
+    printed: str
+    as_written: bool
+    last: bool
+
+
+def _stretches(origin: Origin) -> Iterator[_Stretch]:
+    """A run's nodes. One that does not print as it is written comes word by word."""
+    for position in range(origin.first, origin.last):
+        written = origin.inlines[position].get("c", " ")
+        spaced = written.replace(JOINT, " ")
+        if origin.as_written or _printed(spaced) == spaced:
+            yield _Stretch(position, 0, len(spaced), spaced, as_written=True, last=True)
+            continue
+        for word in _WORD_OR_JOINT.finditer(written):
+            text = word[0].replace(JOINT, " ")
+            printed, last = _printed(text), word.end() == len(written)
+            yield _Stretch(position, word.start(), len(text), printed, printed == text, last)
+
+
 def _printed(word: str) -> str:
-    if "(" in word or "{#" in word or OPAQUE in word:
+    if "#" in word or OPAQUE in word or ("(" in word and ("@ref(" in word or "(ref:" in word)):
         word = _NOT_WORDS.sub(OPAQUE, _LABEL.sub("", word))
     if not word.isprintable():
         word = _WHITE.sub(" ", word.replace("\xad", ""))
@@ -75,7 +108,7 @@ class Prose:
         while self.runs and self.runs[-1].end > len(self.text):
             last = self.runs.pop()
             if last.start < len(self.text):
-                self.runs.append(last._replace(end=len(self.text)))
+                self.runs.append(replace(last, end=len(self.text)))
 
     def _add(self, text: str) -> None:
         if text:
@@ -113,10 +146,11 @@ class Prose:
                 spaced = True
             else:
                 break
-        text = "".join(words)
+        origin, text = Origin(inlines, first, last), "".join(words).replace(JOINT, " ")
         if _printed(text) != text:
-            text = "".join(map(_printed, words))
-        self._run(text, role, markable, Origin(inlines, first, last))
+            origin = replace(origin, as_written=False)
+            text = "".join(stretch.printed for stretch in _stretches(origin))
+        self._run(text, role, markable, origin)
         return last
 
     def _run(self, text: str, role: Role, markable: bool, origin: Origin) -> None:
@@ -182,23 +216,24 @@ class Prose:
 
 def find_spots(passage: Passage, offsets: list[int]) -> list[Spot]:
     """Where in the AST each of these ascending, markable offsets of a passage lies."""
-    spots = []
-    current, position, reached = None, 0, 0
-    for offset in offsets:
-        run = passage.runs[bisect_left(passage.runs, offset, key=lambda run: run.end)]
-        inlines, first, last = run.origin
-        if run.role & VERBATIM:
-            spots.append(Spot(inlines, first, None))
-            continue
-        if run is not current:
-            current, position, reached = run, first, run.start
-        while True:
-            word = inlines[position].get("c", " ")
-            printed = _printed(word)
-            if reached + len(printed) >= offset or position == last - 1:
-                break
-            position, reached = position + 1, reached + len(printed)
-        # A word that prints otherwise than it is written cannot be cut by counting.
-        whole = offset - reached >= len(printed) or printed != word
-        spots.append(Spot(inlines, position, None if whole else max(offset - reached, 0)))
+    spots: list[Spot] = []
+    for run, inside in groupby(offsets, passage.run_at):
+        spots += _spots_in(passage.runs[run], inside)
     return spots
+
+
+def _spots_in(run: Run, offsets: Iterable[int]) -> Iterator[Spot]:
+    inlines, first = run.origin.inlines, run.origin.first
+    if run.role & VERBATIM:
+        yield from (Spot(inlines, first, None) for _ in offsets)
+        return
+    stretches = _stretches(run.origin)
+    stretch, reached = next(stretches), run.start
+    for offset in offsets:
+        while reached + len(stretch.printed) < offset and (following := next(stretches, None)):
+            stretch, reached = following, reached + len(stretch.printed)
+        # A word that prints otherwise than it is written cannot be cut by counting.
+        whole = offset - reached >= len(stretch.printed) or not stretch.as_written
+        within = stretch.length if whole else max(offset - reached, 0)
+        characters = None if whole and stretch.last else stretch.start + within
+        yield Spot(inlines, stretch.position, characters)

@@ -1,30 +1,16 @@
 """Small questions about pandoc's JSON: the text of some nodes, the values of metadata."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
 from bbi_filter.errors import InputError
 from bbi_filter.index import Piece, Style
+from bbi_filter.reading.joining import JOINT
 
 Node = dict[str, Any]
 
 SPACES = frozenset({"Space", "SoftBreak", "LineBreak"})
 QUOTES = {"SingleQuote": ("‘", "’"), "DoubleQuote": ("“", "”")}
-
-
-def decode(data: bytes) -> Any:
-    """Equal words and spaces become one object, which nothing may change: a tenth of the memory."""
-    words: dict[str, Node] = {}
-    space = {"t": "Space"}
-
-    def shared(node: Node) -> Node:
-        kind = node.get("t")
-        if kind == "Str":
-            return words.setdefault(node["c"], node)
-        return space if kind == "Space" else node
-
-    return json.loads(data, object_hook=shared)
 
 
 def pieces(content: Any, style: Style = Style.PLAIN) -> Iterator[Piece]:
@@ -37,7 +23,7 @@ def pieces(content: Any, style: Style = Style.PLAIN) -> Iterator[Piece]:
         return
     kind, inside = content.get("t"), content.get("c", [])
     if kind in ("Str", "MetaString"):
-        yield Piece(inside, style)
+        yield Piece(inside.replace(JOINT, " "), style)
     elif kind in SPACES:
         yield Piece(" ", style)
     elif kind in ("Code", "Math"):

@@ -13,14 +13,15 @@ import msgspec
 
 from bbi_filter.errors import InputError
 from bbi_filter.reading.ast_marks import DOCBOOK_NAMESPACE
-from bbi_filter.reading.nodes import Node, decode
+from bbi_filter.reading.joining import decode
+from bbi_filter.reading.nodes import Node
 from bbi_filter.reading.source import LINE_END, Sources
 
 # pandoc reads about 500,000 characters a second, but some nestings take it exponential time.
 BASE_SECONDS = 10
 CHARACTERS_PER_SECOND = 20_000
-# At most 8 GB. Full collections start late, which saves time, and then come often, to save memory.
-_HEAP = ("+RTS", "-M8g", "-O64m", "-F1.15", "-RTS")
+# At most 8 GB. The rest trade a little time for memory: pandoc would start with a heap of 64 MB.
+_HEAP = ("+RTS", "-M8g", "-H1m", "-A4m", "-O16m", "-F1.3", "-RTS")
 _CHARACTERS_PER_PROCESS = 100_000
 _ZIPPED = ("docx", "epub", "odt")
 _MOST_ZIPPED_BYTES = 1_000_000_000

@@ -1,6 +1,5 @@
 """Pairs of terms that the text itself declares to be one thing."""
 
-import functools
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -12,9 +11,10 @@ from bbi_filter.manuscript import VERBATIM, Role
 from bbi_filter.terms.candidates import Candidates
 from bbi_filter.terms.keys import stems
 from bbi_filter.terms.phrases import MARKED
+from bbi_filter.terms.remembering import remembered
 from bbi_filter.terms.words import Words
 
-_LONGEST_TERM = 7
+_LONGEST_TERM, _LONGEST_SYNONYM = 7, 4
 _LONGEST_LINK = 8
 _GENERAL = 12
 _SHORTEST_VARIANT = 6
@@ -29,11 +29,11 @@ class Aliases:
 
 
 def is_acronym(word: str) -> bool:
-    capitals = sum(map(str.isupper, word))
+    capitals = 0 if word[1:].islower() else sum(map(str.isupper, word))
     return capitals >= 2 and len(word) <= min(10, 2 * capitals + 1)
 
 
-@functools.lru_cache(maxsize=1)  # ranking and composing both ask
+@remembered  # ranking and composing both ask
 def find_aliases(candidates: Candidates) -> Aliases:
     spans = _Spans(candidates)
     return Aliases(_acronyms(candidates.words, spans), _synonyms(candidates, spans))
@@ -45,8 +45,8 @@ def spelling_variants(candidates: Candidates, terms: Ints) -> list[tuple[int, in
     prose = ~(words.having(VERBATIM) | words.proper)[candidates.last[rows]]
     spellings: dict[str, int] = {}
     pairs = []
-    for term, row in zip(terms[prose].tolist(), rows[prose].tolist(), strict=True):
-        letters = _LIGATURE.sub("e", "".join(stems(candidates.text(row), words.rules)))
+    for term, text in zip(terms[prose].tolist(), candidates.texts(rows[prose]), strict=True):
+        letters = _LIGATURE.sub("e", "".join(stems(text, words.rules)))
         if len(letters) >= _SHORTEST_VARIANT and spellings.setdefault(letters, term) != term:
             pairs.append((spellings[letters], term))
     return pairs
@@ -54,8 +54,8 @@ def spelling_variants(candidates: Candidates, terms: Ints) -> list[tuple[int, in
 
 def undeclared_acronyms(candidates: Candidates, terms: Ints) -> dict[int, int]:
     """Among these terms, initials of three letters or more that share a passage with a phrase."""
-    words = candidates.words
-    texts = {term: candidates.text(candidates.starts[term]) for term in terms.tolist()}
+    words, glue = candidates.words, candidates.words.rules.glue
+    texts = dict(zip(terms.tolist(), candidates.texts(candidates.starts[terms]), strict=True))
     short = {
         text.removesuffix("s").lower(): term for term, text in texts.items() if is_acronym(text)
     }
@@ -65,8 +65,8 @@ def undeclared_acronyms(candidates: Candidates, terms: Ints) -> dict[int, int]:
 
     found: dict[int, int] = {}
     for term, text in texts.items():
-        parts = re.findall(r"\w+", text.lower())
-        initials = "".join(part[0] for part in parts if part not in words.rules.glue)
+        parts = () if text.isalpha() else re.findall(r"\w+", text.lower())
+        initials = "".join([part[0] for part in parts if part not in glue])
         acronym = short.get(initials) if len(initials) > 2 else None
         if acronym is not None and passages(acronym) & passages(term):
             found.setdefault(acronym, term)
@@ -77,22 +77,31 @@ class _Spans:
     """Finds the term that stands at given words."""
 
     def __init__(self, candidates: Candidates) -> None:
-        self._count = len(candidates.words)
-        places = candidates.first * self._count + candidates.last
-        order = np.argsort(places)
-        self._places, self._terms = places[order], candidates.term[order]
+        count, length = len(candidates.words), candidates.last - candidates.first
+        self._terms = np.full((length.max(initial=0) + 1, count), -1, np.int32)
+        self._terms[length, candidates.last] = candidates.term
 
     def term(self, first: int, last: int) -> int | None:
-        place = first * self._count + last
-        at = int(np.searchsorted(self._places, place))
-        found = at < len(self._places) and self._places[at] == place
-        return int(self._terms[at]) if found else None
+        lengths, count = self._terms.shape
+        if 0 <= first <= last < count and last - first < lengths:
+            term: int = self._terms.item(last - first, last)
+            return term if term >= 0 else None
+        return None
+
+    def longest(self, at: int, direction: int) -> int | None:
+        """The longest term that ends (-1) or starts (1) at a word."""
+        for more in reversed(range(_LONGEST_SYNONYM)):
+            term = self.term(at, at + more) if direction > 0 else self.term(at - more, at)
+            if term is not None:
+                return term
+        return None
 
 
 def _acronyms(words: Words, spans: _Spans) -> dict[int, int]:
     """ "Hidden Markov model (HMM)", and "HMM (hidden Markov model)"."""
-    short = words.where(is_acronym) & ~words.having(VERBATIM)
     opening, closing = words.among({"("}), words.among({")", ",", ";"})
+    bracketed = shifted(opening, -1) | shifted(opening, 1)
+    short = words.where(is_acronym, bracketed & ~words.having(VERBATIM))
     found: list[tuple[int, int, int]] = []
     for at in np.flatnonzero(short & shifted(opening, -1) & shifted(closing, 1)).tolist():
         found += [(at, first, at - 2) for first in range(at - 2, at - 2 - _LONGEST_TERM, -1)]
@@ -117,9 +126,10 @@ def _fit(acronym: str, phrase: str) -> int:
     parts = re.findall(r"\w+", phrase.lower())
     if letters in ("".join(part[0] for part in parts if len(part) > least) for least in (0, 2, 3)):
         return 2
-    in_order = re.match(".*?".join(map(re.escape, letters)), phrase.lower())
+    remaining = iter(phrase.lower())
+    in_order = phrase.lower().startswith(letters[:1]) and all(c in remaining for c in letters)
     covered = all(part[0] in letters or len(part) < 4 for part in parts)
-    return int(bool(in_order) and covered and len(phrase) > 2 * len(letters))
+    return int(in_order and covered and len(phrase) > 2 * len(letters))
 
 
 def _synonyms(candidates: Candidates, spans: _Spans) -> list[tuple[int, int]]:
@@ -142,9 +152,13 @@ def _synonyms(candidates: Candidates, spans: _Spans) -> list[tuple[int, int]]:
 
     pairs = []
     cue = words.among(words.rules.synonym_cues)
-    for start in np.flatnonzero(cue & ~shifted(cue, -1) & ~words.opens_sentence).tolist():
+    # Nearly every "or" and "also" stands far from both emphasis and a word such as "called".
+    hints = np.cumsum(marked | words.among(words.rules.synonym_verbs))
+    starts = np.flatnonzero(cue & ~shifted(cue, -1) & ~words.opens_sentence)
+    reach = np.minimum(starts + _LONGEST_LINK, len(words) - 1)
+    for start in starts[hints[reach] > hints[starts - 1]].tolist():
         for left in range(start - 1, max(start - 5, -1), -1):
-            if (one := _longest(spans, left, -1)) is not None:
+            if (one := spans.longest(left, -1)) is not None:
                 break
         else:
             continue
@@ -157,16 +171,8 @@ def _synonyms(candidates: Candidates, spans: _Spans) -> list[tuple[int, int]]:
             between = re.sub(r'["“”‘’]', "", text[words.end[left] : words.start[right]]).strip()
             plain_or = between in words.rules.alternatives and marked[left] and marked[right]
             if (plain_or or link.fullmatch(between)) and (
-                other := _longest(spans, right, 1)
+                other := spans.longest(right, 1)
             ) is not None:
                 pairs.append((one, other))
                 break
     return [(one, other) for one, other in dict.fromkeys(pairs) if one != other]
-
-
-def _longest(spans: _Spans, at: int, direction: int) -> int | None:
-    """The longest term that ends (-1) or starts (1) at a word."""
-    for length in range(3, -1, -1):
-        if (term := spans.term(*sorted((at, at + direction * length)))) is not None:
-            return term
-    return None

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bbi_filter.arrays import Floats, Ints, Keys, Scalar, changes
+from bbi_filter.arrays import Floats, Ints, Keys, Scalar, changes, distinct, ordered, run_numbers
 from bbi_filter.terms.keys import phrase_key, text_key
 from bbi_filter.terms.names import Names, find_names
 from bbi_filter.terms.words import Words
@@ -36,13 +36,14 @@ class Candidates:
         # Mr. Wood is not wood, and Adams is not the plural of Adam.
         surname = np.flatnonzero(names.surname_length[last] == last - first + 1)
         spellings = list(words.lowers)
-        used, which = np.unique(words.lower[last[surname]], return_inverse=True)
+        used, which = distinct(words.lower[last[surname]])
         salts = np.array([text_key(spellings[word] + "!") for word in used], dtype=np.uint64)
         identity[surname] += salts[which]
         # Of "mice" and "mice'", which are one term, the shorter stays.
-        order = np.lexsort((last, first, identity))
-        order = order[changes(identity[order], first[order])]
-        return cls(words, names, np.cumsum(changes(identity[order])) - 1, first[order], last[order])
+        term = distinct(identity)[1]
+        order = ordered(term, first, last - first)
+        order = order[changes(term[order], first[order])]
+        return cls(words, names, term[order], first[order], last[order])
 
     def __len__(self) -> int:
         """The number of terms."""
@@ -62,10 +63,24 @@ class Candidates:
         """Each term's `phrase_key`. A person and a thing can share one."""
         return self.words.keys(self.first[self.starts], self.last[self.starts])
 
+    @cached_property
+    def position(self) -> Ints:
+        """How many words precede each mention's end."""
+        return self.words.position[self.last]
+
+    @cached_property
+    def by_last(self) -> Ints:
+        """The mentions by their last word, and then from short to long."""
+        return ordered(self.last, self.last - self.first)
+
+    @cached_property
+    def by_first(self) -> Ints:
+        return ordered(self.first, self.last - self.first)
+
     def total(self, values: NDArray[Any]) -> Floats:
         """For each term, the sum of a value over its mentions."""
         if values.dtype == bool:
-            return np.bincount(self.term[values], minlength=len(self)).astype(np.float64)
+            return np.bincount(self.term.compress(values), minlength=len(self)).astype(np.float64)
         return np.bincount(self.term, values, len(self)).astype(np.float64)
 
     def most(self, values: NDArray[Scalar]) -> NDArray[Scalar]:
@@ -73,11 +88,18 @@ class Candidates:
         return np.maximum.reduceat(values, self.starts)
 
     def rows(self, term: int) -> range:
-        return range(self.starts[term], self.starts[term] + self.counts[term])
+        return range(start := self.starts.item(term), start + self.counts.item(term))
+
+    def mentions(self, term: int) -> Ints:
+        """`rows` as an array."""
+        return np.arange((rows := self.rows(term)).start, rows.stop)
 
     def text(self, row: int) -> str:
         """A mention as the book has it."""
         return self.words.text(self.first[row], self.last[row])
+
+    def texts(self, rows: Ints) -> list[str]:
+        return self.words.texts(self.first[rows], self.last[rows])
 
     def find(self, phrase: str) -> list[int]:
         """The terms of which `phrase` is a variant."""
@@ -86,5 +108,5 @@ class Candidates:
 
     def subset(self, rows: Ints) -> Candidates:
         """Only these mentions, given in rising order, with their terms numbered afresh."""
-        term = np.cumsum(changes(self.term[rows])) - 1
+        term = run_numbers(changes(self.term[rows]))
         return Candidates(self.words, self.names, term, self.first[rows], self.last[rows])

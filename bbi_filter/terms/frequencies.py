@@ -13,12 +13,12 @@ import numpy as np
 from bbi_filter.arrays import Floats, Ints, Keys, look_up, spread
 from bbi_filter.errors import InputError
 from bbi_filter.manuscript import Manuscript
+from bbi_filter.models import MODELS
 from bbi_filter.progress import progress
 from bbi_filter.settings import Settings
 from bbi_filter.terms.candidates import Candidates
 from bbi_filter.terms.keys import key_and_factor
 from bbi_filter.terms.languages.rules import Rules
-from bbi_filter.terms.tagging import MODELS
 
 log = logging.getLogger(__name__)
 

@@ -6,9 +6,8 @@ import functools
 import re
 from typing import NamedTuple
 
-from bbi_filter.arrays import Flags, Floats, Ints
+from bbi_filter.models import MODELS
 from bbi_filter.terms.languages.rules import Rules, unaccented, word_set
-from bbi_filter.terms.tagging import MODELS
 
 PARTICLES = word_set("da de del della den der des di du la le ten ter van von zu")
 SUFFIXES = word_set("jr sr")
@@ -26,36 +25,41 @@ def known_forenames() -> frozenset[str]:
 
 
 def is_initials(word: str) -> bool:
-    return bool(_INITIALS.fullmatch(word))
+    return "." in word and bool(_INITIALS.fullmatch(word))
 
 
 def is_numeral(word: str) -> bool:
-    return bool(_NUMERAL.fullmatch(word))
+    return word.isupper() and bool(_NUMERAL.fullmatch(word))
 
 
 class Evidence(NamedTuple):
     """What the whole book says of each word."""
 
-    uses: Ints
-    person: Floats
+    uses: list[int]
+    person: list[float]
     """The share of its uses as a name that the tagger took for a person's."""
-    common: Flags
-    alone: Ints
-    place: Flags
-    thing: Flags
-    shared: Flags
+    common: list[bool]
+    alone: list[int]
+    place: list[bool]
+    thing: list[bool]
+    shared: list[bool]
     """Whether it ends several names with no known forename, as "La" ends those of passes."""
-    adjective: Flags
-    italic: Flags
-    familiar: Flags
+    adjective: list[bool]
+    italic: list[bool]
+    familiar: list[bool]
     """Whether bbi knows most of the book's forenames, so that a strange one is likely Western."""
 
     def part(self, start: int, end: int) -> Evidence:
-        return Evidence._make(column[start:end] for column in self)
+        return Evidence._make([column[start:end] for column in self])
 
 
-def parse_name(run: list[str], evidence: Evidence, rules: Rules) -> tuple[int, int, int] | None:
-    """Where in the run the forenames start, and where the surname starts and ends."""
+def parse_name(
+    run: list[str], evidence: Evidence, offset: int, rules: Rules
+) -> tuple[int, int, int] | None:
+    """Where in the run the forenames start, and where the surname starts and ends.
+
+    The evidence on the run's words starts at `offset`.
+    """
     lower = [word.lower().rstrip(".") for word in run]
     end = len(run) - 1 - (lower[-1] in SUFFIXES)
     if is_initials(run[end]) or is_numeral(run[end]) or run[end].islower():
@@ -63,9 +67,10 @@ def parse_name(run: list[str], evidence: Evidence, rules: Rules) -> tuple[int, i
     start = max((at + 1 for at in range(end) if lower[at] in rules.honorifics), default=0)
     title = lower[start - 1] if start else ""
     given = [at for at in range(start, end) if is_given(run[at])]
-    if given and all(evidence.common[start : given[0]]):
+    if given and all(evidence.common[offset + start : offset + given[0]]):
         start = given[0]
-    name = _Name(run[start : end + 1], title, evidence.part(start, end + 1), rules)
+    own = evidence.part(offset + start, offset + end + 1)
+    name = _Name(run[start : end + 1], title, own, rules)
     if name.is_something_else() or name.goes_by_forename() or not name.is_likely():
         return None
     particles = (at for at in range(start, end) if lower[at] in PARTICLES and run[at][0].isupper())
@@ -103,7 +108,7 @@ class _Name:
         if evidence.thing[-1] or (evidence.italic[-1] and _EPITHET.search(words[-1])):
             return True
         odd = evidence.thing[0], evidence.place[0], evidence.place[-1], evidence.shared[-1]
-        return not self._given and (any(odd) or bool(evidence.italic.all()))
+        return not self._given and (any(odd) or all(evidence.italic))
 
     def goes_by_forename(self) -> bool:
         """Sir Hugh, King John, Leonardo da Vinci, Maria Theresa and Kublai Khan do."""
@@ -113,7 +118,7 @@ class _Name:
         if any(word in self._rules.regal and len(word) > 1 for word in self._lower[:-1]):
             return True
         if _OF_A_PLACE.intersection(words):
-            return bool(alone[0] >= alone[-1])
+            return alone[0] >= alone[-1]
         if self._title or alone[-1]:
             return False
         return (not self._given and alone[0] > 0) or (
@@ -128,7 +133,7 @@ class _Name:
             is_common and word not in PARTICLES
             for is_common, word in zip(evidence.common, self._lower, strict=True)
         )
-        if self._starts_given and (sure or not (common or evidence.place.any())):
+        if self._starts_given and (sure or not (common or any(evidence.place))):
             return True
         known_by_surname = evidence.alone[-1] >= max(2, 2 * evidence.alone[0])
         hinted = self._starts_given or self._title
@@ -138,5 +143,6 @@ class _Name:
         return sum(evidence.person) / len(words) >= needed + 0.3 * common
 
 
+@functools.lru_cache(maxsize=1 << 14)
 def is_given(word: str) -> bool:
     return is_initials(word) or unaccented(word.lower()).partition("-")[0] in known_forenames()

@@ -6,21 +6,14 @@ import numpy as np
 
 from bbi_filter.errors import InputError
 from bbi_filter.progress import progress
-from bbi_filter.settings import Settings
 from bbi_filter.terms.cache import cached
-from bbi_filter.terms.languages import pipeline_for
+from bbi_filter.terms.masking import masked
 from bbi_filter.terms.phrases import Spans
-from bbi_filter.terms.tagging import PIECE, fingerprint, load_pipeline, masked, shipped_pipeline
+from bbi_filter.terms.pipelines import PIECE, fingerprint, load_pipeline
 from bbi_filter.terms.tags import ENTITIES
 from bbi_filter.terms.words import Words
 
 _COMPONENT = {"chunks": "parser", "entities": "ner"}
-
-
-def full_pipeline(words: Words, settings: Settings) -> str | None:
-    """The book's pipeline, unless that is bbi's own, which only tags."""
-    pipeline = pipeline_for(words.rules.code, settings)
-    return None if pipeline == str(shipped_pipeline(words.rules.code)) else pipeline
 
 
 def parsed_spans(words: Words, kind: str, pipeline: str) -> Spans:

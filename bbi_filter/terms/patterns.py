@@ -8,21 +8,21 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from bbi_filter.arrays import Flags, changes, shifted
-from bbi_filter.manuscript import OPAQUE, VERBATIM, Manuscript, Passage, Section
+from bbi_filter.manuscript import VERBATIM, Manuscript, Passage, Section
 from bbi_filter.method_settings import CandidateClass
 from bbi_filter.settings import Settings
+from bbi_filter.terms.analysis import analyse
 from bbi_filter.terms.candidates import Candidates
 from bbi_filter.terms.languages import pipeline_for
 from bbi_filter.terms.names import find_names
-from bbi_filter.terms.parsing import full_pipeline, parsed_spans
-from bbi_filter.terms.phrases import Spans, find_candidates
+from bbi_filter.terms.parsing import parsed_spans
+from bbi_filter.terms.phrases import Spans, find_candidates, printable
 from bbi_filter.terms.tags import MODIFIERS, NAMES, NOUNS, Tag
-from bbi_filter.terms.words import Words, analyse
+from bbi_filter.terms.words import Words
 
 LONGEST_NGRAM = 4
 LONGEST_WU = 5
 _LONGEST_RUN = 8
-_LONGEST_WORD = 40
 _FUNCTION_WORDS = (
     *(Tag.AUXILIARY, Tag.DETERMINER, Tag.PREPOSITION, Tag.CONJUNCTION),
     *(Tag.PRONOUN, Tag.POSSESSIVE, Tag.NUMBER),
@@ -33,7 +33,7 @@ def extract(words: Words, name: CandidateClass, settings: Settings) -> Candidate
     """The candidates of one class. A full pipeline's own chunks and entities come first."""
     if name == "phrases":
         return find_candidates(words)
-    if name in ("chunks", "entities") and (pipeline := full_pipeline(words, settings)):
+    if name in ("chunks", "entities") and (pipeline := pipeline_for(words.rules.code, settings)):
         return as_candidates(words, trimmed(words, parsed_spans(words, name, pipeline)))
     return as_candidates(words, CLASSES[name](words))
 
@@ -55,7 +55,7 @@ def as_candidates(words: Words, spans: Spans) -> Candidates:
     others = np.append(0, np.cumsum(~names.prefix))
     surname = np.maximum(last - names.surname_length[last] + 1, first)
     first = np.where((surname <= last) & (others[surname] == others[first]), surname, first)
-    faults = np.append(0, np.cumsum(~printable(words)))
+    faults = np.append(0, np.cumsum(~in_prose(words)))
     lettered = words.where(lambda form: sum(map(str.isalpha, form)) > 1)
     letters = np.append(0, np.cumsum(lettered))
     wanted = (faults[last + 1] == faults[first]) & (letters[last + 1] > letters[first])
@@ -64,9 +64,9 @@ def as_candidates(words: Words, spans: Spans) -> Candidates:
     return Candidates.of_spans(words, first[wanted], last[wanted], names)
 
 
-def printable(words: Words) -> Flags:
-    odd = words.where(lambda form: len(form) > _LONGEST_WORD or OPAQUE in form)
-    return words.is_word & ~odd & ~words.tagged(Tag.MATH)
+def in_prose(words: Words) -> Flags:
+    """Words that a heading can hold."""
+    return words.is_word & printable(words) & ~words.tagged(Tag.MATH)
 
 
 def stop_words(words: Words) -> Flags:

@@ -1,6 +1,5 @@
 """The spans that could be headings: noun phrases, names, and what markup sets apart."""
 
-import functools
 import re
 from collections.abc import Iterator
 
@@ -11,6 +10,7 @@ from bbi_filter.manuscript import OPAQUE, Role
 from bbi_filter.terms.candidates import Candidates
 from bbi_filter.terms.name_parts import PARTICLES, is_initials, is_numeral
 from bbi_filter.terms.names import Names, find_names
+from bbi_filter.terms.remembering import remembered
 from bbi_filter.terms.tags import MODIFIERS, NOUNS, Tag
 from bbi_filter.terms.words import Words
 
@@ -38,27 +38,26 @@ def content_words(words: Words) -> Flags:
     return _heads_and_modifiers(words)[1] & ~words.tagged(Tag.POSSESSIVE, Tag.NUMBER, Tag.MATH)
 
 
-@functools.lru_cache(maxsize=1)  # each later stage asks again
+@remembered  # each later stage asks again
 def _heads_and_modifiers(words: Words) -> tuple[Flags, Flags]:
     """The words that can end a noun phrase, and those that can stand anywhere in one."""
     noun = words.tagged(*NOUNS)
     # The tagger errs on single uses; the rest of the book knows better.
-    mostly_noun = words.count_by_word(noun) > words.count_by_word(~noun)
+    mostly_noun = (2 * words.tally(noun) > np.bincount(words.lower)).take(words.lower)
     doubtful = words.tagged(Tag.VERB, Tag.OTHER, Tag.ADVERB, *MODIFIERS)
     head = noun | words.tagged(Tag.CODE, Tag.GERUND) | (doubtful & (mostly_noun | words.proper))
-    head |= shifted(words.proper, -1) & words.where(is_numeral) & ~words.tagged(Tag.MATH)
-    head |= shifted(words.proper, -1) & words.tagged(Tag.NUMBER) & ~words.opens_sentence
-    year = words.where(lambda form: len(form) == 4 and form.isdigit())
-    head |= year & shifted(words.among(words.rules.links), -1) & shifted(words.capital, -2)
-    head |= words.where(lambda form: form[0].isalpha() and form[-1].isdigit()) & ~words.tagged(
+    head |= words.where(is_numeral, shifted(words.proper, -1) & words.upper) & ~words.tagged(
         Tag.MATH
     )
-    head |= species(words)
+    head |= shifted(words.proper, -1) & words.tagged(Tag.NUMBER) & ~words.opens_sentence
+    dated = shifted(words.among(words.rules.links), -1) & shifted(words.capital, -2)
+    head |= words.where(str.isdigit, dated & (words.length == 4))
+    mixed = ~words.alphabetic & ~words.tagged(Tag.MATH)
+    head |= words.where(lambda form: form[0].isalpha() and form[-1].isdigit(), mixed)
+    head |= (latin := species(words))
     inner = head | words.tagged(*MODIFIERS, Tag.POSSESSIVE, Tag.MATH)
-    inner |= shifted(species(words), 1) & ~words.tagged(
-        Tag.DETERMINER, Tag.PREPOSITION, Tag.PRONOUN
-    )
-    inner |= words.tagged(Tag.NUMBER) & words.where(str.isalpha)
+    inner |= shifted(latin, 1) & ~words.tagged(Tag.DETERMINER, Tag.PREPOSITION, Tag.PRONOUN)
+    inner |= words.tagged(Tag.NUMBER) & words.alphabetic
     inner |= words.tagged(Tag.ADVERB) & shifted(words.tagged(Tag.ADJECTIVE), 1)
     inner |= words.among(PARTICLES) & shifted(words.proper, -1) & shifted(words.proper, 1)
     return head, inner
@@ -66,8 +65,9 @@ def _heads_and_modifiers(words: Words) -> tuple[Flags, Flags]:
 
 def species(words: Words) -> Flags:
     """Words that could be the second of a Latin name such as "Viola hirta"."""
-    latin = words.where(_LATIN.fullmatch) & shifted(words.capital, -1) & ~words.opens_passage
-    return latin & ~words.tagged(Tag.AUXILIARY, Tag.DETERMINER, Tag.PREPOSITION, Tag.PRONOUN)
+    second = shifted(words.capital, -1) & ~words.opens_passage & ~words.capital
+    second &= ~words.tagged(Tag.AUXILIARY, Tag.DETERMINER, Tag.PREPOSITION, Tag.PRONOUN)
+    return words.where(_LATIN.fullmatch, second)
 
 
 def _noun_phrases(words: Words, head: Flags, inner: Flags) -> Iterator[Spans]:
@@ -81,13 +81,13 @@ def _noun_phrases(words: Words, head: Flags, inner: Flags) -> Iterator[Spans]:
     first = last = np.flatnonzero(inner & ~words.tagged(Tag.POSSESSIVE))
     links = np.zeros(len(first), np.int64)
     continues = shifted((inner | link | article) & ~words.opens_passage, 1)
+    next_links = shifted(link, 1)
     for length in range(1, _LONGEST_LINKED + 1):
         whole = head[last] & ((links > 0) | (length <= _LONGEST_PHRASE) | words.proper[first])
-        yield first[whole], last[whole]
-        going = continues[last] & (links <= 1)
-        first, last = first[going], last[going] + 1
-        links = links[going] + link[last]
-        first, last, links = first[links <= 1], last[links <= 1], links[links <= 1]
+        yield first.compress(whole), last.compress(whole)
+        links = links + next_links[last]
+        going = np.flatnonzero(continues[last] & (links <= 1))
+        first, last, links = first[going], last[going] + 1, links[going]
 
 
 def _set_apart(words: Words) -> Spans:
@@ -118,19 +118,28 @@ def _surnames(names: Names) -> Spans:
 def _well_formed(words: Words, names: Names, first: Ints, last: Ints) -> Flags:
     """Drop what no index would print, and any span that cuts a personal name."""
     rules = words.rules
-    unprintable = np.cumsum(words.where(lambda form: len(form) > _LONGEST_WORD or OPAQUE in form))
+    unprintable = np.cumsum(~printable(words))
     wanted: Flags = unprintable[last] == shifted(unprintable, -1)[first]
     wanted &= ~(words.among(rules.vague) & ~words.proper)[first]
     wanted &= ~names.prefix[first] | _is_title(words, first, last)
     wanted &= ~names.prefix[last] & (names.surname_length[last] <= last - first + 1)
     wanted &= ~(words.among(PARTICLES) & ~words.capital)[first] | (first == last)
-    lettered = words.where(lambda form: len(form) > 1 and not is_initials(form))
-    lettered &= words.where(lambda form: any(map(str.isalpha, form))) & ~words.tagged(Tag.MATH)
+    lettered = words.where(_is_lettered, ~words.alphabetic) | words.alphabetic
+    lettered &= (words.length > 1) & ~words.tagged(Tag.MATH)
     filler = words.among({*rules.filler, *rules.honorifics, *rules.regal}) & words.capital
-    filler |= words.among(rules.filler) | words.where(is_numeral)
+    filler |= words.among(rules.filler) | words.where(is_numeral, words.upper)
     alone = (lettered & (~filler | (names.surname_length > 0))) | words.tagged(Tag.CODE)
     labelled = words.among(rules.filler)[first] & ~lettered[last]
     return wanted & np.where(first == last, alone[first], ~labelled)
+
+
+def printable(words: Words) -> Flags:
+    opaque = words.where(lambda form: OPAQUE in form, ~words.alphabetic)
+    return (words.length <= _LONGEST_WORD) & ~opaque
+
+
+def _is_lettered(form: str) -> bool:
+    return any(map(str.isalpha, form)) and not is_initials(form)
 
 
 def _is_title(words: Words, first: Ints, last: Ints) -> Flags:

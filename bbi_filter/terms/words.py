@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
-from bbi_filter.arrays import Flags, Ints, Keys, changes, shifted
+from bbi_filter.arrays import Flags, Ints, Keys, changes, distinct, one_of, run_numbers, shifted
 from bbi_filter.manuscript import VERBATIM, Manuscript, Role
 from bbi_filter.terms.keys import key_and_factor, span_keys
 from bbi_filter.terms.languages.rules import Rules
-from bbi_filter.terms.tagging import tag_passages
-from bbi_filter.terms.tags import MODIFIERS, NAMES, NOUNS, Tag
+from bbi_filter.terms.tags import NAMES, Tag
 
+_FEW = 3
 _SENTENCE_ENDS = frozenset(".!?。")
 _OPENERS = frozenset("\"'“‘„‚«»([:")
 
@@ -40,56 +41,97 @@ class Words:
 
     def text(self, first: int, last: int) -> str:
         """The words from `first` to `last`, both included, as the passage has them."""
-        passage = self.manuscript.passages[int(self.passage[first])]
-        return passage.text[self.start[first] : self.end[last]]
+        passage = self.manuscript.passages[self.passage.item(first)]
+        return passage.text[self.start.item(first) : self.end.item(last)]
+
+    def texts(self, first: Ints, last: Ints) -> list[str]:
+        passages = self.manuscript.passages
+        spans = self.passage[first].tolist(), self.start[first].tolist(), self.end[last].tolist()
+        return [passages[at].text[start:end] for at, start, end in zip(*spans, strict=True)]
 
     def tagged(self, *tags: Tag) -> Flags:
-        wanted = np.zeros(len(Tag), dtype=bool)
-        wanted[list(tags)] = True
-        return wanted[self.tag]
+        return one_of(self.tag, tags)
 
     def having(self, role: Role) -> Flags:
-        return (self.role & int(role)).astype(np.bool_)
+        held: Flags = self.role & int(role) != 0
+        return held
 
-    def where(self, test: Callable[[str], object]) -> Flags:
-        """Ask `test` once about each distinct form."""
-        return np.fromiter(map(test, self.forms), bool, len(self.forms))[self.form]
+    def where(self, test: Callable[[str], object], within: Flags | None = None) -> Flags:
+        """Ask `test` once about each distinct form. Words not `within` fail without asking."""
+        if within is None:
+            return np.fromiter(map(test, self.forms), bool, len(self.forms)).take(self.form)
+        form = self.form.take(at := np.flatnonzero(within))
+        passed, found = np.zeros(len(self.forms), bool), np.zeros(len(self), bool)
+        passed[form] = True
+        asked = np.flatnonzero(passed).tolist()
+        passed[passed] = np.fromiter(map(test, map(self.forms.__getitem__, asked)), bool)
+        found[at] = passed.take(form)
+        return found
 
     def among(self, wanted: Collection[str]) -> Flags:
         """Whether each word is one of these, given in lower case without a final stop."""
+        numbers = [self.lowers[word] for word in wanted if word in self.lowers]
+        if len(numbers) <= _FEW:
+            return one_of(self.lower, numbers)
         flags = np.zeros(len(self.lowers), dtype=bool)
-        flags[[self.lowers[word] for word in wanted if word in self.lowers]] = True
-        return flags[self.lower]
+        flags[numbers] = True
+        return flags.take(self.lower)
 
     def keys(self, first: Ints, last: Ints) -> Keys:
-        return span_keys(self.key, self._key_and_factor[1], first, last)
+        return span_keys(self.key, self._keys_and_factors[1].take(self.lower), first, last)
+
+    def tally(self, flags: Flags) -> Ints:
+        """For each of `lowers`, in how many of its uses `flags` is true."""
+        return np.bincount(self.lower.compress(flags), minlength=len(self.lowers))
 
     def count_by_word(self, flags: Flags) -> Ints:
-        """For each word, in how many of its uses, in any letter case, `flags` is true."""
-        return np.bincount(self.lower[flags], minlength=len(self.lowers))[self.lower]
-
-    @cached_property
-    def lowers(self) -> dict[str, int]:
-        return _numbered(map(_lower, self.forms))
-
-    @cached_property
-    def lower(self) -> Ints:
-        return np.array([self.lowers[_lower(form)] for form in self.forms], np.int64)[self.form]
+        """The tally for each word."""
+        return self.tally(flags).take(self.lower)
 
     @property
+    def lowers(self) -> dict[str, int]:
+        return self._lowered[0]
+
+    @property
+    def lower(self) -> Ints:
+        """The word's number in `lowers`."""
+        return self._lowered[1]
+
+    @cached_property
+    def _lowered(self) -> tuple[dict[str, int], Ints]:
+        lowers: dict[str, int] = {}
+        numbers = [lowers.setdefault(f.lower().rstrip(".") or f, len(lowers)) for f in self.forms]
+        return lowers, np.array(numbers, np.int64).take(self.form)
+
+    @cached_property
     def key(self) -> Keys:
-        return self._key_and_factor[0]
+        return self._keys_and_factors[0].take(self.lower)
 
     @cached_property
     def vocabulary(self) -> tuple[Keys, Ints, Ints]:
         """The distinct keys, each word's position among them, and each one's number of uses."""
-        return np.unique(self.key, return_inverse=True, return_counts=True)
+        keys, which = distinct(self._keys_and_factors[0])
+        return keys, (which := which.take(self.lower)), np.bincount(which)
 
     @cached_property
-    def _key_and_factor(self) -> tuple[Keys, Keys]:
-        pairs = [key_and_factor(word, self.rules) for word in self.lowers]
-        key, factor = np.array(pairs, dtype=np.uint64).reshape(-1, 2).T
-        return key[self.lower], factor[self.lower]
+    def _keys_and_factors(self) -> tuple[Keys, Keys]:
+        """Of each of `lowers`."""
+        pairs = chain.from_iterable(key_and_factor(word, self.rules) for word in self.lowers)
+        numbers = np.fromiter(pairs, np.uint64)
+        return numbers[::2], numbers[1::2]
+
+    @cached_property
+    def length(self) -> Ints:
+        return self.end - self.start
+
+    @cached_property
+    def alphabetic(self) -> Flags:
+        """Whether a word has nothing but letters."""
+        return self.where(str.isalpha)
+
+    @cached_property
+    def upper(self) -> Flags:
+        return self.where(str.isupper)
 
     @cached_property
     def section(self) -> Ints:
@@ -116,17 +158,17 @@ class Words:
 
     @cached_property
     def sentence(self) -> Ints:
-        return np.cumsum(self.opens_sentence) - 1
+        return run_numbers(self.opens_sentence)
 
     @cached_property
     def capital(self) -> Flags:
-        return self.where(lambda form: form[:1].isupper()) & ~self.having(VERBATIM)
+        initials = np.array(self.forms, "U1")
+        return np.strings.isupper(initials).take(self.form) & ~self.having(VERBATIM)
 
     @cached_property
     def shouted(self) -> Flags:
         """Whether a word stands in a stretch of capitals, as opposed to being an acronym."""
-        upper = self.where(str.isupper)
-        long = self.where(lambda form: len(form) > 2) | self.among(self.rules.connectives)
+        upper, long = self.upper, (self.length > 2) | self.among(self.rules.connectives)
         beside = shifted(upper, 1) | shifted(upper, -1) | self.having(Role.TITLE)
         return upper & long & beside & ~self.having(VERBATIM)
 
@@ -140,97 +182,14 @@ class Words:
     @cached_property
     def proper(self) -> Flags:
         """Whether each word is a name or part of one, judged by all its uses in the book."""
-        uses = self.count_by_word(np.ones(len(self), dtype=bool))
-        named = 2 * self.count_by_word(self.tagged(*NAMES)) > uses
+        named = 2 * self.tally(self.tagged(*NAMES)) > np.bincount(self.lower)
         if self.rules.capital_nouns:
-            return self.capital & (named | self.tagged(Tag.PERSON))
-        upper = self.count_by_word(self.capital & self.telling_case)
-        lower = self.count_by_word(~self.capital & ~self.having(VERBATIM))
-        owner = self.count_by_word(shifted(self.tagged(Tag.POSSESSIVE), 1)) > 0
-        in_prose = self.count_by_word(~self.having(Role.TITLE)) > 0
-        usually = (upper > lower) | ((lower == 0) & (owner | (named & in_prose)))
-        usually |= (lower == 0) & self.tagged(Tag.PERSON, Tag.PLACE)
+            return self.capital & (named.take(self.lower) | self.tagged(Tag.PERSON))
+        upper = self.tally(self.capital & self.telling_case)
+        lower = self.tally(~self.capital & ~self.having(VERBATIM))
+        owner = self.tally(shifted(self.tagged(Tag.POSSESSIVE), 1)) > 0
+        in_prose = self.tally(~self.having(Role.TITLE)) > 0
+        usually = ((upper > lower) | ((lower == 0) & (owner | (named & in_prose)))).take(self.lower)
+        usually |= (lower == 0).take(self.lower) & self.tagged(Tag.PERSON, Tag.PLACE)
         proper: Flags = self.capital & (self.telling_case | usually)
         return proper
-
-
-def analyse(manuscript: Manuscript, numbers: list[int], rules: Rules, pipeline: str) -> Words:
-    """Tag the passages with these numbers."""
-    passages = [manuscript.passages[number] for number in numbers]
-    owner, start, end, tag = tag_passages(passages, pipeline)
-    # With the passages end to end and a gap between them, one offset names any character.
-    text = "\n".join(passage.text for passage in passages)
-    base = np.cumsum([0, *(len(passage.text) + 1 for passage in passages)])
-    roles = np.zeros(len(text) + 1, dtype=np.int32)
-    for offset, passage in zip(base.tolist(), passages, strict=False):
-        roles[offset : offset + len(passage.text)] = passage.role
-        for run in passage.runs:
-            if run.role:
-                roles[offset + run.start : offset + run.end] |= int(run.role)
-    start, end = start + base[owner], end + base[owner]
-    first, last = _compounds(text, start, end, tag)
-    tag = _compound_tags(tag, first, last)
-    owner, start, end = owner[first], start[first], end[last]
-    forms: dict[str, int] = {}
-    spans = zip(memoryview(start), memoryview(end), strict=True)
-    form = np.fromiter((forms.setdefault(text[a:b], len(forms)) for a, b in spans), np.int64)
-    words = Words(
-        manuscript,
-        rules,
-        passage=np.array(numbers, dtype=np.int64)[owner],
-        start=start - base[owner],
-        end=end - base[owner],
-        tag=tag,
-        role=roles[end - 1].astype(np.int64),
-        form=form,
-        forms=list(forms),
-    )
-    _correct_tags(words)
-    return words
-
-
-def _lower(form: str) -> str:
-    return form.lower().rstrip(".") or form
-
-
-def _numbered(items: Iterable[str]) -> dict[str, int]:
-    return {item: number for number, item in enumerate(dict.fromkeys(items))}
-
-
-def _compounds(text: str, start: Ints, end: Ints, tag: Ints) -> tuple[Ints, Ints]:
-    """The first and last token of each word, with `well`, `-`, `known` as one."""
-    joins = np.zeros(len(start), dtype=bool)
-    touches = shifted(end, -1) == start
-    for at in np.flatnonzero((end - start == 1) & touches & shifted(touches, 1)).tolist():
-        if at and text[start[at]] in "-‐‑–/" and Tag.PUNCTUATION not in (tag[at - 1], tag[at + 1]):
-            sides = text[start[at - 1]] + text[start[at + 1]]
-            joins[at] = text[start[at]] in "-‐‑" or (sides.isalpha() and sides.isupper())
-    first = np.flatnonzero(~(joins | shifted(joins, -1)))
-    return first, np.append(first[1:], len(start))[: len(first)] - 1
-
-
-def _compound_tags(tag: Ints, first: Ints, last: Ints) -> Ints:
-    keeps_class = (first == last) | np.isin(tag[last], (*NOUNS, *MODIFIERS, Tag.NUMBER))
-    return np.where(keeps_class, tag[last], Tag.NOUN)
-
-
-def _correct_tags(words: Words) -> None:
-    """Markup knows code and maths. Capitals mislead a tagger, so titles follow the prose."""
-    tag = words.tag
-    tag[words.where(lambda form: not any(map(str.isalnum, form)))] = Tag.PUNCTUATION
-    after_s = shifted(words.where(lambda form: form.endswith("s")), -1)
-    apostrophe = words.among({"'", "’"}) & after_s & shifted(words.tagged(*NOUNS, *MODIFIERS), 1)
-    possessive = (words.among({"'s", "’s"}) | apostrophe) & shifted(words.tagged(*NOUNS), -1)
-    tag[possessive] = Tag.POSSESSIVE
-    title = words.having(Role.TITLE) | (words.where(str.isupper) & ~words.telling_case)
-    votes = np.zeros((len(words.lowers), len(Tag)), dtype=np.int32)
-    prose = ~title & ~words.having(VERBATIM)
-    np.add.at(votes, (words.lower[prose], tag[prose]), 1)
-    outvoted = title & words.capital & (votes.sum(axis=1) > 0)[words.lower]
-    tag[title & words.capital & words.tagged(Tag.VERB) & ~words.opens_passage] = Tag.NOUN
-    tag[outvoted] = votes.argmax(axis=1)[words.lower[outvoted]]
-    within_name = words.capital & words.telling_case & ~words.tagged(*NOUNS, *MODIFIERS)
-    within_name &= shifted(words.tagged(*NAMES), -1) & words.where(lambda form: len(form) > 4)
-    tag[within_name] = Tag.PROPER
-    tag[words.having(Role.CODE)] = Tag.CODE
-    tag[words.having(Role.MATH)] = Tag.MATH

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from bbi_filter.index import Entry, Levels, Locator, Piece, Place, Style
 from bbi_filter.manuscript import Manuscript, Passage, Role
@@ -13,8 +15,7 @@ Link = Callable[[Place], str]
 """The URL of a place; empty for no link."""
 
 
-@dataclass(frozen=True, slots=True)
-class PrintedLocator:
+class PrintedLocator(Struct, frozen=True):
     label: Text
     """A section's name or a page number."""
     before: str = ", "

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from bbi_filter.index import SUBJECTS, Entry, Heading, Index, Levels, Piece, Reference, Style
 from bbi_filter.manuscript import Manuscript
 from bbi_filter.settings import Settings
@@ -39,8 +41,7 @@ class CrossReference(NamedTuple):
     targets: list[Part]
 
 
-@dataclass(frozen=True, slots=True)
-class PrintedEntry:
+class PrintedEntry(Struct, frozen=True):
     heading: Text
     anchor: str
     """Empty unless a cross-reference leads here."""

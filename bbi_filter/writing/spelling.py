@@ -49,9 +49,10 @@ def as_xml(text: Spellable) -> str:
 
 
 def as_html(text: Spellable) -> str:
-    return "".join(map(_html, pieces_of(text)))
+    return "".join(map(_html, [Piece(text)] if isinstance(text, str) else text))
 
 
+@functools.lru_cache(maxsize=1 << 12)  # a section's name stands in many locators
 def _html(piece: Piece) -> str:
     text = as_xml([piece])
     if piece.style is Style.MATH:

@@ -49,6 +49,7 @@ class Templates:
             trim_blocks=True,
             lstrip_blocks=True,
             keep_trailing_newline=True,
+            optimized=False,  # it takes longer than it saves
         )
         self._environment.filters.update(_FILTERS)
         self._settings = settings

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import os
-import tempfile
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
-from unittest.mock import patch
 
 from bbi_filter.composing import compose
 from bbi_filter.evaluation.books import IndexedBook, Trial
@@ -78,9 +75,3 @@ def index_marks(words: Words, settings: Settings) -> list[Mark]:
 def cpu_seconds() -> float:
     """Of this process and of those that it has run."""
     return sum(os.times()[:4])
-
-
-@contextmanager
-def empty_cache() -> Iterator[None]:
-    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, BBI_CACHE_DIR=folder):
-        yield

@@ -24,7 +24,6 @@ from benchmarks.comparison import (
     Specimen,
     Tables,
     cpu_seconds,
-    empty_cache,
     index_marks,
 )
 
@@ -34,10 +33,9 @@ _CHAPTER = Path(__file__).parents[2] / "examples" / "book" / "01-latitude.md"
 
 def warm_up() -> None:
     """Import and load everything, so that the first book's times are like the others'."""
-    with empty_cache():
-        words = read_words(read_book([_CHAPTER], ENGLISH).manuscript, ENGLISH)
-        for method in get_args(Method):
-            _index(words, method, None)
+    words = read_words(read_book([_CHAPTER], ENGLISH).manuscript, ENGLISH)
+    for method in get_args(Method):
+        _index(words, method, None)
 
 
 def methods(specimen: Specimen) -> Measurements:
@@ -101,10 +99,9 @@ def whole_command(specimen: Specimen) -> Measurements:
         return
     bbi = Path(sys.executable).with_name("bbi")
     for method in get_args(Method):
-        with empty_cache():
-            started = cpu_seconds()
-            command: list[Path | str] = [bbi, "index", *specimen.book.files, "--method", method]
-            subprocess.run(command, check=True, capture_output=True)
+        started = cpu_seconds()
+        command: list[Path | str] = [bbi, "index", *specimen.book.files, "--method", method]
+        subprocess.run(command, check=True, capture_output=True)
         yield method, (specimen.length, cpu_seconds() - started)
 
 

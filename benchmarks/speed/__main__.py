@@ -14,7 +14,6 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
-from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -33,7 +32,7 @@ PARTS = ("table", "wide")
 @click.argument("books", nargs=-1, type=click.Path(exists=True, resolve_path=True, path_type=Path))
 @click.option("--part", "parts", type=click.Choice(PARTS), multiple=True, help="[default: both]")
 @click.option("--words", type=click.IntRange(1000), default=200_000, show_default=True)
-@click.option("--runs", type=click.IntRange(1), default=3, show_default=True)
+@click.option("--runs", type=click.IntRange(1), default=5, show_default=True)
 @click.option(
     "--page",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
@@ -51,8 +50,6 @@ def main(
     files = [file for path in books if path not in roots for file in _markdown_files(path)]
     if not files:
         raise click.UsageError("name at least one Markdown book.")
-    if find_spec("torch"):
-        click.echo("PyTorch is installed, so spaCy will import it and be slower.", err=True)
     # An installed package has its bytecode, but a checkout may not.
     compileall.compile_dir(ROOT / "bbi_filter", quiet=1)
     failed = False

@@ -6,11 +6,11 @@ from functools import cached_property
 from itertools import tee
 from pathlib import Path
 
-import msgspec
 import pypandoc
 
 from bbi_filter.manuscript import OPAQUE, Manuscript
 from bbi_filter.reading.ast import read_ast
+from bbi_filter.reading.joining import Joined, encode
 from bbi_filter.reading.nodes import Node
 from bbi_filter.reading.pandoc import Text, read_texts
 from bbi_filter.writing.document.clearing import clear_marks
@@ -67,7 +67,7 @@ def _unmarked(files: Sequence[Path]) -> Iterator[Chapter]:
 
 
 def _document(blocks: Iterable[Node]) -> Node:
-    return {"pandoc-api-version": [1, 23], "meta": {}, "blocks": list(blocks)}
+    return Joined({"pandoc-api-version": [1, 23], "meta": {}, "blocks": list(blocks)})
 
 
 @dataclass
@@ -95,7 +95,7 @@ class Sample:
 
     @cached_property
     def json(self) -> Path:
-        return self.write("book.json", msgspec.json.encode(self.document).decode())
+        return self.write("book.json", encode(self.document).decode())
 
     @cached_property
     def edited_json(self) -> Path:
@@ -104,7 +104,7 @@ class Sample:
         paragraphs = [at for at, block in enumerate(blocks) if block["t"] == "Para"]
         at = paragraphs[len(paragraphs) // 2]
         blocks[at] = node("Para", [*words("This sentence is new. "), *blocks[at]["c"]])
-        return self.write("edited.json", msgspec.json.encode(_document(blocks)).decode())
+        return self.write("edited.json", encode(_document(blocks)).decode())
 
     @cached_property
     def markdown_files(self) -> list[str]:
@@ -137,6 +137,6 @@ class Sample:
         """The text of each file. One run of pandoc writes them all."""
         end = paragraph(_FILE_END)
         document = _document(block for chapter in self.chapters for block in (*chapter, end))
-        given = msgspec.json.encode(document).decode()
+        given = encode(document).decode()
         text = pypandoc.convert_text(given, to, "json", _WRITER_OPTIONS)
         return [part.strip() + "\n" for part in text.split(_FILE_END)[:-1]]

@@ -14,7 +14,7 @@ from benchmarks.speed import peers
 from benchmarks.speed.samples import Sample, Shelf, prose
 from benchmarks.speed.timing import BBI, Case, Cost, bbi, side_by_side
 
-HEADER = ("Case", "Words", "Seconds", "Peak MB", "Target", "Measured", "Met")
+HEADER = ("Case", "Words", "Seconds", "Peak MB", "Measured, and the most allowed", "Met")
 ARTICLE = 5_000
 LONGER = 10
 MOST_MEGABYTES = 500
@@ -53,15 +53,13 @@ def _filter_rows(shelf: Shelf, book: Sample) -> Iterator[Row]:
     yield Row("Filter, one paragraph changed", book.length, warm, [_times(1 / 8, yake)])
     article = shelf.sample("article", ARTICLE)
     case = bbi("html", stdin=article.json)
-    yield Row("Filter, an article, empty cache", article.length, case, [_seconds(1.6)])
+    yield Row("Filter, an article", article.length, case, [_seconds(1.6)])
     long = shelf.sample("long", LONGER * book.length)
     if long.length < 0.99 * LONGER * book.length:
         click.echo(f"No row for a long book: these have only {long.length:,} words.", err=True)
         return
     targets = [_times(LONGER + 1, cold, "the filter"), _megabytes(2000)]
-    yield Row(
-        "Filter, a long book, empty cache", long.length, bbi("html", stdin=long.json), targets
-    )
+    yield Row("Filter, a long book", long.length, bbi("html", stdin=long.json), targets)
 
 
 def _source_rows(book: Sample) -> Iterator[Row]:
@@ -75,7 +73,7 @@ def _other_rows(book: Sample) -> Iterator[Row]:
     pandoc = (pypandoc.get_pandoc_path(), *book.markdown_files, "--to=html")
     yield Row("pandoc alone, Markdown to HTML", book.length, Case(pandoc, book.markdown))
     filtered = Case((*pandoc, "--filter", BBI), book.markdown)
-    yield Row("pandoc with the filter, empty cache", book.length, filtered)
+    yield Row("pandoc with the filter", book.length, filtered)
     if find_spec(peers.PIPELINE):
         yield Row(f"PyTextRank, `{peers.PIPELINE}`", book.length, _peer("pytextrank", book.text))
     else:
@@ -96,7 +94,7 @@ def _mark_and_index(
     for command, *options in (["mark", "--in-place"], ["index"]):
         case = bbi(command, *files, *options, folder=folder)
         targets = [_times(1, yake), _megabytes(MOST_MEGABYTES)]
-        yield Row(f"`bbi {command}`, {name}, empty cache", length, case, targets)
+        yield Row(f"`bbi {command}`, {name}", length, case, targets)
 
 
 def _peer(name: str, text: Path) -> Case:
@@ -123,7 +121,10 @@ def _cells(row: Row, costs: dict[Case, Cost]) -> Sequence[str]:
         f"{row.length:,}" if row.length else "",
         f"{cost.seconds:.2f}",
         f"{cost.megabytes:.0f}",
-        ", ".join(f"{target.most:g} {target.unit}" for target in row.targets),
-        ", ".join(f"{figure:.{3 if figure < 1000 else 4}g}" for _, figure in figures),
+        "; ".join(f"{figure:.{_digits(figure)}g} of {t.most:g} {t.unit}" for t, figure in figures),
         ", ".join("yes" if figure <= target.most else "**no**" for target, figure in figures),
     )
+
+
+def _digits(figure: float) -> int:
+    return 3 if figure < 1000 else 4

@@ -18,7 +18,7 @@ from bbi_filter.progress import progress
 from benchmarks.speed import meter
 
 BBI = str(Path(sysconfig.get_path("scripts"), "bbi"))
-ENOUGH_SECONDS = 15
+ENOUGH_SECONDS = 30
 """A case that has taken this long in all is not run again."""
 
 # Few users set these, and each changes the times.

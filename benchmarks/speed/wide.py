@@ -5,6 +5,7 @@ import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import get_args
 
@@ -13,6 +14,7 @@ import click
 from bbi_filter.progress import progress
 from bbi_filter.settings import Method, Syntax
 from bbi_filter.writing.render import Format
+from benchmarks.speed.peers import PIPELINE
 from benchmarks.speed.samples import Sample
 from benchmarks.speed.shapes import shapes
 from benchmarks.speed.timing import Case, Failure, bbi
@@ -75,38 +77,38 @@ def _cases(book: Sample) -> Iterator[tuple[str, Case]]:
     files = book.markdown_files
     for method in get_args(Method):
         case = bbi("index", *files, "--method", method, folder=book.markdown)
-        yield f"`bbi index --method {method}`, empty cache", case
-
-    # From here on the cache is warm, so that what each case adds stands out.
-    filtered = bbi("html", stdin=book.json).left_in(book.folder / "filtered")
+        yield f"`bbi index --method {method}`", case
+    if find_spec(PIPELINE):
+        cold = bbi("index", *files, "--set", f"pipeline={PIPELINE}", folder=book.markdown)
+        yield f"`bbi index`, `{PIPELINE}`, empty cache", cold
+        cached = cold.left_in(book.folder / "cached")
+        yield f"`bbi index`, `{PIPELINE}`, again", replace(cold, folder=cached)
     for writer in WRITERS:
-        yield f"Filter for `{writer}`", bbi(writer, folder=filtered, stdin=book.json)
+        yield f"Filter for `{writer}`", bbi(writer, stdin=book.json)
 
-    marked = _mark_markdown(book).left_in(book.folder / "marked")
-    warm = shutil.copytree(marked, book.folder / "warm", ignore=shutil.ignore_patterns("bbi.*"))
-    shutil.copytree(book.markdown, warm, dirs_exist_ok=True)
+    plain, marked = book.markdown, _mark_markdown(book).left_in(book.folder / "marked")
     for to in (*get_args(Format), "docx"):
-        yield f"`bbi index --to {to}`", bbi("index", *files, "-t", to, "-o", "out", folder=warm)
+        yield f"`bbi index --to {to}`", bbi("index", *files, "-t", to, "-o", "out", folder=plain)
     for syntax in get_args(Syntax):
-        case = bbi("mark", "--in-place", *files, "--syntax", syntax, folder=warm)
+        case = bbi("mark", "--in-place", *files, "--syntax", syntax, folder=plain)
         yield f"`bbi mark --syntax {syntax}`", case
     yield "`bbi mark --check`", bbi("mark", "--check", *files, folder=marked)
     yield "`bbi unmark`", bbi("unmark", *files, folder=marked)
     yield "`bbi check`", replace(bbi("check", *files, folder=marked), statuses=(0, 1))
-    yield "`bbi review -o`", bbi("review", *files, "-o", "review.html", folder=warm)
+    yield "`bbi review -o`", bbi("review", *files, "-o", "review.html", folder=plain)
 
     terms = _common_words(book)
     listed = str(book.write("terms.txt", "\n".join(terms)))
-    yield "`bbi explain`", bbi("explain", terms[0], *files, folder=warm)
-    yield "`bbi evaluate`", bbi("evaluate", *files, "--against", listed, folder=warm)
+    yield "`bbi explain`", bbi("explain", terms[0], *files, folder=plain)
+    yield "`bbi evaluate`", bbi("evaluate", *files, "--against", listed, folder=plain)
     yield "`bbi import`", bbi("import", listed)
 
-    quarto = shutil.copytree(warm, book.folder / "quarto")
+    quarto = shutil.copytree(plain, book.folder / "quarto")
     project = {"project": {"type": "book"}, "book": {"chapters": [*files, "book-index.md"]}}
     book.write("quarto/_quarto.yml", json.dumps(project))
     book.write("quarto/book-index.md", "# Index\n\n::: {#index}\n:::\n")
     yield "`bbi quarto plan`", bbi("quarto", "plan", folder=quarto)
-    yield "`bbi mdbook`", bbi("mdbook", folder=warm, stdin=_from_mdbook(book))
+    yield "`bbi mdbook`", bbi("mdbook", folder=plain, stdin=_from_mdbook(book))
 
     latex = _mark_latex(book).left_in(book.folder / "marked-latex")
     yield "`bbi mark --check`, LaTeX", bbi("mark", "--check", "main.tex", folder=latex)

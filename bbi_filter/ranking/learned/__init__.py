@@ -7,17 +7,17 @@ import numpy as np
 
 from bbi_filter.arrays import Floats, chance
 from bbi_filter.manuscript import Role
+from bbi_filter.models import MODELS
 from bbi_filter.ranking.learned.fragments import fragments
 from bbi_filter.ranking.learned.lexicon import Lexicon, frequencies
 from bbi_filter.ranking.learned.model import Logits, Model
 from bbi_filter.ranking.learned.reasons import reasons
-from bbi_filter.ranking.learned.screening import Evidence, Shortlist, screen
+from bbi_filter.ranking.learned.screening import Evidence, Shortlist
 from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
 from bbi_filter.settings import Settings
 from bbi_filter.terms.candidates import Candidates
 from bbi_filter.terms.languages.rules import Rules
 from bbi_filter.terms.phrases import MARKED, find_candidates
-from bbi_filter.terms.tagging import MODELS
 from bbi_filter.terms.words import Words
 
 # Chances at which an entry, or a locator, is worth more than it costs; set by cross-validation.
@@ -34,8 +34,7 @@ def rank(words: Words, settings: Settings) -> Ranking:
         return Ranking(candidates, np.zeros(0), np.zeros(0), 0)
     model, lexicon = load(words.rules)
     evidence = Evidence(candidates, lexicon)
-    screened = screen(model.screen, evidence.features)
-    shortlist = evidence.shortlist(screened, model.vocabulary)
+    shortlist = evidence.shortlist(evidence.screened(model.screen), model.vocabulary)
     ranking = as_ranking(candidates, shortlist, model.judge(shortlist))
     return replace(ranking, reasons=functools.partial(reasons, evidence, shortlist, model))
 

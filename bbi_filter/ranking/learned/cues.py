@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bbi_filter.arrays import Columns, Flags, Ints, changes, look_up, shifted
+from bbi_filter.arrays import Columns, Flags, Ints, changes, look_up, runs_of, shifted
 from bbi_filter.manuscript import Role
 from bbi_filter.terms.candidates import Candidates
 from bbi_filter.terms.phrases import MARKED, content_words, species
@@ -23,23 +23,25 @@ def mention_cues(candidates: Candidates) -> Columns:
     rules, closes = words.rules, shifted(words.opens_passage, 1)
 
     def before(flags: Flags, by: int = 1) -> Flags:
-        return (shifted(flags, -by) & ~words.opens_passage)[first]
+        return (shifted(flags, -by) & ~words.opens_passage).take(first)
 
     def after(flags: Flags) -> Flags:
-        return (shifted(flags, 1) & ~closes)[last]
+        return (shifted(flags, 1) & ~closes).take(last)
 
     def exactly(flags: Flags) -> Flags:
         inside = flags & words.is_word
         return flags[first] & flags[last] & ~before(inside & ~article) & ~after(inside)
 
     article, naming = words.among(rules.articles), words.among(rules.naming)
-    content, noun = content_words(words), words.tagged(*NOUNS)
+    content, noun, latin = content_words(words), words.tagged(*NOUNS), species(words)
     quote, listing = words.among(_QUOTES), words.among({",", rules.conjunction})
     opens, ends = ~before(content), ~after(noun)
     title = words.having(Role.TITLE)[last]
     tally = np.cumsum(content)
     in_passage = np.bincount(words.passage, content)[words.passage[last]]
     fills = tally[last] - tally[first] + content[first] >= in_passage
+    sentences, lengths = runs_of(words.opens_sentence)
+    first_sentence = words.opens_passage[sentences].repeat(lengths)
     chapter = np.array([section.level <= 1 for section in words.manuscript.sections])
     return {
         "markup.emphasised": exactly(words.having(Role.EMPHASIS)),
@@ -58,9 +60,7 @@ def mention_cues(candidates: Candidates) -> Columns:
         "structure.whole_line": fills & ~title,
         "structure.under_its_title": _under_own_title(candidates, title),
         "structure.opens_passage": words.opens_passage[first] | before(words.opens_passage),
-        "structure.first_sentence": (words.sentence == _at_start(words.sentence, words.passage))[
-            last
-        ],
+        "structure.first_sentence": first_sentence[last],
         "syntax.opens_phrase": opens,
         "syntax.ends_phrase": ends,
         "syntax.whole_phrase": opens & ends,
@@ -81,8 +81,8 @@ def mention_cues(candidates: Candidates) -> Columns:
         "syntax.before_number": after(words.tagged(Tag.NUMBER, Tag.MATH)),
         "syntax.opens_sentence": words.opens_sentence[first] | before(words.opens_sentence),
         "syntax.listed": before(listing) & after(listing),
-        "form.species": species(words)[last] & (last == first + 1),
-        "form.genus": after(species(words)),
+        "form.species": latin[last] & (last == first + 1),
+        "form.genus": after(latin),
         "form.plural": words.tag[last] == Tag.PLURAL,
         "form.modifier": words.tagged(*MODIFIERS)[last],
         "form.gerund": words.tag[last] == Tag.GERUND,
@@ -102,24 +102,20 @@ def mention_cues(candidates: Candidates) -> Columns:
         "names.with_forename": candidates.names.forename_length[last] > 0,
         "names.after_regal": before(words.among(rules.regal)),
         "names.regal_first": words.among(rules.regal | rules.honorifics)[first],
-        "names.capitals": words.where(str.isupper)[last],
+        "names.capitals": words.upper[last],
     }
 
 
 def mention_measures(candidates: Candidates, cues: Columns) -> Columns:
     """Where each mention stands among the term's others, and in its passage, section and book."""
     words, last, term = candidates.words, candidates.last, candidates.term
-    position, opening = words.position[last], changes(term)
+    position, opening = candidates.position, changes(term)
     gap = np.where(opening, 50_000, np.minimum(position - shifted(position, -1), 50_000))
     line = term * (words.position[-1] + _FAR + 1) + position
     rows = np.arange(len(term))
     nth = rows - candidates.starts[term]
-    burst = np.cumsum(gap > 400, dtype=np.int64) - 1
-    sections, passages = (
-        np.cumsum(changes(term, words.section[last])),
-        np.cumsum(changes(term, words.passage[last])),
-    )
-    at = np.arange(len(words))
+    nth_in_burst, in_burst = _in_runs(gap > 400)
+    nth_in_section, in_section = _in_runs(changes(term, words.section[last]))
     marked = cues["markup.emphasised"] | cues["markup.strong"] | cues["markup.defined"]
     events = {"marked": marked, "title": cues["structure.title"], "naming": cues["syntax.named"]}
     counts = {
@@ -133,13 +129,13 @@ def mention_measures(candidates: Candidates, cues: Columns) -> Columns:
         "next_1000": np.searchsorted(line, line + 1000) - rows,
         "last_200": rows - np.searchsorted(line, line - 200),
         "last_1000": rows - np.searchsorted(line, line - 1000),
-        "in_burst": np.bincount(burst)[burst],
-        "nth_in_burst": rows - _at_start(rows, burst),
-        "in_section": np.bincount(sections)[sections],
-        "nth_in_section": rows - _at_start(rows, sections.astype(np.int64)),
-        "in_passage": np.bincount(passages)[passages],
-        "into_passage": (at - _at_start(at, words.passage))[candidates.first],
-        "into_section": (at - _at_start(at, words.section))[candidates.first],
+        "in_burst": in_burst,
+        "nth_in_burst": nth_in_burst,
+        "in_section": in_section,
+        "nth_in_section": nth_in_section,
+        "in_passage": _in_runs(changes(term, words.passage[last]))[1],
+        "into_passage": _into_run(words.opens_passage, candidates.first),
+        "into_section": _into_run(changes(words.section), candidates.first),
         "passage_length": np.bincount(words.passage)[words.passage[last]],
         "section_length": np.bincount(words.section)[words.section[last]],
         "names_in_sentence": np.bincount(words.sentence, words.proper)[words.sentence[last]],
@@ -160,19 +156,26 @@ def _distance(line: Ints, events: Ints, step: int) -> Ints:
     return distance
 
 
-def _at_start(values: Ints, group: Ints) -> Ints:
-    """For each row, the value of the first row of its run."""
-    opening = changes(group)
-    return values[opening].take(np.cumsum(opening) - 1)
+def _in_runs(opens: Flags) -> tuple[Ints, Ints]:
+    """For each row, its place in its run and the run's length."""
+    starts, lengths = runs_of(opens)
+    return np.arange(len(opens)) - starts.repeat(lengths), lengths.repeat(lengths)
+
+
+def _into_run(opens: Flags, rows: Ints) -> Ints:
+    starts, lengths = runs_of(opens)
+    return rows - starts.repeat(lengths)[rows]
 
 
 def _under_own_title(candidates: Candidates, title: Flags) -> Flags:
     """Whether the title of the mention's section, or of the one above, holds the term."""
     sections = candidates.words.manuscript.sections
     section = candidates.words.section[candidates.last]
+    titled = (candidates.term * len(sections) + section)[title].astype(np.uint64)
+    rows = np.flatnonzero(~title & candidates.most(title)[candidates.term])
+    base, section = candidates.term[rows] * len(sections), section[rows]
     parent = np.array([each.parent or 0 for each in sections])[section]
-    base = candidates.term * len(sections)
-    titled = np.unique((base + section)[title]).astype(np.uint64)
     own, above = (look_up(titled, (base + which).astype(np.uint64)) for which in (section, parent))
-    under: Flags = ~title & ((own >= 0) | (above >= 0))
+    under = np.zeros(len(title), bool)
+    under[rows] = (own >= 0) | (above >= 0)
     return under

@@ -1,10 +1,12 @@
 """What the whole book, and the lexicon, say about each term."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from bbi_filter.arrays import Columns, Flags, Floats, changes, shifted
+from bbi_filter.arrays import Columns, Flags, Floats, changes, one_of, runs_of, shifted, spread
 from bbi_filter.manuscript import Role
 from bbi_filter.ranking.learned.lexicon import Lexicon
 from bbi_filter.terms.aliases import find_aliases
@@ -38,24 +40,27 @@ _NOUN_CLASSES = {
 }
 
 
-def term_features(candidates: Candidates, cues: Columns, lexicon: Lexicon) -> Columns:
-    """Numbers for each term, named `group.feature`."""
+def term_features(candidates: Candidates, lexicon: Lexicon) -> list[Callable[[], Columns]]:
+    """Jobs that each give some numbers for each term, named `group.feature`."""
+    return [
+        partial(_spread, candidates),
+        partial(_wording, candidates, lexicon),
+        partial(_dictionary, candidates, lexicon),
+        partial(_aliases, candidates),
+        partial(_relatives, candidates),
+        partial(_usage, candidates, lexicon),
+        partial(_kind_of_book, candidates),
+    ]
+
+
+def cue_features(candidates: Candidates, cues: Columns) -> Columns:
+    """How many of a term's mentions have each cue."""
     counts = candidates.counts.astype(np.float32)
     shares = {name: candidates.total(cue).astype(np.float32) / counts for name, cue in cues.items()}
     return {
         **shares,
         **{f"{name}_count": np.log1p(np.round(shares[name] * counts)) for name in _COUNTED},
         "markup.first_marked": cues["markup.inside"][candidates.starts],
-        **_spread(candidates),
-        **_wording(candidates, lexicon),
-        **_dictionary(candidates, lexicon),
-        **_aliases(candidates),
-        **_relatives(candidates),
-        **_usage(candidates, lexicon),
-        **{
-            name: np.full(len(candidates), v, np.float32)
-            for name, v in _book_features(candidates.words).items()
-        },
     }
 
 
@@ -82,8 +87,9 @@ def _usage(candidates: Candidates, lexicon: Lexicon) -> Columns:
     return columns
 
 
-def _book_features(words: Words) -> dict[str, float]:
-    """The kind of book: how much of it is markup, names, code and maths."""
+def _kind_of_book(candidates: Candidates) -> Columns:
+    """How much of the book is markup, names, code and maths."""
+    words = candidates.words
     flags = {
         "emphasis": words.having(Role.EMPHASIS),
         "strong": words.having(Role.STRONG | Role.DEFINED),
@@ -94,18 +100,19 @@ def _book_features(words: Words) -> dict[str, float]:
         "titles": words.having(Role.TITLE),
         "narrative": words.among({"was", "had", "war", "hatte", "wurde"}),
     }
-    rates = {f"book.{name}": float(np.log(flag.mean() + 0.001)) for name, flag in flags.items()}
-    return rates | {"book.length": float(np.log(max(len(words), 25_000)))}
+    rates = {name: np.count_nonzero(flag) / len(words) + 0.001 for name, flag in flags.items()}
+    rates["length"] = np.maximum(len(words), 25_000)
+    return {f"book.{name}": np.full(len(candidates), np.log(rates[name]), "f4") for name in rates}
 
 
 def _spread(candidates: Candidates) -> Columns:
     words, term, counts = candidates.words, candidates.term, candidates.counts
-    position, section = words.position[candidates.last], words.section[candidates.last]
+    position, section = candidates.position, words.section[candidates.last]
     line = term * (words.position[-1] + 5000) + position
     rows = np.arange(len(term))
     chapter = np.array(words.manuscript.chapters())[section]
     new_section = changes(term, section)
-    in_section = np.bincount(np.cumsum(new_section))[np.cumsum(new_section)]
+    in_section = (lengths := runs_of(new_section)[1]).repeat(lengths)
     section_size = np.bincount(words.section)[section]
     sections = candidates.total(new_section)
     ends = candidates.starts + counts - 1
@@ -127,32 +134,31 @@ def _spread(candidates: Candidates) -> Columns:
         "structure.chapters": np.log(candidates.total(changes(term, chapter))),
         "structure.best_section": np.log(candidates.most(in_section / (section_size + 200))),
         "structure.best_section_share": candidates.most(in_section) / counts,
-        "structure.in_book_title": np.isin(candidates.keys, _title_keys(words)),
+        "structure.in_book_title": one_of(candidates.keys, _title_keys(words)),
     }
 
 
-def _title_keys(words: Words) -> list[np.uint64]:
+def _title_keys(words: Words) -> set[int]:
     title = words.manuscript.title.replace(":", " ").split()[:20]
     phrases = (" ".join(title[at : at + n]) for at in range(len(title)) for n in (1, 2, 3))
-    return [np.uint64(phrase_key(phrase, words.rules)) for phrase in phrases]
+    return {phrase_key(phrase, words.rules) for phrase in phrases}
 
 
 def _wording(candidates: Candidates, lexicon: Lexicon) -> Columns:
     words, counts = candidates.words, candidates.counts
     first, last = candidates.first[candidates.starts], candidates.last[candidates.starts]
     length = last - first + 1
+    spelled, owner = spread(first, length), np.arange(len(first)).repeat(length)
     keys, which, uses = words.vocabulary
-    zipf = lexicon.frequency.get(keys)[:, 0][which] / 10
-    here = np.log10(uses[which] / len(words) * 1e9)
+    zipf = (lexicon.frequency.get(keys)[:, 0] / 10)[which]
+    here = np.log10(uses / len(words) * 1e9)[which]
     keyness = here - np.maximum(zipf, 1)
 
     def total(values: Floats | Flags) -> Floats:
-        running = np.concatenate([[0.0], np.cumsum(values, dtype=np.float64)])
-        sums: Floats = running[last + 1] - running[first]
-        return sums
+        return np.bincount(owner, values[spelled], len(first)).astype(np.float64)
 
     def has(test: str) -> Floats:
-        return np.minimum(total(words.where(re.compile(test).search)), 1)
+        return np.minimum(total(words.where(re.compile(test).search, ~words.alphabetic)), 1)
 
     rate = np.log10(counts / len(words) * 1e9)
     return {
@@ -194,8 +200,7 @@ def _dictionary(candidates: Candidates, lexicon: Lexicon) -> Columns:
         "dictionary.senses": np.log1p(best[:, 1]),
         "dictionary.depth": best[:, 2],
         **{
-            f"dictionary.{name}": np.isin(best[:, 0], files)
-            for name, files in _NOUN_CLASSES.items()
+            f"dictionary.{name}": one_of(best[:, 0], files) for name, files in _NOUN_CLASSES.items()
         },
     }
 
@@ -203,7 +208,8 @@ def _dictionary(candidates: Candidates, lexicon: Lexicon) -> Columns:
 def _relatives(candidates: Candidates) -> Columns:
     """Words that start alike: a book that says "Virginian" and "Virginia" indexes the second."""
     words = candidates.words
-    root = np.unique([word[:_ROOT] for word in words.lowers], return_inverse=True)[1][words.lower]
+    roots: dict[str, int] = {}
+    root = np.array([roots.setdefault(w[:_ROOT], len(roots)) for w in words.lowers])[words.lower]
     head = candidates.last[candidates.starts]
     _, which, uses = words.vocabulary
     marked = words.having(MARKED | Role.TITLE)
@@ -218,11 +224,11 @@ def _aliases(candidates: Candidates) -> Columns:
     aliases = find_aliases(candidates)
     terms = np.arange(len(candidates))
     together = candidates.counts.copy()
-    for short, long in aliases.acronyms.items():
-        together[short] = together[long] = candidates.counts[short] + candidates.counts[long]
+    short, long = np.array(list(aliases.acronyms.items()), np.int64).reshape(-1, 2).T
+    together[short] = together[long] = candidates.counts[short] + candidates.counts[long]
     return {
-        "aliases.acronym": np.isin(terms, list(aliases.acronyms)),
-        "aliases.long_form": np.isin(terms, list(aliases.acronyms.values())),
-        "aliases.synonym": np.isin(terms, aliases.synonyms),
+        "aliases.acronym": np.isin(terms, short),
+        "aliases.long_form": np.isin(terms, long),
+        "aliases.synonym": np.isin(terms, np.array(aliases.synonyms, np.int64)),
         "aliases.gain": np.log(together / candidates.counts),
     }

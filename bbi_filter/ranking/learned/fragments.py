@@ -35,7 +35,9 @@ def fragments(candidates: Candidates) -> Flags:
     modifier = after(words.tagged(*NOUNS)) & (~words.proper | words.tagged(*MODIFIERS))[last]
     uses, counts = words.count_by_word(words.proper), candidates.counts[candidates.term]
     joined = (last == first + 2) & shifted(words.among({rules.conjunction}), 1)[first]
-    goes_on = words.count_by_word(words.proper & shifted(proper | words.where(is_numeral), 1))
+    goes_on = words.count_by_word(
+        words.proper & shifted(proper | words.where(is_numeral, words.upper), 1)
+    )
     forename = words.among(known_forenames()) & words.proper & (5 * goes_on >= 2 * uses)
     national = words.proper & words.tagged(Tag.ADJECTIVE)
     kinds = (

@@ -37,11 +37,11 @@ class Table:
 
     def get(self, keys: Keys) -> Floats:
         """The row for each key; zeros for an unknown one."""
-        distinct, which = np.unique(short(keys), return_inverse=True)
-        at = look_up(self.keys, distinct)
+        at = look_up(self.keys, short(keys))
         rows = np.zeros((len(at), self.rows.shape[1]), np.float32)
-        rows[at >= 0] = self.rows[at[at >= 0]]
-        return rows[which]
+        known = np.flatnonzero(at >= 0)
+        rows[known] = self.rows.take(at[known], 0)
+        return rows
 
 
 @dataclass
@@ -63,9 +63,7 @@ class Lexicon:
     def save(self, path: Path) -> None:
         tables: dict[str, Table] = vars(self)
         arrays = {name + ".keys": table.keys.astype(np.uint32) for name, table in tables.items()}
-        np.savez_compressed(
-            path, allow_pickle=False, **arrays, **{n: t.rows for n, t in tables.items()}
-        )
+        np.savez(path, allow_pickle=False, **arrays, **{n: t.rows for n, t in tables.items()})
 
 
 def frequencies(rules: Rules) -> Table:

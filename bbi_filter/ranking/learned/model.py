@@ -8,14 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bbi_filter.arrays import Floats, Keys
+from bbi_filter.arrays import Array, Floats, Keys
+from bbi_filter.ranking.learned.perceptron import perceive
 from bbi_filter.ranking.learned.reader import forward, pool_rows
 from bbi_filter.ranking.learned.screening import Shortlist
 from bbi_filter.ranking.learned.trees import Trees
+from bbi_filter.threads import in_parts
 
 Weights = dict[str, Floats]
-_AT_ONCE = 4096
-_TREES = ("headings", "locators")
+_TERMS_AT_ONCE, _MENTIONS_AT_ONCE = 256, 2048
+_SAY_OF_TREES = 0.4
 
 
 class Logits(NamedTuple):
@@ -34,37 +36,42 @@ class Model:
     vocabulary: Keys
     """The words that the readers know."""
     headings: Trees
-    locators: Trees
+    locators: Weights
     readers: list[Weights]
     """Taught alike from different seeds; their mean is steadier than any one."""
 
     def judge(self, shortlist: Shortlist) -> Logits:
         reading = shortlist.reading
-        sample = reading.sample(np.arange(len(reading.terms)))[0]
-        terms = np.mean([forward(reader, sample, pool_rows)[0] for reader in self.readers], axis=0)
-        heading = (terms[:, 0] + self.headings.predict(reading.terms)) / 2
-        parts = (slice(at, at + _AT_ONCE) for at in range(0, len(reading.term), _AT_ONCE))
-        locators = [self.locators.predict(shortlist.in_context(part)) for part in parts]
-        return Logits(heading, terms[:, 1:], np.concatenate(locators))
+
+        def judged(part: slice) -> Floats:
+            sample = reading.sample(np.arange(part.start, part.stop))[0]
+            logits: Floats = np.mean(
+                [forward(one, sample, pool_rows)[0] for one in self.readers], 0
+            )
+            logits[:, 0] += _SAY_OF_TREES * (self.headings.predict(sample.terms) - logits[:, 0])
+            return logits
+
+        def located(part: slice) -> Floats:
+            return np.asarray(perceive(self.locators, shortlist.in_context(part))[:, 0])
+
+        terms = in_parts(judged, len(reading.terms), _TERMS_AT_ONCE)
+        locators = in_parts(located, len(reading.term), _MENTIONS_AT_ONCE)
+        return Logits(terms[:, 0], terms[:, 1:], locators)
 
     @classmethod
     def load(cls, path: Path) -> Model:
-        parts: dict[str, Weights] = {}
+        parts: dict[str, dict[str, Array]] = {}
         with np.load(path) as stored:
             vocabulary = stored["vocabulary"]
-            trees = [Trees(*(stored[f"{kind}-{n}"] for n in Trees._fields)) for kind in _TREES]
             for key in stored:
                 part, slash, name = key.partition("/")
                 if slash:
                     parts.setdefault(part, {})[name] = stored[key]
-        return cls(parts.pop("screen"), vocabulary, trees[0], trees[1], list(parts.values()))
+        screen, headings, locators = map(parts.pop, ("screen", "headings", "locators"))
+        return cls(screen, vocabulary, Trees(**headings), locators, list(parts.values()))
 
     def save(self, path: Path) -> None:
-        parts = {"screen": self.screen} | {f"reader{n}": w for n, w in enumerate(self.readers)}
-        np.savez_compressed(
-            path,
-            allow_pickle=False,
-            vocabulary=self.vocabulary,
-            **{f"{kind}-{n}": a for kind in _TREES for n, a in vars(self)[kind]._asdict().items()},
-            **{f"{part}/{name}": w for part, held in parts.items() for name, w in held.items()},
-        )
+        parts = {"screen": self.screen, "headings": self.headings._asdict()}
+        parts |= {"locators": self.locators} | {f"reader{n}": w for n, w in enumerate(self.readers)}
+        arrays = {f"{part}/{name}": w for part, held in parts.items() for name, w in held.items()}
+        np.savez(path, allow_pickle=False, vocabulary=self.vocabulary, **arrays)

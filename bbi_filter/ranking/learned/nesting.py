@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bbi_filter.arrays import Columns, Floats, Ints, chance
+from bbi_filter.arrays import Columns, Floats, Ints, chance, changes
 from bbi_filter.terms.candidates import Candidates
 
 _NO_SCORE = -10.0
@@ -14,8 +14,8 @@ class Nesting:
     def __init__(self, candidates: Candidates) -> None:
         self._counts = candidates.counts
         self._pairs = {
-            "left": _extensions(candidates.term, candidates.last, -candidates.first),
-            "right": _extensions(candidates.term, candidates.first, candidates.last),
+            "left": _extensions(candidates.term, candidates.last, candidates.by_last),
+            "right": _extensions(candidates.term, candidates.first, candidates.by_first),
         }
 
     def features(self) -> Columns:
@@ -52,11 +52,9 @@ class Nesting:
         return most
 
 
-def _extensions(term: Ints, fixed_end: Ints, reach: Ints) -> tuple[Ints, Ints, Ints]:
+def _extensions(term: Ints, fixed_end: Ints, order: Ints) -> tuple[Ints, Ints, Ints]:
     """Each term with the next longer one at the same end, and how often that happens."""
-    order = np.lexsort((reach, fixed_end))
-    inner, outer = order[:-1], order[1:]
-    nested = fixed_end[inner] == fixed_end[outer]
-    size = len(term) + 1
-    pairs, shared = np.unique(term[inner[nested]] * size + term[outer[nested]], return_counts=True)
+    term, size = term[order], len(term) + 1
+    nested = np.flatnonzero(~changes(fixed_end[order]))
+    pairs, shared = np.unique(term[nested - 1] * size + term[nested], return_counts=True)
     return pairs // size, pairs % size, shared

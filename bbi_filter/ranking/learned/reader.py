@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from bbi_filter.arrays import Floats, Ints, changes, spread
+from bbi_filter.arrays import Array, Floats, Ints, changes, runs_of, spread
 
 REACH = 3
 """How many words on each side of a mention are read."""
-MOST_MENTIONS = 24
+MOST_MENTIONS = 12
 
-# NumPy's arrays when bbi runs and PyTorch's when it learns: one `forward` serves both.
-Array = Any
 Pool = Callable[[Array, Array], tuple[Array, Array]]
 
 
@@ -36,7 +34,7 @@ class Reading(NamedTuple):
         stride = (ends - starts) / counts
         rows = (starts + phase * stride)[term] + nth * stride[term]
         rows = rows.astype(np.int64)
-        parts = self.mentions[rows], self.words[rows], self.tags[rows]
+        parts = self.mentions[rows].astype(np.float32), self.words[rows], self.tags[rows]
         return Reading(self.terms[terms], *parts, term), rows
 
 
@@ -44,11 +42,10 @@ def forward(weights: Mapping[str, Array], reading: Reading, pool: Pool) -> tuple
     """Logits for each term as heading and twice as subheading, and what it saw in each mention."""
 
     def layer(name: str, **inputs: Array) -> Array:
-        return (
-            sum(value @ weights[f"{name}.{part}"] for part, value in inputs.items()) + weights[name]
-        )
+        parts = (value @ weights[f"{name}.{part}"] for part, value in inputs.items())
+        return sum(parts, weights[name])
 
-    neighbours = weights["words"][reading.words] + weights["tags"][reading.tags]
+    neighbours = rows_of(weights["words"], reading.words) + rows_of(weights["tags"], reading.tags)
     context = neighbours.reshape(len(neighbours), -1)
     mention = layer("mention", context=context, cues=reading.mentions).clip(min=0)
     mean, most = pool(mention, reading.term)
@@ -57,8 +54,13 @@ def forward(weights: Mapping[str, Array], reading: Reading, pool: Pool) -> tuple
     return layer("as_heading", term=term), mention
 
 
+def rows_of(table: Array, numbers: Array) -> Array:
+    """NumPy's `take` is three times as quick as its indexing, but PyTorch's means another thing."""
+    return table.take(numbers, 0) if isinstance(table, np.ndarray) else table[numbers]
+
+
 def pool_rows(values: Floats, term: Ints) -> tuple[Floats, Floats]:
     """Each term's mean and maximum."""
-    starts = np.flatnonzero(changes(term))
-    counts = np.diff(starts, append=len(term)).astype(values.dtype)
-    return np.add.reduceat(values, starts) / counts[:, None], np.maximum.reduceat(values, starts)
+    starts, counts = runs_of(changes(term))
+    mean = np.add.reduceat(values, starts) / counts.astype(values.dtype)[:, None]
+    return mean, np.maximum.reduceat(values, starts)

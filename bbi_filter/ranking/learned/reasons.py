@@ -5,9 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from bbi_filter.arrays import Flags, Floats
+from bbi_filter.arrays import Flags, Floats, as_rows
 from bbi_filter.ranking.learned.model import Model
-from bbi_filter.ranking.learned.screening import Evidence, Shortlist, screen
+from bbi_filter.ranking.learned.perceptron import perceive
+from bbi_filter.ranking.learned.screening import Evidence, Shortlist
 
 GROUPS = {
     "markup": "how the text sets it off (emphasis, bold, code, quotation marks)",
@@ -33,8 +34,9 @@ def reasons(evidence: Evidence, shortlist: Shortlist, model: Model, term: int) -
     if term in shortlist.terms:
         row = listed[shortlist.terms.searchsorted(term)]
         return _effects(row, listed, shortlist.names, model.headings.predict)
-    row, others = evidence.features[term], evidence.features[shortlist.terms]
-    effects = _effects(row, others, evidence.names, lambda rows: screen(model.screen, rows)[:, 0])
+    names = list(evidence.features)
+    row, others = as_rows(evidence.features, slice(term, term + 1))[0], listed[:, : len(names)]
+    effects = _effects(row, others, names, lambda rows: perceive(model.screen, rows)[:, 0])
     return [f"It is not among the {len(listed):,} terms that passed a first screening.", *effects]
 
 

@@ -6,8 +6,6 @@ import numpy as np
 
 from bbi_filter.arrays import Floats, Ints
 
-_ROWS_AT_ONCE = 256
-
 
 class Trees(NamedTuple):
     """Full binary trees of one depth, a row each. Node n's children are 2n + 1 and 2n + 2."""
@@ -17,16 +15,17 @@ class Trees(NamedTuple):
     leaf: Floats
 
     def predict(self, rows: Floats) -> Floats:
-        count, inner = self.feature.shape
-        roots = np.arange(count, dtype=np.int32) * inner
-        feature, threshold = self.feature.astype(np.int32).ravel(), self.threshold.ravel()
-        scores = np.zeros(len(rows))
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
-            batch = rows[start : start + _ROWS_AT_ONCE]
-            offsets = np.arange(len(batch), dtype=np.int32)[:, None] * batch.shape[1]
-            node = np.zeros((len(batch), count), np.int32)
-            for _ in range(inner.bit_length()):
-                at = node + roots
-                node = 2 * node + 1 + (batch.take(feature.take(at) + offsets) > threshold.take(at))
-            scores[start : start + len(batch)] = self.leaf[np.arange(count), node - inner].sum(1)
+        """Quickest for a few hundred rows at a time."""
+        columns, row = np.ascontiguousarray(rows.T), np.arange(len(rows))
+        # Each row's node in each tree, numbered within the level across all trees.
+        node = 2 * np.arange(len(self.leaf))[:, None]
+        node = node + (columns[self.feature[:, 0]] > self.threshold[:, :1])
+        for depth in range(1, self.feature.shape[1].bit_length()):
+            level = slice(2**depth - 1, 2 ** (depth + 1) - 1)
+            at = (self.feature[:, level] * len(rows)).take(node)
+            at += row
+            above = columns.take(at) > self.threshold[:, level].take(node)
+            node += node
+            node += above
+        scores: Floats = self.leaf.take(node).sum(0)
         return scores

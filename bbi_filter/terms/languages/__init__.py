@@ -11,7 +11,6 @@ from bbi_filter.terms.languages.detection import detect_language
 from bbi_filter.terms.languages.english import ENGLISH
 from bbi_filter.terms.languages.german import GERMAN
 from bbi_filter.terms.languages.rules import Rules
-from bbi_filter.terms.tagging import shipped_pipeline
 
 log = logging.getLogger(__name__)
 
@@ -39,19 +38,24 @@ def rules_for(language: str) -> Rules:
     return _SHIPPED.get(code) or Rules(code)
 
 
-def pipeline_for(language: str, settings: Settings) -> str:
-    """The folder or package name of the spaCy pipeline to use."""
+def pipeline_for(language: str, settings: Settings) -> str | None:
+    """The folder or package name of the spaCy pipeline to use; none if bbi has its own tagger."""
     code = language_code(language)
     if settings.pipeline and (folder := Path(settings.project, settings.pipeline)).is_dir():
         return str(folder)
     if not settings.pipeline and code in _SHIPPED:
-        return str(shipped_pipeline(code))
+        return None
     genre = "web" if code == "zh" else "news"
     names = [f"{code}_core_{genre}_{size}" for size in ("sm", "md", "lg")]
     names = [settings.pipeline] if settings.pipeline else names
     for name in names:
         if name.isidentifier() and find_spec(name):
             return name
+    if settings.pipeline:
+        raise InputError(
+            f"`pipeline` names {settings.pipeline}, which is no folder and is not installed. "
+            f"If it is one of spaCy's, run `python -m spacy download {settings.pipeline}`."
+        )
     raise InputError(
         f"no spaCy pipeline is installed for the language `{language}`. Install one with "
         f"`python -m spacy download {names[0]}`, or set `pipeline` to another's name or folder."

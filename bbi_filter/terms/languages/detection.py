@@ -5,9 +5,9 @@ from collections import Counter
 
 from bbi_filter.manuscript import Manuscript
 from bbi_filter.terms.languages.english import ENGLISH
-from bbi_filter.terms.tagging import masked
+from bbi_filter.terms.masking import masked
 
-_SAMPLED_PASSAGES = 300
+_SAMPLED_PASSAGES = 150
 _FEWEST_WORDS = 60
 _ENGLISH_MARKERS = (ENGLISH.articles | {"and", "of", "to", "is", "that", "with"}) - {"a", "an"}
 _ENGLISH_SHARE = 0.07  # these words make about 0.18 of English prose, and under 0.03 of others'

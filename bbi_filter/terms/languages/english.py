@@ -20,7 +20,7 @@ _IRREGULAR = dict(
         syntheses:synthesis diagnoses:diagnosis schemata:schema news:news means:means
     """)
 )
-_SIBILANT_E = re.compile(r"(?:(?<=[sxzo])|(?<=[cs]h))e$")
+_SIBILANT_E = ("se", "xe", "ze", "oe", "che", "she")
 _BRITISH = (
     (re.compile(r"(?<=...)our"), "or"),
     (re.compile(r"(?<=...[iy])s(?=ation|ing$|ed$|er?$)"), "z"),
@@ -38,11 +38,14 @@ def stem(word: str) -> str:
         word = word[:-1]
     elif word.endswith("ae"):
         return word[:-1]
-    for pattern, american in _BRITISH:
-        word = pattern.sub(american, word)
+    if "our" in word or "is" in word or "ys" in word or word.endswith("re"):
+        for pattern, american in _BRITISH:
+            word = pattern.sub(american, word)
+    if word[-1] != "e":
+        return word
     if word.endswith("ie") and len(word) > 3:
         return word[:-2] + "y"
-    return _SIBILANT_E.sub("", word) if len(word) > 4 or word[-2] == "x" else word
+    return word[:-1] if word.endswith(_SIBILANT_E) and (len(word) > 4 or word[-2] == "x") else word
 
 
 ENGLISH = Rules(
@@ -112,6 +115,7 @@ ENGLISH = Rules(
         r"(?:called|known as|termed|named|referred to as)|a\.?k\.?a\.?|or simply)(?: an?| the)?"
     ),
     synonym_cues=word_set("also sometimes often otherwise commonly formerly or aka a.k.a"),
+    synonym_verbs=word_set("called known termed named referred simply aka a.k.a"),
     alternatives=frozenset({"(or", ", or", "(or the", ", or the"}),
     unindexed_titles=(
         r"acknowledge?ments?|about the (?:authors?|editors?|reviewers?)|colophon|dedication"

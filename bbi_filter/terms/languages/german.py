@@ -45,6 +45,7 @@ GERMAN = Rules(
     copulas=word_set("ist sind bedeutet bezeichnet genannt"),
     synonym_link=r"(?:, | ?\()(?:oder )?auch(?: genannt)?:?(?: der| die| das| eine?)?",
     synonym_cues=word_set("auch oder"),
+    synonym_verbs=word_set("auch"),
     alternatives=frozenset({"(oder", "oder auch"}),
     unindexed_titles=(
         r"dank(?:sagung(?:en)?)?|impressum|widmung|bibliogra(?:ph|f)ie|literaturverzeichnis"

@@ -63,6 +63,8 @@ class Rules:
     """What stands between two names for one thing."""
     synonym_cues: frozenset[str] = frozenset()
     """Every link, and every one of the `alternatives`, holds one of these words."""
+    synonym_verbs: frozenset[str] = frozenset()
+    """Every link holds one of these too."""
     alternatives: frozenset[str] = frozenset()
     """Links that declare a synonym only between two emphasised terms."""
     unindexed_titles: str = "(?!)"

@@ -1,7 +1,6 @@
 """Putting inlines at places of a manuscript."""
 
 import re
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import groupby
@@ -11,9 +10,10 @@ from bbi_filter.index import Place
 from bbi_filter.manuscript import VERBATIM, Passage, Role
 from bbi_filter.reading.ast import AstManuscript, MarkNode
 from bbi_filter.reading.inlines import Spot, find_spots
+from bbi_filter.reading.joining import JOINT
 from bbi_filter.reading.nodes import Node
 from bbi_filter.writing.document.job import Job
-from bbi_filter.writing.document.nodes import attributes, node, raw_inline
+from bbi_filter.writing.document.nodes import node, raw_inline
 from bbi_filter.writing.locators import anchor_of
 
 TERM_CLASS = "bbi-term"
@@ -50,7 +50,7 @@ def add_anchors(job: Job) -> None:
     lengths: dict[Place, int] = defaultdict(int)
     for locator in job.locators():
         lengths[locator.place] = max(locator.length, lengths[locator.place])
-    spans = {at: node("Span", attributes(anchor_of(at), [TERM_CLASS]), []) for at in lengths}
+    spans = {at: {"t": "Span", "c": [[anchor_of(at), [TERM_CLASS], []], []]} for at in lengths}
     _insert(job.manuscript, spans, lambda passage, places: _terms(passage, places, lengths))
 
 
@@ -91,7 +91,7 @@ def _safe_places(
     searched, safe = -1, None
     for place in places:
         passage = manuscript.passages[place.passage]
-        position = run_at(passage, place.offset)
+        position = passage.run_at(place.offset)
         runs = passage.runs[position : position + 1]
         if any(run.markable and run.start < place.offset for run in runs):
             yield place, place
@@ -110,11 +110,6 @@ def _after_marks(additions: list[tuple[MarkNode, Node]]) -> Iterator[tuple[_Site
         yield _Site(found.holder, point, point), node("Plain", [added]) if block else added
 
 
-def run_at(passage: Passage, offset: int) -> int:
-    """The position of the first run that ends at or after `offset`."""
-    return bisect_left(passage.runs, offset, key=lambda run: run.end)
-
-
 def _point(spot: Spot) -> _Point:
     return (spot.position + 1, 0) if spot.characters is None else (spot.position, spot.characters)
 
@@ -130,8 +125,8 @@ def _after_words(passage: Passage, places: list[Place]) -> Iterator[_Site]:
     for _, offset in places:
         rest = _REST_OF_WORD.match(passage.text, offset)
         end = rest.end() if rest else offset
-        following = runs[min(run_at(passage, end + 1), len(runs) - 1)]
-        holding = runs[min(run_at(passage, end), len(runs) - 1)]
+        following = runs[min(passage.run_at(end + 1), len(runs) - 1)]
+        holding = runs[min(passage.run_at(end), len(runs) - 1)]
         if following.start == end and following.markable and passage.text[end] == " ":
             spaces[end] = Spot(following.origin.inlines, following.origin.first, 0)
         elif not (holding.markable and holding.start < end <= holding.end):
@@ -146,7 +141,7 @@ def _terms(passage: Passage, places: list[Place], lengths: Mapping[Place, int]) 
     """As much of each term as lies, unbroken, in the list that holds its end."""
     stretches = []
     for place in places:
-        start, position = place.offset - lengths.get(place, 0), run_at(passage, place.offset)
+        start, position = place.offset - lengths.get(place, 0), passage.run_at(place.offset)
         run = passage.runs[position]
         while start < run.start and position:
             before = passage.runs[position - 1].origin
@@ -171,6 +166,9 @@ def _rebuilt(holder: list[Node], insertions: list[tuple[_Site, Node]]) -> list[N
         term = _between(holder, start, site.end)
         if term and term[0]["t"] in ("Space", "SoftBreak"):
             result.append(term.pop(0))
+        elif term and term[0]["t"] == "Str" and term[0]["c"].startswith(JOINT):
+            result.append(_cut(JOINT))
+            term[:1] = _between(term[:1], (0, 1), (0, len(term[0]["c"])))
         if term:
             added["c"][1] = term
         result.append(added)
@@ -183,8 +181,15 @@ def _between(holder: list[Node], start: _Point, end: _Point) -> list[Node]:
         return []
     (first, skipped), (last, kept) = start, end
     nodes = holder[first : last + bool(kept)]
+    if kept and first == last:
+        return [_cut(nodes[0]["c"][skipped:kept])]
     if kept:
-        nodes[-1] = node("Str", nodes[-1]["c"][:kept])
+        nodes[-1] = _cut(nodes[-1]["c"][:kept])
     if skipped:
-        nodes[0] = node("Str", nodes[0]["c"][skipped:])
+        nodes[0] = _cut(nodes[0]["c"][skipped:])
     return nodes
+
+
+def _cut(text: str) -> Node:
+    """Part of the author's words, joints and all."""
+    return {"t": "Str", "c": text}

@@ -12,7 +12,7 @@ from bbi_filter.makeindex import format_mark
 from bbi_filter.manuscript import Manuscript, Role
 from bbi_filter.reading.nodes import Node
 from bbi_filter.writing.document.clearing import clear_marks, is_tex
-from bbi_filter.writing.document.inserting import add_raw, run_at
+from bbi_filter.writing.document.inserting import add_raw
 from bbi_filter.writing.document.job import Job
 from bbi_filter.writing.document.nodes import raw_block
 from bbi_filter.writing.document.placing import Slot, place_indexes
@@ -63,7 +63,7 @@ def add_indexes(job: Job) -> None:
 def _ends_a_font(manuscript: Manuscript, place: Place) -> bool:
     """Whether an italic correction, which a line's end must still be able to drop, precedes."""
     passage = manuscript.passages[place.passage]
-    position = run_at(passage, place.offset)
+    position = passage.run_at(place.offset)
     runs = passage.runs[position : position + 1]
     return any(run.markable and run.end == place.offset and run.role & _FONTS for run in runs)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from bbi_filter.reading.joining import without_joints
 from bbi_filter.reading.nodes import Node
 
 
@@ -12,7 +13,7 @@ def attributes(identifier: str = "", classes: Sequence[str] = (), **pairs: str) 
 
 
 def node(kind: str, *content: Any) -> Node:
-    return {"t": kind, "c": content[0] if len(content) == 1 else list(content)}
+    return {"t": kind, "c": without_joints(content[0] if len(content) == 1 else list(content))}
 
 
 def raw_inline(language: str, source: str) -> Node:

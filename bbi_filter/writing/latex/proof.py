@@ -44,5 +44,5 @@ def disturbed_passages(
 
 
 def _content(passage: Passage) -> object:
-    roles = [run[:3] for run in passage.runs if run.role]
+    roles = [(run.start, run.end, run.role) for run in passage.runs if run.role]
     return passage.text, passage.role, passage.section, roles

@@ -1,7 +1,7 @@
 """The points in a Markdown source where a mark looks safe. `proof.py` has the last word."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
@@ -119,7 +119,7 @@ class Gaps:
         source = self._sources.get(passage.file)
         if source is None or number in self._closed:
             return
-        first = bisect_left(passage.runs, offset, key=lambda run: run.end)
+        first = passage.run_at(offset)
         for position in range(first, len(passage.runs)):
             run = passage.runs[position]
             for end in _ends(passage.text, run, offset):

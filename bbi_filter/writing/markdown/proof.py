@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from bbi_filter.makeindex import find_commands
+from bbi_filter.reading.joining import JOINT
 from bbi_filter.reading.nodes import Node
 
 ANCHOR_START, ANCHOR_END = '<a id="bbi-', "</a>"
@@ -81,8 +82,8 @@ class _Bare:
         bare: list[Any] = []
         for previous, node in itertools.pairwise([{"t": ""}, *inlines]):
             kind = node["t"]
-            if kind == "Str":
-                _extend(bare, [node["c"]])
+            if kind in ("Str", "Space"):
+                _extend(bare, [node.get("c", JOINT)])
             elif kind == "Span" and "index" in node["c"][0][1]:
                 self.marks += 1
                 _extend(bare, self._strip(node["c"][1]))
@@ -111,7 +112,7 @@ def _raw(node: Node) -> str:
 
 
 def _extend(bare: list[Any], more: list[Any]) -> None:
-    """Join a word again that a mark has cut."""
+    """Join words again that a mark has parted."""
     if bare and more and isinstance(bare[-1], str) and isinstance(more[0], str):
         more[0] = bare.pop() + more[0]
     bare += more

@@ -1,4 +1,4 @@
-"""Split passages into tokens and give each its class, with a spaCy pipeline."""
+"""Tag passages with a spaCy pipeline: for other languages, or where the author names one."""
 
 from __future__ import annotations
 
@@ -22,38 +22,21 @@ from msgspec import msgpack
 
 from bbi_filter.arrays import Ints
 from bbi_filter.errors import InputError
-from bbi_filter.manuscript import OPAQUE, VERBATIM, Passage
+from bbi_filter.manuscript import Passage
 from bbi_filter.progress import progress
 from bbi_filter.terms.cache import cached
+from bbi_filter.terms.masking import masked
 from bbi_filter.terms.tags import Tag, tag_of
 
 if TYPE_CHECKING:
     from spacy.language import Language
-    from spacy.tokens import Doc
 
-MODELS = Path(__file__).parent.parent / "models"
 # Pieces of bounded size keep memory flat on a huge paragraph, and offsets within 16 bits.
 PIECE = re.compile(r".{1,4000}$|.{1,4000} |.{1,4000}", re.DOTALL)
 # In characters: the least that repays a worker, and what this process tags while one starts.
 _WORTH_A_PROCESS = 250_000
 _HEAD_START = 120_000
 _MOST_PROCESSES = 4
-_ODD_SPACE = re.compile(r"[^\S ]")
-
-
-def shipped_pipeline(language: str) -> Path:
-    return MODELS / language / "pipeline"
-
-
-def masked(passage: Passage) -> str:
-    """The passage's text, offsets kept, with each stretch of code or maths as one word."""
-    parts, at = [], 0
-    for run in passage.runs:
-        if VERBATIM & run.role:
-            parts += [passage.text[at : run.start], "x" * (run.end - run.start)]
-            at = run.end
-    text = "".join(parts) + passage.text[at:]
-    return _ODD_SPACE.sub(" ", text).replace(OPAQUE, "…")
 
 
 def tag_passages(passages: Sequence[Passage], pipeline: str) -> tuple[Ints, Ints, Ints, Ints]:
@@ -78,8 +61,7 @@ def load_pipeline(pipeline: str) -> Language:
     import spacy
 
     try:
-        # bbi's own pipelines have the default tokenizer, which need not be built twice.
-        return spacy.load(pipeline, exclude=["tokenizer"] * Path(pipeline).is_relative_to(MODELS))
+        return spacy.load(pipeline)
     except (OSError, ValueError) as error:
         raise InputError(f"the spaCy pipeline {pipeline} cannot be loaded: {error}") from error
 
@@ -118,23 +100,9 @@ def _ask_worker(texts: Sequence[str], pipeline: str) -> list[bytes]:
 def _tag(texts: Sequence[str], pipeline: str) -> Iterator[bytes]:
     nlp = load_pipeline(pipeline)
     unused = [name for name in ("parser", "lemmatizer") if name in nlp.pipe_names]
-    docs = nlp.pipe(texts, batch_size=16, disable=unused)
-    for doc in docs:
-        rows = doc.to_array(["IDX", "LENGTH", "TAG", "IS_SPACE"])
-        rows[:, 2] = _tags(doc, rows[:, 2].tolist(), nlp)
-        yield rows[rows[:, 3] == 0, :3].astype("<u2").tobytes()
-
-
-def _tags(doc: Doc, labels: list[int], nlp: Language) -> list[int]:
-    if not nlp.meta.get("bbi_tags"):
-        return [tag_of(token) for token in doc]
-    return list(map(_tag_by_label(nlp).__getitem__, labels))
-
-
-@functools.cache
-def _tag_by_label(nlp: Language) -> dict[int, int]:
-    """bbi's own pipelines use the names of `Tag` as their labels."""
-    return {nlp.vocab.strings[tag.name]: tag.value for tag in Tag}
+    for doc in nlp.pipe(texts, batch_size=16, disable=unused):
+        rows = [(token.idx, len(token), tag_of(token)) for token in doc if not token.is_space]
+        yield np.array(rows, "<u2").tobytes()
 
 
 if __name__ == "__main__":

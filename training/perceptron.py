@@ -1,4 +1,4 @@
-"""Teach the screen with PyTorch."""
+"""Teach a perceptron with PyTorch."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,12 +9,10 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 
 from bbi_filter.arrays import Flags, Floats
 from bbi_filter.ranking.learned.model import Weights
-from bbi_filter.ranking.learned.screening import screen
+from bbi_filter.ranking.learned.perceptron import perceive
 from training.network import absorb_scale, scale
 
-WIDTH, EPOCHS, BATCH = 48, 4, 1024
-# Nearly all candidates are no entry; one in so many of those stands for the rest.
-_THINNING = 5
+WIDTH, BATCH = 48, 1024
 
 
 class Sample(NamedTuple):
@@ -24,16 +22,7 @@ class Sample(NamedTuple):
     weights: Floats
 
 
-def sample(features: Floats, labels: Flags, offset: float, weight: float) -> Sample:
-    """From all of one book's candidates."""
-    entry = labels.any(axis=1)
-    kept = entry | (np.arange(len(labels)) % _THINNING == 0)
-    offsets = np.tile(np.array([offset, 0], np.float32), (kept.sum(), 1))
-    weights = np.where(entry, weight, weight * _THINNING)[kept, None]
-    return Sample(features[kept].astype(np.float16), labels[kept], offsets, weights)
-
-
-def teach_screen(samples: Sequence[Sample]) -> Weights:
+def teach_perceptron(samples: Sequence[Sample], epochs: int) -> Weights:
     torch.manual_seed(0)
     features, labels, offsets, shares = (
         torch.from_numpy(np.concatenate(part)) for part in zip(*samples, strict=True)
@@ -43,16 +32,16 @@ def teach_screen(samples: Sequence[Sample]) -> Weights:
     weights = {
         "hidden.features": 0.05 * torch.randn(features.shape[1], WIDTH),
         "hidden": torch.zeros(WIDTH),
-        "as_heading.hidden": 0.1 * torch.randn(WIDTH, 2),
-        "as_heading": torch.full((2,), -5.0),
+        "logits.hidden": 0.1 * torch.randn(WIDTH, labels.shape[1]),
+        "logits": torch.logit((labels * shares).mean(0)),
     }
     optimizer = torch.optim.AdamW(
         [weight.requires_grad_() for weight in weights.values()], weight_decay=0.1, fused=True
     )
-    batches = [rows for _ in range(EPOCHS) for rows in torch.randperm(len(labels)).split(BATCH)]
+    batches = [rows for _ in range(epochs) for rows in torch.randperm(len(labels)).split(BATCH)]
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.006, len(batches), pct_start=0.15)
     for rows in batches:
-        logits = screen(weights, (features[rows].float() - mean) / deviation) + offsets[rows]
+        logits = perceive(weights, (features[rows].float() - mean) / deviation) + offsets[rows]
         optimizer.zero_grad()
         cross_entropy(logits, labels[rows].float(), shares[rows]).backward()
         optimizer.step()
