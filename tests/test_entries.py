@@ -131,6 +131,15 @@ def test_a_family_gathers_under_its_head_noun():
     assert not any(">" in name for name in outline(index_of(text, terms, families=False)))
 
 
+def test_two_spellings_are_one_subheading():
+    text = PAGES.join(
+        ["We mourn the deathbed of Erasmus.", "We saw the death-bed of Erasmus."]
+        + ["Again Erasmus was ill."] * 8
+    )
+    found = outline(index_of(text, ["Erasmus"]))
+    assert [count for name, count in found.items() if ">" in name] == [2]
+
+
 def test_a_long_list_is_divided_by_what_the_passages_say():
     text = PAGES.join(
         [

@@ -16,6 +16,7 @@ from bbi_filter.composing.topics import Topic
 from bbi_filter.index import SUBJECTS, Entry, Heading, Locator, Place, Reference
 from bbi_filter.ranking.result import Ranking
 from bbi_filter.settings import Settings
+from bbi_filter.terms.keys import likeness
 
 NAMES = "names"
 # Repeating an entry this short costs less room than a cross-reference to it.
@@ -83,7 +84,7 @@ class Drafter:
         if settings.subheadings and len(found) > MOST_UNDIVIDED:
             taken = (entry.heading for entry in members.values())
             found, divisions = divide(topic, found, self._aspects, taken)
-        subentries = [*members.values(), *map(self._subentry, divisions)]
+        subentries = self._merged([*members.values(), *map(self._subentry, divisions)])
         return Entry(topic.heading, self._located(found), subentries), members
 
     def _family(self, topic: Topic) -> dict[int, Division]:
@@ -100,6 +101,16 @@ class Drafter:
 
     def _subentry(self, division: Division) -> Entry:
         return Entry(division.heading, self._located(division.discussions))
+
+    def _merged(self, subentries: list[Entry]) -> list[Entry]:
+        """ "Multi-level" and "multilevel" are one subheading."""
+        kept: dict[str, Entry] = {}
+        for entry in subentries:
+            first = kept.setdefault(likeness(entry.heading, self._candidates.words.rules), entry)
+            if first is not entry:
+                both = {x.place: x for x in first.locators + entry.locators}
+                first.locators = sorted(list(both.values())[:MOST_UNDIVIDED])
+        return list(kept.values())
 
     def _extend(self, entry: Entry, topic: Topic) -> None:
         """Add to an entry of the author's the discussions that it lacks, up to a short list."""

@@ -12,7 +12,7 @@ _JOINT, _WORD, _SPACE = JOINT.encode(), b'{"t":"Str","c":"', b'{"t":"Space"}'
 # With its bare quotes, this cannot be part of a JSON string.
 _GAP = b'"},' + _SPACE + b"," + _WORD
 _TITLE = b'{"t":"Header"'
-_AFTER_NO_WORD = re.compile(rb'(\{"t":"\w++)' + _JOINT)
+_AFTER_NO_WORD = re.compile(rb'("t":"\w++)' + _JOINT)
 
 
 class Joined(dict[str, Any]):
