@@ -6,7 +6,6 @@ import sys
 import msgspec
 
 from bbi_filter.errors import InputError
-from bbi_filter.filtering import index_document
 from bbi_filter.reading.joining import decode, encode
 from bbi_filter.reading.nodes import Node
 
@@ -15,6 +14,8 @@ _USAGE = "Use `pandoc book.md --filter bbi -o book.pdf`, or see `bbi --help` for
 
 
 def run_filter(output_format: str) -> None:
+    from bbi_filter.filtering import index_document  # first, while pandoc is still writing
+
     document = decode_document(sys.stdin.buffer.read())
     sys.stdout.buffer.write(encode(index_document(document, output_format)))
 

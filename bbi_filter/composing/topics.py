@@ -1,6 +1,7 @@
 """Decide which terms become entries, and under which name."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -146,9 +147,9 @@ class _NamesTaken:
         if not (words.proper[first[0]] and words.proper[last[0]]):
             return True
         for ends in (first, last):
-            others = self._term_at[ends].tolist()
-            for other in set(others) - {-1}:
-                if others.count(other) >= _SAME_NAME * max(len(rows), candidates.counts[other]):
+            others = self._term_at[ends]
+            for other, shared in Counter(others[others >= 0].tolist()).items():
+                if shared >= _SAME_NAME * max(len(rows), candidates.counts[other]):
                     return False
         self._term_at[first] = self._term_at[last] = term
         return True
