@@ -64,3 +64,8 @@ class Settings(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     decisions: Decisions = field(default_factory=Decisions)
     project: str = "."
     """The folder of `bbi.toml` and the book's other own files. No file or metadata sets it."""
+
+    @property
+    def overrule_draft(self) -> bool:
+        """Whether the author has a say in the index that bbi drafts."""
+        return bool(self.freeze or self.decisions.all())

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch.nn.functional import cross_entropy, embedding_bag
 
-from bbi_filter.arrays import Floats, Ints
+from bbi_filter.arrays import Floats, Ints, distinct
 from bbi_filter.manuscript import VERBATIM, Manuscript, Passage, Role, Section
 from bbi_filter.terms.analysis import tagged_by_pipeline, untagged
 from bbi_filter.terms.languages.rules import Rules
@@ -46,7 +46,7 @@ def train_tagger(passages: Sequence[Passage], teacher: str) -> tuple[Tagger, flo
     abbreviations = _abbreviations(teacher)
     line, labels, book = _lesson(passages, teacher, abbreviations)
     traits = np.column_stack(traits_of(line.forms))
-    keys, which = np.unique(traits.ravel(), return_inverse=True)
+    keys, which = distinct(traits.ravel())
     which = which.reshape(traits.shape)
     books = _books_with(which, line.form[line.places], book)
     known = books >= min(_FEWEST_BOOKS, (book.max() + 1) // 2)

@@ -62,7 +62,7 @@ def check_book(
         findings += _out_of_date(path, saved, fresh, f"Run `bbi index FILES -o {path}`")
     if marker:
         # Exactly the index that `compose` gives `bbi mark`.
-        index = decided.index if settings.freeze or settings.decisions.all() else draft.index
+        index = decided.index if settings.overrule_draft else draft.index
         del ranking, draft, decided  # marking reads the marked book too, and needs the memory
         findings += _stale_marks(marker.plan(index))
     return sorted(findings)

@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 def compose(manuscript: Manuscript, ranking: Ranking | None, settings: Settings) -> Index:
     draft = Draft(manuscript, ranking, settings)
-    if not (settings.freeze or settings.decisions.all()):
+    if not settings.overrule_draft:
         return draft.index
     from bbi_filter.composing.decisions import Decider
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bbi_filter.arrays import Flags, Floats, Ints, changes
+from bbi_filter.arrays import Flags, Floats, Ints, changes, run_numbers
 from bbi_filter.terms.candidates import Candidates
 from bbi_filter.terms.words import Words
 
@@ -61,7 +61,7 @@ class Cells:
 
 def numbered(*columns: Ints) -> Ints:
     """Parts that start wherever a column's value changes, numbered from 0."""
-    return np.cumsum(changes(*columns)) - 1
+    return run_numbers(changes(*columns))
 
 
 def section_parts(words: Words, level: int | None = None) -> Ints:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bbi_filter.arrays import Floats, Ints, Keys, look_up, spread
+from bbi_filter.arrays import Floats, Ints, Keys, distinct, look_up, spread
 from bbi_filter.errors import InputError
 from bbi_filter.manuscript import Manuscript
 from bbi_filter.models import MODELS
@@ -93,9 +93,7 @@ def reference_frequencies(candidates: Candidates, unknown: float) -> Floats:
 
     words, starts = candidates.words, candidates.starts
     lengths = candidates.last[starts] - candidates.first[starts] + 1
-    used, which = np.unique(
-        words.lower[spread(candidates.first[starts], lengths)], return_inverse=True
-    )
+    used, which = distinct(words.lower[spread(candidates.first[starts], lengths)])
     spellings = list(words.lowers)
     try:
         shares = [word_frequency(spellings[word], words.rules.code) or unknown for word in used]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from bbi_filter.arrays import Floats, Ints, shifted
+from bbi_filter.arrays import Floats, Ints, distinct, shifted
 from bbi_filter.method_settings import SegmentsSettings
 from bbi_filter.ranking.cells import numbered, section_parts
 from bbi_filter.terms.patterns import stop_words
@@ -31,7 +31,7 @@ def segment(words: Words, settings: SegmentsSettings) -> Ints:
 def text_tiles(words: Words, step: int, window: int) -> Ints:
     """Cut, at the nearest start of a sentence, where the words on both sides differ most."""
     tokens = np.flatnonzero(words.is_word)
-    stems = np.unique(words.key[tokens], return_inverse=True)[1]
+    stems = distinct(words.key[tokens])[1]
     gaps = np.arange(window, len(tokens) - window + 1, step)
     if not len(gaps):
         return np.zeros(len(words), np.int64)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from bbi_filter.arrays import Floats, Ints, changes, look_up, spread
+from bbi_filter.arrays import Floats, Ints, changes, look_up, runs_of, spread
 from bbi_filter.ranking.cells import Cells
 from bbi_filter.terms.candidates import Candidates
 from bbi_filter.terms.patterns import LONGEST_WU, stretches
@@ -48,9 +48,8 @@ def informativeness(cells: Cells, featured: Mapping[int, Sequence[Counter[int]]]
     `featured` gives a term's snippets, best first, each as the counts of its candidates by key.
     """
     by_context = np.argsort(cells.part, kind="stable")
-    starts = np.flatnonzero(changes(cells.part[by_context]))
+    starts, sizes = runs_of(changes(cells.part[by_context]))
     context = np.searchsorted(cells.part[by_context][starts], cells.part)
-    sizes = np.diff(starts, append=len(by_context))
     lengths = np.sqrt(np.bincount(context, cells.count**2))
     keys, counts = cells.candidates.keys[cells.term][by_context], cells.count[by_context]
     scores = np.zeros(len(cells.row))
