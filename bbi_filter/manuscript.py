@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
-from bbi_filter.index import Mark, Place
+from bbi_filter.index import Mark, Piece, Place
 
 OPAQUE = "\ufffc"
 """Stands in a passage's text for what is not prose: a citation, a reference, an image."""
@@ -99,6 +99,8 @@ class Section:
     identifier: str = ""
     number: str = ""
     """As the book would print it, such as `3.2`; empty if unnumbered."""
+    label: tuple[Piece, ...] = ()
+    """The title without the book's own macros, if its maths may have any."""
 
 
 @dataclass(slots=True)

@@ -137,14 +137,15 @@ def printed(tex: str) -> tuple[Piece, ...]:
             text = LIGATURES.get(text, text)
         if text:
             pieces.append(Piece(text, style))
-    return _merged(pieces)
+    return merged(pieces)
 
 
 def printed_text(tex: str) -> str:
     return "".join(piece.text for piece in printed(tex))
 
 
-def _merged(pieces: list[Piece]) -> tuple[Piece, ...]:
+def merged(pieces: list[Piece]) -> tuple[Piece, ...]:
+    """Neighbours of one style joined, with single spaces and none at either end."""
     texts = [
         Piece(re.sub(r"\s+", " ", "".join(piece.text for piece in group)), style)
         for style, group in groupby(pieces, key=lambda piece: piece.style)

@@ -203,14 +203,29 @@ def test_any_other_writer_gets_the_entries_and_no_dead_link(to):
 
 
 @PANDOCS
-def test_pandoc_keeps_the_marks_of_a_latex_source_only_with_raw_tex(pandoc):
-    source = "\\section{One}A cloud\\index{cloud!cirrus}.\n\n\\printindex"
-    kept, lost = (
-        run(pandoc, "-f", reader, "-F", "bbi", stdin=source).stdout
+def test_latex_input_loses_neither_marks_nor_chapters_unawares(pandoc, tmp_path):
+    (tmp_path / "two.tex").write_text(
+        "\\section{Two}Hail\\index{hail!50\\% ice} falls.\n\n\\input{more}\n\n"
+        "\\begin{figure}\\includegraphics{a}\\caption{Frost}\\end{figure}"
+    )
+    (tmp_path / "more.tex").write_text("Sleet $x\\index{sleet}$ too.")
+    (tmp_path / "book.tex").write_text(
+        "\\documentclass{article}\\newcommand\\ix[1]{#1\\index{#1!cirrus}}\\begin{document}"
+        "\\section{One}A \\ix{cloud}.\n\n\\include{two}\n\n\\printindex"
+        "\\section{Last}\\end{document}"
+    )
+    prelude = run("bbi", "prelude").stdout
+    whole = run(pandoc, "-f", "latex", "-", "book.tex", "-F", "bbi", stdin=prelude, cwd=tmp_path)
+    assert not whole.stderr and "bbi:" not in whole.stdout
+    assert whole.stdout.index(">sleet</span>") < whole.stdout.index("Last")
+    raw, plain = (
+        run(pandoc, "-f", reader, "book.tex", "-F", "bbi", cwd=tmp_path)
         for reader in ("latex+raw_tex", "latex")
     )
-    assert ">cirrus</span>" in kept
-    assert "cirrus" not in lost
+    for output in (" ".join(done.stdout.split()) for done in (whole, raw)):
+        assert all(text in output for text in (">cirrus<", ">50% ice<", "Sleet", "Frost"))
+    assert "bbi prelude" in raw.stderr and "bbi prelude" in plain.stderr
+    assert "prelude" not in run(pandoc, "-F", "bbi", stdin="A cloud\\index{cloud}.").stderr
 
 
 def test_org_links_name_targets():

@@ -146,7 +146,7 @@ def test_files_that_are_listed_or_read_twice_get_no_mark(tmp_path):
 )
 def test_only_missing_set_up_lines_are_added(tmp_path, document_class, preamble, ending, added):
     text = mark(write(tmp_path, document(f"Tide.\n{ending}", preamble, document_class)))
-    assert re.findall(r"(?m)^(.*) % added by bbi$", text) == added
+    assert re.findall(r"(?m)^(?!.*theindex)(.*) % added by bbi$", text) == added
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ COMMANDS = {
     "check": "Lint the index and the marks.",
     "evaluate": "Compare bbi's index with one that a person made.",
     "import": "Add a list of terms to bbi.toml.",
+    "prelude": "Print TeX that makes pandoc keep a LaTeX book's marks.",
     "quarto": "Index a Quarto book.",
     "mdbook": "Run as an mdBook preprocessor.",
 }

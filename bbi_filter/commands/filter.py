@@ -1,12 +1,15 @@
 """`pandoc --filter bbi`: the document comes on standard input and leaves on standard output."""
 
 import codecs
+import os
 import sys
+from pathlib import Path
 
 import msgspec
 
 from bbi_filter.errors import InputError
 from bbi_filter.reading.joining import decode, encode
+from bbi_filter.reading.latex_input import complete
 from bbi_filter.reading.nodes import Node
 
 _OLDEST_API = [1, 22]
@@ -17,6 +20,8 @@ def run_filter(output_format: str) -> None:
     from bbi_filter.filtering import index_document  # first, while pandoc is still writing
 
     document = decode_document(sys.stdin.buffer.read())
+    options = msgspec.json.decode(os.environ.get("PANDOC_READER_OPTIONS", "{}"))
+    complete(document, options.get("extensions", ()), Path())
     sys.stdout.buffer.write(encode(index_document(document, output_format)))
 
 

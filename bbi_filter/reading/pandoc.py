@@ -46,7 +46,7 @@ def read_file(path: Path, input_format: str, sources: Sources) -> Node:
     if input_format == "docbook" and DOCBOOK_NAMESPACE.encode() not in data:
         # Only in this namespace does pandoc read the words of an `indexterm`.
         data = data.replace(b"<indexterm", f'<indexterm xmlns="{DOCBOOK_NAMESPACE}"'.encode())
-    sandbox = ["--sandbox"] if input_format in ("html", "epub") else []
+    sandbox = ["--sandbox"] if input_format in ("html", "epub", "latex+raw_tex") else []
     arguments = [_pandoc(), f"--from={input_format}", "--to=json", *sandbox]
     # A zipped book holds about ten characters for each of its bytes, and others may include more.
     return _run(arguments, data, [str(path)], 10 * len(data), path.parent)[0]

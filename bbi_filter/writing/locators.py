@@ -105,6 +105,7 @@ def _section_names(manuscript: Manuscript) -> list[Text]:
     for passage in manuscript.passages:
         if Role.TITLE in passage.role and passage.text == sections[passage.section].title:
             titles[passage.section] = _styled(passage)
+    titles = [section.label or title for section, title in zip(sections, titles, strict=True)]
     uses = Counter(section.title for section in sections)
     return [
         (*titles[section.parent], Piece(" / "), *title)

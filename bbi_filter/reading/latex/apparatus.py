@@ -47,6 +47,8 @@ class Apparatus:
     """Which of makeidx's macros the book defines itself, and with how many parameters."""
     only_expanded: dict[str, bool] = field(default_factory=dict)
     """For each heading that the author spells with macros: does it stand only in arguments?"""
+    own_index: tuple[object, int] | None = None
+    """The file and line where the book makes `\\index` print something."""
     is_subfile: bool = False
     marked: set[str] = field(default_factory=set)
     """The indexes in which the author has marks."""

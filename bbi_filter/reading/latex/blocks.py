@@ -1,20 +1,21 @@
 """Sections, environments and list items."""
 
 import re
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from bbi_filter.manuscript import OPAQUE, Role
 from bbi_filter.reading.latex import vocabulary
 from bbi_filter.reading.latex.apparatus import Spot
 from bbi_filter.reading.latex.cursor import BLANK_LINE, Cursor, UnbalancedError
+from bbi_filter.reading.latex.labels import label
 from bbi_filter.reading.latex.literal import show_display
 from bbi_filter.reading.latex.marks import without_marks
-from bbi_filter.reading.latex.outline import DEPTHS, Outline
+from bbi_filter.reading.latex.outline import CHAPTER, DEPTHS, Outline
 from bbi_filter.reading.latex.reader import DocumentEnded, Handler, Reader
+from bbi_filter.reading.latex.strangers import kind_of_text, read_parameters
 from bbi_filter.reading.latex.vocabulary import ENVIRONMENTS, Environment
 
 _CATCODE_CHANGE = re.compile(r"`\\?(.) ?=? ?(?:\d+|\\[a-z]+)")
-_CODE_SIGNS = re.compile(r"[=;_<>#]|\w\(")
 _SPECIAL_COLUMN = re.compile(r"[<>]\s*\{[^}]*(\$|\\\(|case|collect)|(?<![a-zA-Z\\])S")
 _LONGEST_PARAMETER = 300
 
@@ -28,13 +29,17 @@ def begin_section(reader: Reader, title: Cursor, depth: int, numbered: bool) -> 
     for group in reader.groups[:]:
         if group.name == "ea" or (group.name != "{" and not group.cursor.source):
             reader.close(group.name)
+    if depth <= CHAPTER:
+        prose.new_page()
     prose.section = number = reader.outline.add(depth, numbered)
     first = len(prose.done)
     block = Role.TITLE | reader.state.block & Role.EXCLUDED
     reader.read_inside(title, role=Role.PLAIN, block=block, safe=False, in_argument=True)
     prose.end_passage()
-    texts = ("".join(draft.parts) for draft in prose.done[first:] if draft.role & Role.TITLE)
-    reader.outline.sections[number].title = " ".join(" ".join(texts).replace(OPAQUE, "").split())
+    drafts = [draft for draft in prose.done[first:] if draft.role & Role.TITLE]
+    section, text = reader.outline.sections[number], " ".join("".join(d.parts) for d in drafts)
+    section.title = " ".join(text.replace(OPAQUE, "").split())
+    section.label = label(drafts, reader.macros)
 
 
 def _section(reader: Reader, cursor: Cursor, name: str) -> None:
@@ -81,15 +86,24 @@ def _item(reader: Reader, cursor: Cursor, name: str) -> None:
         reader.read_argument(label, Role.DEFINED if defines else Role.PLAIN)
         reader.prose.unsettle()
         reader.prose.space()
+        reader.skip_overlay(cursor)
 
 
-def environment_named(reader: Reader, name: str) -> Environment | None:
+def environment_named(reader: Reader, name: str) -> Environment:
     for known in (reader.environments, ENVIRONMENTS):
         if found := known.get(name) or known.get(name.removesuffix("*")):
             return found
     if (role := vocabulary.statement_role(name)) is not None:
         return Environment("prose", role, "h")
-    return Environment("listing") if vocabulary.UNREADABLE.search(name) else None
+    # `\begin{name}` calls `\name`, so any command may serve as an environment.
+    if macro := reader.macros.get(name):
+        if vocabulary.VERBATIM_CODE.search(macro.body):
+            return Environment("listing")
+    elif name in vocabulary.SILENT:
+        return Environment(signature=vocabulary.SILENT[name])
+    elif name in vocabulary.SWITCHES:
+        return Environment("text" if vocabulary.SWITCHES[name] == Role.CODE else "prose")
+    return Environment("listing" if vocabulary.UNREADABLE.search(name) else "unknown")
 
 
 def _begin(reader: Reader, cursor: Cursor, command: str) -> None:
@@ -98,12 +112,12 @@ def _begin(reader: Reader, cursor: Cursor, command: str) -> None:
     environment = environment_named(reader, name)
     if name == "document":
         _begin_document(reader, Spot(cursor.source, start) if cursor.source else None)
-    elif environment and environment.kind not in ("prose", "text"):
+    elif environment.kind not in ("prose", "text", "unknown"):
         _pass_over(reader, cursor, name, environment.kind)
-    elif reader.printing and environment:
-        _enter(reader, cursor, name, environment)
+    elif reader.printing and environment.kind == "unknown":
+        _enter_unknown(reader, cursor, name, environment.role)
     elif reader.printing:
-        _enter_unknown(reader, cursor, name)
+        _enter(reader, cursor, name, environment)
 
 
 def _begin_document(reader: Reader, spot: Spot | None) -> None:
@@ -129,15 +143,24 @@ def _enter(reader: Reader, cursor: Cursor, name: str, environment: Environment) 
         block=state.block | environment.role,
         safe=state.safe and environment.kind == "prose",
         in_argument=state.in_argument or environment.in_argument,
+        galley=reader.prose.new_galley() if vocabulary.FLOATS.fullmatch(name) else state.galley,
     )
     if name == "appendices":
         reader.outline.begin_appendix()
     for letter in environment.signature:
+        reader.skip_overlay(cursor)
+        if letter == "s":
+            cursor.star()
+            continue
         argument = cursor.optional() if letter in "oh" else cursor.argument()
         if argument and letter in "ht" and not re.search(r"[=:_]\S", without_marks(argument.tex())):
             reader.read_passage(argument, Role.TITLE)
         elif argument and letter == "c" and _SPECIAL_COLUMN.search(argument.tex()):
             reader.state = reader.state._replace(safe=False)
+    reader.skip_overlay(cursor)
+    # A slide's title and subtitle may be left out.
+    while name == "frame" and cursor.peek() == "{":
+        reader.read_passage(cursor.argument(), Role.TITLE)
     # A class may give it more parameters than bbi knows of.
     while cursor.source and cursor.text.startswith("{", cursor.at, cursor.end):
         start = cursor.at + 1
@@ -148,30 +171,31 @@ def _enter(reader: Reader, cursor: Cursor, name: str, environment: Environment) 
         reader.prose.unsettle()
 
 
-def _enter_unknown(reader: Reader, cursor: Cursor, name: str) -> None:
-    """It may be a listing, so it takes no mark, and its braces need not pair."""
-    if (content := reader.until_end(cursor, name, comments=False)) is None:
-        _enter(reader, cursor, name, Environment("text"))
+def _enter_unknown(reader: Reader, cursor: Cursor, name: str, role: Role) -> None:
+    """Unless it holds plain prose, it may be a listing, with no marks and unpaired braces."""
+    if (content := reader.until_end(cursor, name)) is None:
+        _enter(reader, cursor, name, Environment("text", role))
         return
     reader.prose.end_passage()
     tex = without_marks(content.tex())
-    reader.files.unknown_words[name] += len(tex.split())
-    if len(_CODE_SIGNS.findall(re.sub(r"\$[^$]*\$", "", tex))) * 5 > len(tex.split()):
+    kind = kind_of_text(reader, tex)
+    safe = kind == "prose" and not vocabulary.PERHAPS_VERBATIM.search(name)
+    if not safe:
+        reader.files.unknown_words[name] += len(tex.split())
+    if kind == "listing":
         show_display(reader, cursor, content)
     else:
-        fault = reader.fault
-        with suppress(UnbalancedError):
-            while content.optional() or content.text.startswith("{", content.at, content.end):
-                if content.text.startswith("{", content.at, content.end):
-                    content.argument()
-            reader.read_inside(content, safe=False)
-        reader.fault = fault
+        fault, state = reader.fault, reader.state
+        with nullcontext() if safe else suppress(UnbalancedError):
+            read_parameters(reader, content)
+            reader.read_inside(content, safe=safe and state.safe, block=state.block | role)
+        reader.fault = reader.fault if safe else fault
     reader.prose.end_passage()
 
 
 def _pass_over(reader: Reader, cursor: Cursor, name: str, kind: str) -> None:
     start = cursor.at
-    content = reader.until_end(cursor, name, comments=kind in ("maths", "picture"))
+    content = reader.until_end(cursor, name, verbatim=kind not in ("maths", "picture"))
     if content is None:
         if cursor.source and reader.printing:
             opening = "\\[" if name == "[" else f"\\begin{{{name}}}"

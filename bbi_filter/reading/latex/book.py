@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +21,10 @@ UNNAMED = "general"
 
 _REACH = 120
 """How many characters after a word that can take no mark its mark may stand."""
+_FARTHEST = 600
+"""How many characters further on it may stand where no nearer word can take it."""
+_WORD_LENGTH = 4
+_MOST_PASSED = 100
 
 
 class Slot(NamedTuple):
@@ -33,8 +37,38 @@ class Slot(NamedTuple):
 
 
 @dataclass
+class LatexManuscript(Manuscript):
+    galleys: list[int] = field(default_factory=list)
+    """For each passage."""
+
+    def markable_place(self, place: Place) -> Place | None:
+        """A word's mark stays on its page. The start of a passage is no word, and may move on."""
+        found = super().markable_place(place)
+        if not place.offset:
+            return found
+        # The text flows on past a float, and so does its mark.
+        last = min(place.passage + _MOST_PASSED, len(self.passages) - 1)
+        while found and found.passage < last and not self._one_galley(place, found):
+            found = super().markable_place(Place(found.passage + 1, 0))
+        return found if found and self.together(place, found) else None
+
+    def together(self, place: Place, later: Place) -> bool:
+        """Whether only a few lines, and no page break that the source shows, part two places."""
+        between = (
+            self.passages[number]
+            for number in range(place.passage, later.passage)
+            if self._one_galley(place, Place(number, 0))
+        )
+        length = sum(len(p.text) + _WORD_LENGTH * p.unread_words for p in between)
+        return self._one_galley(place, later) and length + later.offset - place.offset <= _FARTHEST
+
+    def _one_galley(self, one: Place, other: Place) -> bool:
+        return self.galleys[one.passage] == self.galleys[other.passage]
+
+
+@dataclass
 class LatexBook:
-    manuscript: Manuscript
+    manuscript: LatexManuscript
     paths: Sequence[Path]
     sources: Sources
     apparatus: Apparatus
@@ -79,7 +113,8 @@ def assemble(reader: Reader, paths: Sequence[Path], subject_index: str) -> Latex
     ]
     language = apparatus.language or apparatus.class_language
     sections = reader.outline.finished()
-    manuscript = Manuscript(sections, passages, marks, apparatus.title, apparatus.authors, language)
+    about = apparatus.title, apparatus.authors, language
+    manuscript = LatexManuscript(sections, passages, marks, *about, [d.galley for d in drafts])
     stretches = [draft.stretches for draft in drafts]
     braces = (group for group in reader.groups if group.name == "{" and group.cursor.source)
     fault = reader.fault or next((g.cursor.unbalanced(UNCLOSED, g.at) for g in braces), None)

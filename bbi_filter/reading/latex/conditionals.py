@@ -17,7 +17,7 @@ _FLAG = re.compile(r"\\boolean\s*\{([^}]*)\}")
 _TWO_WAY = (
     "ifthenelse iftoggle ifbool ifblank ifstrempty ifdef ifundef ifcsdef @ifundefined IfFileExists"
     " IfBooleanTF IfValueTF IfNoValueTF IfBooleanT IfValueT IfNoValueT IfBooleanF IfValueF"
-    " IfNoValueF @ifpackageloaded"
+    " IfNoValueF @ifpackageloaded ifglsentryexists ifglsused"
 )
 
 
@@ -120,6 +120,8 @@ def _decide(reader: Reader, name: str, test: Cursor) -> bool | None:
         return not tex
     if name.startswith(("IfValue", "IfBoolean")):
         return tex not in ("", "\\BooleanFalse")
+    if name.startswith("ifgls"):
+        return tex in (reader.spelled_out if name == "ifglsused" else reader.glossary)
     if name == "IfFileExists":
         return True if reader.files.find(tex) else None
     if equal := _EQUAL.fullmatch(tex):

@@ -179,11 +179,16 @@ class Cursor:
         return uncommented(given.tex()).strip() if given else ""
 
     def until(self, pattern: re.Pattern[str], in_files: bool = True) -> Cursor | None:
-        """All before the next match, which is passed over too."""
+        """All before the next match, which is passed over too.
+
+        A match of the group `skip` does not count, and one of `nest` takes another to close it.
+        """
         cursor: Cursor | None = self
+        depth = 0
         while cursor and (in_files or not cursor.source):
             for found in pattern.finditer(cursor.text, cursor.at, cursor.end):
-                if found.lastgroup != "skip":
+                depth += {"skip": 0, "nest": 1}.get(found.lastgroup or "", -1)
+                if depth < 0:
                     passed, cursor.at = cursor.part(cursor.at, found.start()), found.end()
                     self.leave_for(cursor)
                     return passed

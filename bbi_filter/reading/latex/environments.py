@@ -10,19 +10,21 @@ from bbi_filter.reading.latex.reader import Handler, Reader
 from bbi_filter.reading.latex.vocabulary import (
     ENVIRONMENTS,
     UNREADABLE,
+    VERBATIM_CODE,
     Environment,
     statement_role,
 )
 
-_KINDS = ("prose", "text", "picture", "maths", "listing", "comment")
+_KINDS = ("prose", "unknown", "text", "picture", "maths", "listing", "comment")
 """From the most open to marks to the least."""
-_VERBATIM = re.compile(r"verbatim|\\(catcode|dospecials|@makeother|obeyspaces|lst@|FV@)", re.I)
 _OPENED = re.compile(r"\\(begin|end)\s*\{([^}]*)\}")
 _COLLECTS = re.compile(r"\\(setbox|[cC]ollect@[bB]ody|uppercase|MakeUppercase|halign|write)")
 
 
 def _record(reader: Reader, name: str, environment: Environment) -> None:
     known = ENVIRONMENTS.get(name)
+    if name == "theindex":
+        reader.apparatus.defined[name] = 0
     if f"begin {name}" in reader.fixed or (known and known.kind != "prose" and name != "comment"):
         return
     role = environment.role | (known.role if known else Role.PLAIN)
@@ -41,7 +43,7 @@ def _new_environment(reader: Reader, cursor: Cursor, command: str) -> None:
     letters = "".join({"m": "t", "o": "h"}.get(specifier[0], "") for specifier in signature or ())
     inner = _left_open(reader, opening, closing)
     kinds = [environment.kind for environment in inner]
-    if _VERBATIM.search(opening):
+    if VERBATIM_CODE.search(opening):
         kinds.append("listing")
     if (
         opening.count("$") % 2
@@ -83,7 +85,7 @@ def _left_open(reader: Reader, opening: str, closing: str) -> list[Environment]:
             names.remove(name)
     names += [name for name in re.findall(r"\\end([a-zA-Z]+)", closing) if f"\\{name}" in opening]
     names = [n for n in names if n not in ("group", "csname", "graf") and n not in reader.macros]
-    return [environment_named(reader, name) or Environment("text") for name in names]
+    return [environment_named(reader, name) for name in names]
 
 
 def _new_theorem(reader: Reader, cursor: Cursor, command: str) -> None:

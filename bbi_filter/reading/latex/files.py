@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 from bbi_filter.errors import located
@@ -21,6 +22,8 @@ class Files:
         self.sources = sources
         self.folders: list[Path] = []
         """Where names are looked up, innermost `\\import` last."""
+        self.prefixes = {"": None}
+        """What `\\input@path` puts before a name."""
         self.open: list[Cursor] = []
         self.seen: dict[Source, None] = {}
         self.frozen: set[Path] = set()
@@ -61,7 +64,7 @@ class Files:
     def _candidates(self, name: str, suffix: str, within: Path | None) -> Iterator[Path]:
         beside = [cursor.source.path.parent for cursor in self.open[-1:] if cursor.source]
         folders = [within] if within else [*reversed(self.folders), *beside, self.sources.project]
-        for folder in dict.fromkeys(folders):
-            yield folder / (name + suffix)
+        for folder, prefix in product(dict.fromkeys(folders), self.prefixes):
+            yield folder / (prefix + name + suffix)
             if suffix == ".tex":
-                yield folder / name
+                yield folder / (prefix + name)

@@ -28,19 +28,21 @@ def _use(reader: Reader, cursor: Cursor, command: str) -> None:
     key = cursor.word()
     short, long = reader.glossary.get(key, (key, key) if key.isupper() else (OPAQUE, OPAQUE))
     name = command.lower()
-    plural = "s" if name.endswith(("p", "pl")) and short != OPAQUE else ""
+    plural = "s" if name.endswith(("p", "pl", "plural")) and short != OPAQUE else ""
     # A package spells an acronym out where it is first used.
     first = name in ("ac", "acp", "gls", "glspl") and key not in reader.spelled_out
     reader.spelled_out.add(key)
-    if long != short and (first or name.startswith(("acf", "acrfull"))):
+    if long != short and (first or re.search("^acf|full|first", name)):
         text = f"{long}{plural} ({short}{plural})"
     else:
-        text = (long if name.startswith(("acl", "acrlong")) else short) + plural
+        text = (long if re.search("^acl|long", name) else short) + plural
     reader.show(cursor, text[:1].upper() + text[1:] if command[0].isupper() else text)
     reader.prose.unsettle()
 
 
-_USES = "ac acp acs acsp acl aclp acf acfp gls glspl acrshort acrlong acrfull"
+_USES = """ac acp acs acsp acl aclp acf acfp gls glspl glstext glsplural glsfirst acrshort acrlong
+    acrfull acrshortpl acrlongpl acrfullpl glsxtrshort glsxtrlong glsxtrfull glsentryshort
+    glsentrylong glsentrytext"""
 HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("acro", "acrodef", "newacronym", "newabbreviation"), _declare),
     **dict.fromkeys(("newglossaryentry", "DeclareAcronym"), _declare),

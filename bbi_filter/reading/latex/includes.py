@@ -13,6 +13,10 @@ from bbi_filter.tex import printed_text
 
 _BARE_NAME = re.compile(r'"[^"\r\n]*"|(?:[^\s{}\\%]|\\(?!relax|fi\b|else\b|par\b|input\b))+')
 _BEGIN = re.compile(r"\\begin\s*\{document\}|(?P<skip>\\.|%[^\r\n]*)")
+_INPUT_PATH = re.compile(r"\{\s*\\input@path\s*\}|\\input@path")
+_BEAMER = r"""\newcommand\only[1]{#1}\let\uncover\only\let\visible\only\let\structure\only
+\newcommand\pause[1][]{\noindent}\newcommand\frame[2][]{\begin{frame}\relax#2\end{frame}}
+\newcommand\frametitle[2][]{\minisec{#2}}\let\framesubtitle\frametitle"""
 # Language Science Press books name their indexes' macros in a class that is seldom beside them.
 _LANGSCI = r"""\newindex{sbj}{sdx}{snd}{Subject index}\newindex{default}{adx}{and}{Name index}
 \providecommand\is[1]{\index[sbj]{#1}}\providecommand\il[1]{\index[lan]{#1}}
@@ -87,6 +91,8 @@ def include(reader: Reader, cursor: Cursor, command: str) -> None:
         return
     if command != "input":
         reader.prose.end_passage()
+    if command == "include":
+        reader.prose.new_page()
     files.folders.append(folder or (path.parent if "subfile" in command else files.folders[-1]))
     state = reader.state
     # A file is read afresh, even from within an argument or an environment that bbi does not know.
@@ -99,10 +105,25 @@ def include(reader: Reader, cursor: Cursor, command: str) -> None:
         reader.state = reader.state._replace(safe=state.safe, in_argument=state.in_argument)
     if command != "input":
         reader.prose.end_passage()
+    if command == "include":
+        reader.prose.new_page()
 
 
 def _is_chapter(reader: Reader, path: Path) -> bool:
     return bool(re.search(r"\\(chapter|(sub)*section)\b", reader.files.load(path).text))
+
+
+def extend_input_path(reader: Reader, folders: str) -> None:
+    """Learn the `{parts/}{../common/}` of `\\input@path`."""
+    for folder in re.findall(r"\{([^{}]*)\}", folders):
+        reader.files.prefixes[_file_name(reader, folder)] = None
+
+
+def _append(reader: Reader, cursor: Cursor, command: str) -> None:
+    if cursor.take(_INPUT_PATH):
+        extend_input_path(reader, cursor.word())
+    else:
+        reader.unknown(reader, cursor, command)
 
 
 def _listed_file(reader: Reader, cursor: Cursor, command: str) -> None:
@@ -146,6 +167,8 @@ def _document_class(reader: Reader, cursor: Cursor, command: str) -> None:
     apparatus.document_class = name.rpartition("/")[2]
     if apparatus.document_class.startswith("langsci"):
         reader.read(Cursor.over(_LANGSCI))
+    if apparatus.document_class == "beamer":
+        reader.read(Cursor.over(_BEAMER))
     _read_package(reader, cursor, name, ".cls")
 
 
@@ -190,7 +213,8 @@ HANDLERS: dict[str, Handler] = {
     name: handler
     for handler, names in {
         include: """input include subfile subfileinclude InputIfFileExists import subimport
-            inputfrom subinputfrom includefrom subincludefrom includepaper""",
+            inputfrom subinputfrom includefrom subincludefrom includepaper loadglsentries""",
+        _append: "g@addto@macro appto gappto eappto xappto preto gpreto",
         _listed_file: "verbatiminput VerbatimInput lstinputlisting inputminted",
         _end_input: "endinput",
         _document_class: "documentclass LoadClass LoadClassWithOptions",

@@ -2,15 +2,19 @@
 
 import re
 
-from bbi_filter.manuscript import OPAQUE, Role
+from bbi_filter.manuscript import OPAQUE, Role, Run
 from bbi_filter.reading.latex import vocabulary
 from bbi_filter.reading.latex.cursor import BLANK_LINE, Cursor
 from bbi_filter.reading.latex.marks import collect_marks, without_marks
-from bbi_filter.reading.latex.prose import Draft
+from bbi_filter.reading.latex.prose import Draft, Stretch
 from bbi_filter.reading.latex.reader import Handler, Reader
 from bbi_filter.tex import ACCENTS, SYMBOLS, accented
 
 _UPRIGHT = Role.NOTE | Role.LIST | Role.TABLE
+# A list or `center` merges its space with the caption's, unless a mark stands between them.
+_AFTER_CAPTION = re.compile(
+    r"\\(label|index|centering|includegraphics|begin\{tabular|end\{\w*(figure|table))"
+)
 _GLOSS_LINE = re.compile(r"\\\\|" + BLANK_LINE.pattern)
 
 
@@ -36,7 +40,8 @@ def styled(signature: str, role: Role) -> Handler:
         for argument, safe in prose_arguments(cursor, signature):
             reader.read_argument(argument, role, safe)
         # \multicolumn ends by dropping the spaces that a mark would bring back.
-        reader.prose.unsettle() if name == "multicolumn" else reader.settle(cursor)
+        looks_ahead = name == "multicolumn" or name in vocabulary.LETTERSPACING
+        reader.prose.unsettle() if looks_ahead else reader.settle(cursor)
         reader.prose.draft.corrected |= role != Role.CODE and name.startswith(("text", "emph"))
 
     return handle
@@ -49,6 +54,8 @@ def _switch(reader: Reader, cursor: Cursor, name: str) -> None:
 
 def _silent(reader: Reader, cursor: Cursor, name: str) -> None:
     prose_arguments(cursor, vocabulary.SILENT[name])
+    if name == "pagebreak":
+        reader.prose.new_page()
     reader.prose.unsettle()
 
 
@@ -59,6 +66,8 @@ def _space(reader: Reader, cursor: Cursor, name: str) -> None:
 
 def _break(reader: Reader, cursor: Cursor, name: str) -> None:
     reader.prose.end_passage()
+    if name.endswith("page"):
+        reader.prose.new_page()
 
 
 def _new_line(reader: Reader, cursor: Cursor, name: str) -> None:
@@ -108,8 +117,22 @@ def _xspace(reader: Reader, cursor: Cursor, name: str) -> None:
 
 def _passage(reader: Reader, cursor: Cursor, name: str) -> None:
     signature, role = vocabulary.PASSAGES[name]
+    reader.prose.end_passage()
+    first = len(reader.prose.done)
     for argument, safe in prose_arguments(cursor, signature):
         reader.read_passage(argument, role, safe)
+    if role == Role.CAPTION and reader.state.galley and reader.prose.done[first:]:
+        _mark_behind(reader, cursor, reader.prose.done[first])
+
+
+def _mark_behind(reader: Reader, cursor: Cursor, caption: Draft) -> None:
+    """A float may land on any page, so its caption's marks stay in it, where a label would."""
+    reader.prose.caption = caption
+    state, (holder, at) = reader.state, cursor.ahead()
+    if cursor.source and state.safe and _AFTER_CAPTION.match(holder.text, at):
+        end, at = caption.length, cursor.at
+        caption.stretches.append(Stretch(end, end, cursor.source, at, at, state.in_argument))
+        caption.runs = [Run(run.start, run.end, run.role, True) for run in caption.runs]
 
 
 def _note(reader: Reader, cursor: Cursor, name: str) -> None:

@@ -79,6 +79,23 @@ def verbatim_argument(cursor: Cursor) -> Cursor | None:
     return None
 
 
+def macro_arguments(cursor: Cursor, signature: tuple[str, ...]) -> list[Cursor | None]:
+    arguments: list[Cursor | None] = []
+    for specifier in signature:
+        letter, rest = specifier[0], specifier[1:]
+        if letter == "s":
+            arguments.append(Cursor.over("\\BooleanTrue" if cursor.star() else "\\BooleanFalse"))
+        elif letter == "o":
+            arguments.append(cursor.optional() or (Cursor.over(rest) if rest else None))
+        elif letter == "v":
+            arguments.append(verbatim_argument(cursor))
+        elif letter == "u":
+            arguments.append(cursor.delimited(rest))
+        else:
+            arguments.append(cursor.argument())
+    return arguments
+
+
 def inline_code(reader: Reader, cursor: Cursor, name: str) -> None:
     if cursor.text.startswith("*", cursor.at) and name in ("verb", "Verb"):
         cursor.at += 1

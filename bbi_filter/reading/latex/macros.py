@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from string import punctuation
 
 from bbi_filter.manuscript import Role
-from bbi_filter.reading.latex import vocabulary
+from bbi_filter.reading.latex import glossary, vocabulary
 from bbi_filter.reading.latex.blocks import begin_section
 from bbi_filter.reading.latex.cursor import COMMAND, Call, Cursor, Macro, uncommented
-from bbi_filter.reading.latex.literal import inline_code, verbatim_argument
+from bbi_filter.reading.latex.includes import extend_input_path
+from bbi_filter.reading.latex.inline import styled
+from bbi_filter.reading.latex.literal import inline_code, macro_arguments
+from bbi_filter.reading.latex.marks import index_mark
 from bbi_filter.reading.latex.outline import DEPTHS
 from bbi_filter.reading.latex.reader import Handler, Reader
 from bbi_filter.reading.latex.strangers import unknown
@@ -24,6 +27,10 @@ _CATCODES = re.compile(
 )
 _MATHS = re.compile(r"\$[^$]*\$|\\ensuremath\s*\{.*\}", re.DOTALL)
 _ENDS = re.compile(r"\\end\{[^}]*\}|\\[])]|(?<!\\)\$\$?")
+_WRITES = re.compile("index|idx|write|gobble", re.IGNORECASE)
+_ARGUMENTS = r"(\s*(\\@[a-z]+|\[[^][]*\]|\{([^{}]|\{([^{}]|\{[^{}]*\})*\})*\}))*"
+_BY_LETTER = {*vocabulary.LETTERSPACING, "ul", "hl", "st"}
+"""They take their argument apart, and a mark in it too."""
 _SECTIONING = re.compile(r"(?:my)?(part|chapter|(?:sub)*section)", re.IGNORECASE)
 
 
@@ -41,10 +48,18 @@ class _Alias:
 def define(reader: Reader, name: str, macro: Macro) -> None:
     if name in ("printindex", "see", "seealso"):
         reader.apparatus.defined[name] = len(macro.signature)
+    if name == "input@path":
+        extend_input_path(reader, macro.body)
+    if name in reader.fixed:
+        _redefine_fixed(reader, name, macro)
+        return
+    # Whatever else its wrapper does, a glossary's command prints its entry.
+    if name in glossary.HANDLERS and name in _meanings(reader, macro):
+        return
     # What bbi knows of a command says more than a package's internals do.
     known = name in reader.handlers and name not in reader.macros
     internal = reader.files.in_package or "@" in macro.body or "\\begin{exe}" in macro.body
-    if name in reader.fixed or not name or (known and internal):
+    if not name or (known and internal):
         return
     reader.macros[name] = macro
     reader.handlers[name] = _expand
@@ -52,6 +67,40 @@ def define(reader: Reader, name: str, macro: Macro) -> None:
         opening = end.replace("\\end", "\\begin").replace("]", "[").replace(")", "(")
         if macro.body.count(end) % 2 if "$" in end else opening not in macro.body:
             reader.closers.setdefault(end, {})[name] = None
+
+
+def _meanings(reader: Reader, macro: Macro) -> set[str]:
+    """The commands in a body, under their first names."""
+    handlers = ((name, reader.handlers.get(name)) for name in COMMAND.findall(macro.body))
+    return {handler.name if isinstance(handler, _Alias) else name for name, handler in handlers}
+
+
+def _redefine_fixed(reader: Reader, name: str, macro: Macro) -> None:
+    """Such a command keeps its meaning, unless marks would then change what the book prints."""
+    if name == "index" and _prints(reader, macro):
+        if reader.printing and reader.groups:
+            reader.state = reader.state._replace(safe=False)
+        else:
+            reader.macros[name], reader.handlers[name] = macro, _expand
+            reader.apparatus.own_index = reader.spot(reader.files.open[-1])
+    elif name in vocabulary.INLINE and _meanings(reader, macro) & _BY_LETTER:
+        role = vocabulary.INLINE[name][1]
+        reader.handlers[name] = _Alias(styled("t", role), "so")
+
+
+def _prints(reader: Reader, macro: Macro) -> bool:
+    """Whether a definition of `\\index` does more than to pass its entry on, or to drop it."""
+    if reader.files.in_package and "@" in macro.body:
+        return False
+    calls = "|".join(
+        re.escape(name)
+        for name in COMMAND.findall(macro.body)
+        if _WRITES.search(name) or "index" in _meanings(reader, Macro(f"\\{name}"))
+    )
+    if not macro.signature:
+        return not calls and bool(macro.body.strip())
+    rest = re.sub(rf"\\({calls})(?![a-zA-Z]){_ARGUMENTS}", "", macro.body) if calls else macro.body
+    return f"#{len(macro.signature)}" in rest
 
 
 def latex_signature(cursor: Cursor) -> tuple[str, ...]:
@@ -92,6 +141,11 @@ def _new_command(reader: Reader, cursor: Cursor, command: str) -> None:
         define(reader, name, Macro(body, signature))
 
 
+def _new_operator(reader: Reader, cursor: Cursor, command: str) -> None:
+    cursor.star()
+    define(reader, _name(cursor), Macro(f"\\ensuremath{{\\mathrm{{{_body(cursor)}}}}}"))
+
+
 def _def(reader: Reader, cursor: Cursor, command: str) -> None:
     name = _name(cursor)
     parameters = cursor.take(_PARAMETER_TEXT)
@@ -110,13 +164,17 @@ def _let(reader: Reader, cursor: Cursor, command: str) -> None:
         cursor.until(re.compile(r"\\endcsname"))
     found = _LET.match(cursor.word()) if command != "let" else cursor.take(_LET)
     other = found[1].removeprefix("\\") if found else ""
+    if name == "index" and "index" in _meanings(reader, Macro(f"\\{other}")):
+        reader.handlers[name], reader.apparatus.own_index = index_mark, None
+    elif name in reader.fixed and (other in reader.macros or other in vocabulary.INLINE):
+        _redefine_fixed(reader, name, reader.macros.get(other, Macro(f"\\{other}{{#1}}", ("m",))))
     if name in reader.fixed or name in ("csname", "expandafter", ""):
         return
     if reader.files.in_package and name in reader.handlers and name not in reader.macros:
         return
     if name.startswith("if") and other.startswith("if") and other[2:] in reader.flags:
         reader.flags[name[2:]] = reader.flags[other[2:]]
-    if other in reader.macros:
+    if other in reader.macros and reader.handlers.get(other) is _expand:
         define(reader, name, reader.macros[other])
     elif handler := reader.handlers.get(other):
         reader.macros.pop(name, None)
@@ -141,23 +199,6 @@ def _short_verbatim(reader: Reader, cursor: Cursor, command: str) -> None:
         reader.set_fences("" if removes else fence, fence)
 
 
-def _arguments(cursor: Cursor, signature: tuple[str, ...]) -> list[Cursor | None]:
-    arguments: list[Cursor | None] = []
-    for specifier in signature:
-        letter, rest = specifier[0], specifier[1:]
-        if letter == "s":
-            arguments.append(Cursor.over("\\BooleanTrue" if cursor.star() else "\\BooleanFalse"))
-        elif letter == "o":
-            arguments.append(cursor.optional() or (Cursor.over(rest) if rest else None))
-        elif letter == "v":
-            arguments.append(verbatim_argument(cursor))
-        elif letter == "u":
-            arguments.append(cursor.delimited(rest))
-        else:
-            arguments.append(cursor.argument())
-    return arguments
-
-
 def _is_plain(reader: Reader, macro: Macro) -> bool:
     names = COMMAND.findall(_MATHS.sub("", macro.body))
     return all(specifier[0] in "smo" for specifier in macro.signature) and all(
@@ -178,7 +219,7 @@ def _expand(reader: Reader, cursor: Cursor, name: str) -> None:
     if not macro.signature and cursor.source and reader.printing and _CATCODES.search(macro.body):
         inline_code(reader, cursor, name) if cursor.peek() in '{|!+"' else reader.prose.unsettle()
         return
-    arguments = _arguments(cursor, macro.signature)
+    arguments = macro_arguments(cursor, macro.signature)
     if (
         (title := _SECTIONING.fullmatch(name))
         and arguments
@@ -210,6 +251,7 @@ HANDLERS: dict[str, Handler] = {
         NewExpandableDocumentCommand""".split(),  # noqa: SIM905
         _new_command,
     ),
+    "DeclareMathOperator": _new_operator,
     **dict.fromkeys(("def", "gdef", "edef", "xdef"), _def),
     **dict.fromkeys(("let", "LetLtxMacro", "NewCommandCopy", "RenewCommandCopy"), _let),
     **dict.fromkeys(("newmintinline", "CustomVerbatimCommand"), _new_code_command),

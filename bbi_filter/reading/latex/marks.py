@@ -9,6 +9,8 @@ from bbi_filter.reading.latex.reader import Handler, Reader
 from bbi_filter.reading.ownership import without
 from bbi_filter.tex import closing_brace
 
+_LONGEST_ENTRY = 500
+"""A longer one is read as any argument is, lest each seek its brace to the end of the file."""
 _UNPLACED = Place(0, 0)
 
 
@@ -43,7 +45,8 @@ def index_mark(reader: Reader, cursor: Cursor, name: str) -> None:
     if not holder.text.startswith("{", at):
         return
     # From running text TeX reads the entry verbatim, so that `%` starts no comment.
-    end = closing_brace(holder.text, at + 1) if holder.source else -1
+    reach = min(holder.end, at + _LONGEST_ENTRY)
+    end = closing_brace(holder.text, at + 1, reach) if holder.source else -1
     if 0 <= end < holder.end:
         entry, holder.at = holder.text[at + 1 : end], end + 1
     else:
@@ -52,6 +55,7 @@ def index_mark(reader: Reader, cursor: Cursor, name: str) -> None:
 
 
 def _make_index(reader: Reader, cursor: Cursor, name: str) -> None:
+    reader.handlers["index"], reader.apparatus.own_index = index_mark, None
     options = cursor.options()
     if "multind" in reader.apparatus.packages:
         options = cursor.word()

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from itertools import count
 from typing import NamedTuple
 
 from bbi_filter.index import Mark
@@ -32,6 +33,8 @@ class State(NamedTuple):
     block: Role = Role.PLAIN
     safe: bool = True
     in_argument: bool = False
+    galley: int = 0
+    """That of the float or slide being read, if any."""
 
 
 class Stretch(NamedTuple):
@@ -60,6 +63,8 @@ class Draft:
     notes: list[Draft] = field(default_factory=list)
     role: Role = Role.PLAIN
     section: int = 0
+    galley: int = 0
+    """Text of one galley flows together. A new page starts another, and a float has its own."""
     spot: tuple[object, int] = ("", 0)
     unread_words: int = 0
     spaced: bool = False
@@ -77,6 +82,10 @@ class Prose:
         self.done: list[Draft] = []
         self.draft = Draft()
         self.section = 0
+        self.galley = 0
+        self.caption: Draft | None = None
+        """One that has just ended. The marks that follow it are its own."""
+        self._galleys = count(1)
         self.shorthands = False
         """Whether babel makes `"a` an umlaut."""
 
@@ -121,6 +130,7 @@ class Prose:
             return
         if not draft.length:
             draft.role, draft.section = state.block, self.section
+            draft.galley = state.galley or self.galley
         if draft.corrected:
             self.withdraw_spot()
             draft.corrected = False
@@ -152,14 +162,21 @@ class Prose:
             draft.stretches.pop()
 
     def mark(self, mark: Mark) -> None:
-        self.draft.marks.append((self.draft.length, mark))
+        holder = self.caption if self.caption and not self.draft.length else self.draft
+        holder.marks.append((holder.length, mark))
+
+    def new_galley(self) -> int:
+        return next(self._galleys)
+
+    def new_page(self) -> None:
+        self.galley = self.new_galley()
 
     def unread(self, tex: str) -> None:
         holder = self.draft if self.draft.length or not self.done else self.done[-1]
         holder.unread_words += len(tex.split())
 
     def end_passage(self) -> None:
-        draft = self.draft
+        draft, self.caption = self.draft, None
         if not draft.length and not draft.notes:
             return
         self.space()

@@ -35,6 +35,7 @@ MOST_EXPANSION, _FREE_EXPANSION = 20, 3_000_000
 
 _MATHS_ENDS = {"[": ("\\]",), "(": ("\\)", "$"), "$$": ("$$",)}
 _END = re.compile(r"\\end\s*\{([^{}]*)\}")
+_OVERLAY = re.compile(r"<[^<>{}$\\\r\n]{1,80}>")
 _LONG_TEXT = re.compile(r".{2000}[^\s~]*+", re.DOTALL)
 _TEXT, _WORD, _SYMBOL, _COMMENT, _PARAMETER = range(1, 6)
 
@@ -107,6 +108,8 @@ class Reader:
                     self._text(cursor, token[0], token.start())
                 elif kind in (_WORD, _SYMBOL):
                     name = token[kind]
+                    if kind == _WORD:
+                        self.skip_overlay(cursor)
                     self.handlers.get(name, self.unknown)(self, cursor, name)
                 elif kind == _PARAMETER:
                     self._parameter(cursor, int(token[kind]))
@@ -114,6 +117,11 @@ class Reader:
                     self._special(cursor, token[0])
         finally:
             self._depth -= 1
+
+    def skip_overlay(self, cursor: Cursor) -> None:
+        """In beamer, `<2->` may follow any command, and says on which slides it acts."""
+        if self.apparatus.document_class == "beamer":
+            cursor.take(_OVERLAY)
 
     def read_inside(self, cursor: Cursor, **changes: Any) -> None:
         """Read a fragment as a group of its own, with these changes to the state."""
@@ -185,7 +193,7 @@ class Reader:
                 return True
         return False
 
-    def until_end(self, cursor: Cursor, name: str, comments: bool = True) -> Cursor | None:
+    def until_end(self, cursor: Cursor, name: str, verbatim: bool = False) -> Cursor | None:
         """All before the end of an environment or of maths, or a macro that stands for that end."""
         outermost = cursor
         while outermost.outer:
@@ -193,7 +201,7 @@ class Reader:
         # To seek an end again that the file does not have would take quadratic time.
         search = name, outermost.source, outermost.end
         in_files = search not in self._endless and self._may_end(outermost, name)
-        content = cursor.until(self._closer(name, comments), in_files)
+        content = cursor.until(self._closer(name, verbatim), in_files)
         if content is None and outermost.source:
             self._endless.add(search)
         return content
@@ -207,12 +215,15 @@ class Reader:
         ahead = self._last_ends[source].get(name, -1) >= cursor.at
         return ahead or f"\\end{{{name}}}" in self.closers
 
-    def _closer(self, name: str, comments: bool) -> re.Pattern[str]:
+    def _closer(self, name: str, verbatim: bool) -> re.Pattern[str]:
         ends = _MATHS_ENDS.get(name, (f"\\end{{{name}}}",))
         patterns = [re.escape(end).replace(r"\{", r"\s*\{") for end in ends]
         macros = (macro for end in ends for macro in self.closers.get(end, ()))
         patterns += [re.escape(f"\\{macro}") + "(?![a-zA-Z])" for macro in macros]
-        return re.compile("|".join(patterns) + r"|(?P<skip>\\[\\%$]|%[^\r\n]*)" * comments)
+        if not verbatim:
+            patterns.append(rf"(?P<nest>\\begin\s*\{{{re.escape(name)}\}})")
+            patterns.append(r"(?P<skip>\\[\\%$]|%[^\r\n]*)")
+        return re.compile("|".join(patterns))
 
     def spot(self, cursor: Cursor) -> tuple[object, int]:
         """The file and line, also from within a macro's body."""

@@ -1,10 +1,10 @@
-"""Commands that neither bbi nor the book defines."""
+"""Commands and environments that neither bbi nor the book defines."""
 
 import re
 
 from bbi_filter.manuscript import OPAQUE, Role
 from bbi_filter.reading.latex import vocabulary
-from bbi_filter.reading.latex.cursor import Cursor
+from bbi_filter.reading.latex.cursor import Cursor, uncommented
 from bbi_filter.reading.latex.literal import inline_code, show_display
 from bbi_filter.reading.latex.marks import collect_marks, without_marks
 from bbi_filter.reading.latex.reader import Reader
@@ -17,6 +17,17 @@ _QUANTITY = re.compile(rf"(?:[ \t]*+(?:(?:{_KEYWORD})?\s*+{_NUMBER}|(?:{_KEYWORD
 _KEY = re.compile(r"[=_]|\w[:/]\w|^\W*[\d.]+\s*[a-z]{0,2}\W*$|^[^ ]*\w\.\w|^[a-z]+[A-Z\d][^ ]*$")
 _LITERAL = re.compile("verb|code|inline|tt|url|link|path", re.IGNORECASE)
 _BETWEEN_ARGUMENTS = re.compile(r"\([-+\d\s.,a-z]{1,20}\)(?=[{(\[])|=\s*(?=[{\[])")
+_INPUT = re.compile(r"\\input(?![a-zA-Z@])\s*+\{?([^{}\s\\]*)\}?")
+_SAMPLE = 5000
+_PLACEMENT = re.compile(r"\*|\([^()]{0,40}\)|<[^<>]{0,80}>")
+_STRUCTURE = re.compile(
+    r"\\(chapter|(sub)*section|include|subfile|(sub)?import|item|footnote|cite[pt]?)(?![a-zA-Z])"
+    r"|\\begin\{(figure|table|equation|verbatim|lstlisting|minted)\*?\}"
+)
+_NO_WORDS = re.compile(r"\$[^$]*\$|\\\[[^][]*\\\]|\\[a-zA-Z]++(\[[^][]*\])?(\{[^{}\s]*\})?|\\.")
+_CODE_SIGNS = re.compile(r"[=_<>#]|\w\(|[)\]}];")
+_RUN_OF_WORDS = re.compile(r"(?<!\S)(?:[^\W\d_][\w'’-]*+[,;:]?\s++){3}[^\W\d_]")
+_SENTENCE_END = re.compile(r"[^\W\d][.?!:…]['\"”’»)}]*(\s|$)")
 _ENDED_BY = {
     "csname": "\\endcsname", "ExplSyntaxOn": "\\ExplSyntaxOff", "xy": "\\endxy",
     "beginpicture": "\\endpicture", "begingl": "\\endgl", "pspicture": "\\endpspicture",
@@ -64,6 +75,38 @@ def unknown(reader: Reader, cursor: Cursor, name: str) -> None:
         prose.unsettle()
         if spaced and not arguments:
             prose.space()
+
+
+def kind_of_text(reader: Reader, tex: str) -> str:
+    """`prose` if unknown TeX is plainly that, `listing` if it is code, or else `text`."""
+    tex = _INPUT.sub(lambda found: _opening(reader, found[1]) or found[0], uncommented(tex))
+    if _STRUCTURE.search(tex):
+        return "prose"
+    words = _NO_WORDS.sub("", tex)
+    if len(_CODE_SIGNS.findall(words)) * 5 > len(words.split()) and not _INPUT.search(tex):
+        return "listing"
+    # A table's columns may be of maths or of numbers.
+    plain = "&" not in words and _RUN_OF_WORDS.search(words) and _SENTENCE_END.search(tex)
+    return "prose" if plain else "text"
+
+
+def _opening(reader: Reader, name: str) -> str:
+    """Enough of an included file to tell its kind by, and a sign that it must be read."""
+    path = reader.files.find(name.strip())
+    return f"\\input {uncommented(reader.files.load(path).text[:_SAMPLE])}" if path else ""
+
+
+def read_parameters(reader: Reader, content: Cursor) -> None:
+    """Take all that may be a parameter of an unknown environment. None of it takes a mark."""
+    while True:
+        for argument in _all_arguments(content, literal=False):
+            if " " in argument.tex().strip() and _is_prose(argument):
+                reader.read_passage(argument, Role.PLAIN)
+            else:
+                collect_marks(reader, argument.tex())
+        if not (placement := _PLACEMENT.match(content.text, content.at, content.end)):
+            return
+        content.at = placement.end()
 
 
 def _all_arguments(cursor: Cursor, literal: bool) -> list[Cursor]:

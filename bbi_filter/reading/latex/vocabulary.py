@@ -25,7 +25,7 @@ INLINE = {
         Role.PLAIN: {
             "p": "textrm textsf textsc textup textmd textnormal unexpanded",
             "t": """mbox fbox text textsuperscript textsubscript MakeUppercase MakeLowercase
-                MakeTextUppercase MakeTextLowercase uppercase lowercase so caps newthought sout
+                MakeTextUppercase MakeTextLowercase uppercase lowercase so caps newthought sout st
                 smash textls nohyphens oldstylenums textnhtt""",
             "oot": "makebox framebox",
             "omt": "textcolor colorbox foreignlanguage rotatebox",
@@ -41,6 +41,8 @@ INLINE = {
     }.items()
     for name, signature in _by_name(table).items()
 }
+LETTERSPACING = {"so", "caps", "textls", "newthought"}
+"""They widen the space that follows them, unless a mark stands before it."""
 SWITCHES = {
     **dict.fromkeys(("em", "it", "itshape", "sl", "slshape"), Role.EMPHASIS),
     **dict.fromkeys(("bf", "bfseries"), Role.STRONG),
@@ -119,7 +121,8 @@ KEYED = re.compile(
 
 class Environment(NamedTuple):
     kind: str = "prose"
-    """`prose`; `text`, which takes no mark; `picture`; `maths`; `listing`; or `comment`."""
+    """`prose`; `text`, which takes no mark; `picture`; `maths`; `listing`; `comment`;
+    or `unknown`, where only its content can tell."""
     role: Role = Role.PLAIN
     signature: str = "o"
     in_argument: bool = False
@@ -133,9 +136,14 @@ ENVIRONMENTS = {
             "": """center flushleft flushright sloppypar samepage abstract small footnotesize
                 scriptsize normalsize large Large em itshape bfseries raggedright singlespace
                 doublespace onehalfspace landscape fullwidth framed shaded leftbar appendices
-                subappendices subequations latexonly sffamily""",
-            "o": "mdframed tcolorbox refsection refsegment threeparttable",
-            "om": "otherlanguage addmargin",
+                subappendices subequations latexonly sffamily NoHyper Center FlushLeft justify
+                RaggedRight nolinenumbers""",
+            "so": "linenumbers runninglinenumbers pagewiselinenumbers",
+            "omm": "CJK",
+            "oo": "frame",
+            "ot": "block alertblock exampleblock",
+            "o": "columns onlyenv mdframed tcolorbox refsection refsegment threeparttable",
+            "om": "otherlanguage addmargin column",
             "m": "spacing",
             "moo": "multicols",
             "mm": "adjustwidth",
@@ -176,7 +184,7 @@ ENVIRONMENTS = {
     }.items()
     for name, signature in _by_name(table).items()
 }
-for _name in ("tabularx", "tabulary", "xltabular"):
+for _name in ("tabularx", "tabulary", "xltabular", "frame"):
     ENVIRONMENTS[_name] = ENVIRONMENTS[_name]._replace(in_argument=True)
 
 _STATEMENTS = {
@@ -188,11 +196,24 @@ _STATEMENTS = {
     Role.PLAIN: r"remark|remarque|rem|rmk|note|observation|bemerkung",
 }
 UNREADABLE = re.compile(
-    r"code|verb|listing|^lst|tikz|picture|tree|diagram|matrix|align|equation|^eq|plot|graph$"
+    r"code|(?<!pro)(?<!ad)verb|listing|^lst|tikz|picture|(?<!s)tree|diagram|matrix|align|equation"
+    r"|^eq|plot|(?<!para)(?<!epi)(?<!mono)graph$|LTXexample"
     r"|algorithm|output|shell|console|terminal|python|^py|^sage|^S(in|out|chunk)|knitr",
     re.IGNORECASE,
 )
 """The names of unknown environments that hold no prose."""
+PERHAPS_VERBATIM = re.compile(
+    r"session|(?<!de)(?<!manu)script|repl$|prompt|snippet|source|program|literal|^raw|ascii|^pre$"
+    r"|tt$|log$|file|example|demo|upper|lower|caps|comment|hid(e|den)",
+    re.IGNORECASE,
+)
+"""The names of unknown environments that might print a mark as it is spelled, or garble it."""
+VERBATIM_CODE = re.compile(
+    r"verbatim|\\(catcode|dospecials|@makeother|obeyspaces|lst@|FV@)", re.IGNORECASE
+)
+"""What shows that a definition makes a listing."""
+FLOATS = re.compile(r"(sideways|margin|wrap)?(figure|table)\*?|frame")
+"""Environments whose text does not share a page with the text around them."""
 
 
 def statement_role(*names: str) -> Role | None:

@@ -8,6 +8,7 @@ from math import inf
 
 from bbi_filter.composing.decisions.finder import ruler
 from bbi_filter.composing.decisions.locators import SAME_PAGE
+from bbi_filter.errors import InputError
 from bbi_filter.index import Heading, Kind, Levels, Mark, Piece, Place
 from bbi_filter.manuscript import Manuscript, Role
 from bbi_filter.reading.latex import LatexBook
@@ -23,6 +24,9 @@ def place_marks(
     book: LatexBook, marks: Sequence[Mark], barred: Collection[int], speller: Speller
 ) -> list[tuple[Mark, Slot]]:
     """`barred` are passages that take no mark, though the reader thought that they could."""
+    if book.apparatus.own_index:
+        message = "the book has its own \\index, which LaTeX needs for index marks; rename yours"
+        raise InputError(message, *book.apparatus.own_index)
     last = _last_place(book, barred)
     rows: dict[object, tuple[Mark, tuple[Place, Slot]]] = {}
     for mark in _joined_references(_without_clashes(book.manuscript, marks)):
@@ -30,7 +34,11 @@ def place_marks(
         wanted = last if mark.kind is Kind.SEE_ALSO and last else mark.place
         # Notes and floats reach the page out of order, which a range cannot bear.
         shunned = _MOVABLE if mark.kind in (Kind.OPEN, Kind.CLOSE) else Role.PLAIN
-        if (found := _near(book, wanted, barred, shunned)) and speller.spell(mark, found[1]):
+        if mark.kind is Kind.POINT:
+            found = _on_its_page(book, wanted, barred)
+        else:
+            found = _near(book, wanted, barred, shunned)
+        if found and speller.spell(mark, found[1]):
             # Points that have moved to the same spot become one.
             point = (mark.index, mark.levels, found[1]) if mark.kind is Kind.POINT else len(rows)
             rows.setdefault(point, (mark, found))
@@ -60,6 +68,14 @@ def _pages_first(
     return placed
 
 
+def _on_its_page(
+    book: LatexBook, place: Place, barred: Collection[int]
+) -> tuple[Place, Slot] | None:
+    start = book.manuscript.markable_place(place)
+    found = _near(book, start, barred, Role.PLAIN) if start else None
+    return found if found and book.manuscript.together(place, found[0]) else None
+
+
 def _near(
     book: LatexBook, place: Place, barred: Collection[int], shunned: Role
 ) -> tuple[Place, Slot] | None:
@@ -67,7 +83,7 @@ def _near(
     for _ in range(_MOST_STEPS):
         if place.passage >= len(manuscript.passages):
             break
-        if not (found := manuscript.markable_place(place)):
+        if not (found := Manuscript.markable_place(manuscript, place)):
             break
         allowed = (
             found.passage not in barred and not manuscript.passages[found.passage].role & shunned

@@ -16,6 +16,11 @@ _REFERENCE_MACROS = {Kind.SEE: ("see", "seename"), Kind.SEE_ALSO: ("seealso", "a
 _MAKEIDX = "\\usepackage{makeidx}"
 _SELF_SUFFICIENT = re.compile(r"memoir|ams\w+|langsci\w*")
 _STANDARD = re.compile(r"(ext)?(book|report|article)|scr\w+")
+_WITH_THEINDEX = re.compile(r"(ext)?(book|report|article)|scr(book|reprt|artcl)")
+_ITEMS = (
+    r"\def\item{\par\hangindent3em\noindent}\def\subitem{\item\quad}"
+    r"\def\subsubitem{\item\qquad}\def\indexspace{\par\medskip}"
+)
 _LINE_REST = re.compile(r"[ \t]*(%[^\r\n]*)?(\r\n?|\n)")
 
 
@@ -33,9 +38,12 @@ def set_up(
         opening += _reference_macros(apparatus, kinds)
     opening += [_opening(apparatus, name, memoir) for name in unmade]
     ending = [line for name in unprinted for line in _printing(apparatus, name, title, memoir)]
+    first = ["\\usepackage{imakeidx}"] * early
+    if unprinted:  # imakeidx must be told to leave the environment alone before it is loaded.
+        (first if early else opening)[:0] = _environment(apparatus, early)
     edits = Edits()
     for spot, lines, where in (
-        (apparatus.after_class, ["\\usepackage{imakeidx}"] * early, "first in the preamble"),
+        (apparatus.after_class, first, "first in the preamble"),
         (apparatus.begin, opening, "in the preamble"),
         (apparatus.end, ending, "where the index belongs"),
     ):
@@ -59,6 +67,20 @@ def _package(apparatus: Apparatus) -> list[str]:
     if "see" in apparatus.defined:  # makeidx would refuse to define it again.
         return ["\\providecommand{\\printindex}{\\InputIfFileExists{\\jobname.ind}{}{}}"]
     return [f"\\ifdefined\\printindex\\else{_MAKEIDX}\\fi" if unread and name else _MAKEIDX]
+
+
+def _environment(apparatus: Apparatus, imakeidx: bool) -> list[str]:
+    """makeindex writes a `theindex`, which classes for slides and letters lack."""
+    name = apparatus.document_class
+    has_it = _WITH_THEINDEX.fullmatch(name) or _SELF_SUFFICIENT.fullmatch(name)
+    if has_it or not name or apparatus.printed or "theindex" in apparatus.defined:
+        return []
+    title = "\\clearpage\\noindent\\textbf{\\indexname}\\par\\medskip" * (name != "beamer")
+    option = "\\PassOptionsToPackage{original}{imakeidx}" * imakeidx
+    return [
+        f"\\ifdefined\\theindex\\else{option}\\providecommand{{\\indexname}}{{Index}}"
+        f"\\newenvironment{{theindex}}{{{title}{_ITEMS}}}{{\\par}}\\fi"
+    ]
 
 
 def _reference_macros(apparatus: Apparatus, kinds: Collection[Kind]) -> list[str]:
@@ -94,9 +116,12 @@ def _printing(apparatus: Apparatus, name: str, title: str, memoir: bool) -> list
         title = (title or "Index") if name == apparatus.subject_index() else f"Index of {name}"
         return [f"\\printindex{{{name}}}{{{spelled([Piece(title)])}}}"]
     if name:
-        title = f"Index of {name}" * memoir
+        title = f"Index of {name}" * (memoir or apparatus.document_class == "beamer")
     heading = [f"\\renewcommand{{\\indexname}}{{{spelled([Piece(title)])}}}"] * bool(title)
-    return [*heading, f"\\printindex[{name}]" if name else "\\printindex"]
+    line = f"\\printindex[{name}]" if name else "\\printindex"
+    if apparatus.document_class == "beamer":
+        line = f"\\begin{{frame}}[allowframebreaks]{{\\indexname}}{line}\\end{{frame}}"
+    return [*heading, line]
 
 
 def _on_own_lines(spot: Spot, lines: Sequence[str], below: bool) -> list[Insertion]:

@@ -1,0 +1,214 @@
+"""Environments, classes and redefinitions that bbi does not know."""
+
+import re
+import time
+
+import pytest
+from latex_books import (
+    document,
+    entry,
+    layout,
+    mark,
+    printed_index,
+    read,
+    texts,
+    typeset,
+    unmark,
+    write,
+)
+from tools import needs, run
+
+from bbi_filter.errors import InputError
+from bbi_filter.index import SUBJECTS, Index
+
+PROSE = "The keel lies along the bottom of the hull."
+needs_tex = needs("pdflatex", "makeindex", "pdftotext")
+
+
+def keels(book):
+    return [entry(book, "keel")]
+
+
+def pages(path):
+    """Those of the marks, as TeX records them."""
+    typeset(path)
+    return re.findall(r"\{(\d+)\}$", path.with_suffix(".idx").read_text(), re.MULTILINE)
+
+
+@needs_tex
+@pytest.mark.parametrize(
+    ("preamble", "opening"),
+    [
+        (r"\usepackage{lineno}", r"{linenumbers}"),
+        (r"\usepackage{lineno}", r"{linenumbers*}[5]"),
+        (r"\usepackage{color}", r"{color}{red}"),
+        (r"\usepackage{ragged2e}", r"{FlushRight}"),
+        (r"\usepackage{ragged2e}\newenvironment{ours}{\FlushRight}{\endFlushRight}", r"{ours}"),
+        ("", r"{tiny}"),
+        ("", r"{sloppy}"),
+    ],
+)
+def test_prose_in_any_environment_is_marked_on_its_page(tmp_path, preamble, opening):
+    end = opening.partition("}")[0] + "}"
+    body = f"\\begin{opening}\n{PROSE}\\newpage Calm.\\newpage {PROSE}\n\\end{end}\\newpage Calm."
+    plain, path = (write(tmp_path / name, document(body, preamble)) for name in "ab")
+    mark(path, keels), typeset(plain)
+    assert pages(path) == ["1", "3"]
+    assert layout(path) == layout(plain)
+
+
+@pytest.mark.parametrize("inner", [r"\input{part_1}", r"\include{part_1}", r"\input part_1 "])
+@pytest.mark.parametrize("opening", ["{CJK}{UTF8}{gbsn}", "{stranger}{a=1}(2, 3)"])
+def test_an_environment_around_the_chapters_hides_none(tmp_path, opening, inner):
+    part = write(tmp_path, PROSE, "part_1.tex")
+    end = opening.partition("}")[0] + "}"
+    path = write(tmp_path, document(f"\\begin{opening}{inner}\\end{end}"))
+    assert texts(read(path)) == [PROSE]
+    mark(path, keels)
+    assert "keel\\index{keel}" in part.read_text()
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [
+        f"\\begin{{transcript}}\n{PROSE}\n\\end{{transcript}}",
+        f"\\def\\shown{{\\verbatim}}\\begin{{shown}}\n{PROSE}\n\\end{{shown}}",
+        "\\begin{stranger}\nkeel = hull(); x_1 = 2 # see to the keel now.\n\\end{stranger}",
+        f"\\begin{{stranger}}\n{PROSE} & 1 \\\\\n\\end{{stranger}}",
+        f"\\begin{{stranger}}\n{{{PROSE}}}\\end{{stranger}}",
+    ],
+)
+def test_what_may_be_no_prose_takes_no_mark(tmp_path, tex):
+    assert "\\index" not in mark(write(tmp_path, document(tex)), keels)
+
+
+@pytest.mark.parametrize("between", [r"\newpage", r"\clearpage", "\n\n" + "calm " * 200])
+def test_a_mark_does_not_move_to_another_page(tmp_path, between):
+    body = f"\\begin{{tabbing}}The keel{between}\\end{{tabbing}} Later words."
+    assert "\\index" not in mark(write(tmp_path, document(body)), keels)
+
+
+@needs_tex
+def test_marks_stay_in_their_float_or_out_of_it(tmp_path):
+    figure = "\\begin{figure}[p]\\centering\\rule{1cm}{1cm}\n\\caption{The keel}\n\\end{figure}"
+    body = f"\\section{{Hull}}{figure} Calm.\\newpage Calm."
+    plain, path = (write(tmp_path / name, document(body)) for name in "ab")
+    text = mark(path, lambda book: [entry(book, "keel"), entry(book, "Hull")])
+    assert "\\caption{The keel}\\index{keel}\n\\end{figure} Calm.\\index{Hull}" in text
+    typeset(plain)
+    assert pages(path) == ["1", "3"]
+    assert layout(path) == layout(plain)
+
+
+@pytest.mark.parametrize("name", ["tiny", "stranger", "tikzpicture", "array"])
+def test_an_environment_may_hold_itself(tmp_path, name):
+    begin, end = f"\\begin{{{name}}}", f"\\end{{{name}}}"
+    body = f"{begin}\\mbox{{{begin}a{end}}}% {end}\n{end}\n\n{PROSE}"
+    assert "keel\\index{keel}" in mark(write(tmp_path, document(body)), keels)
+
+
+@needs_tex
+@pytest.mark.parametrize("indexes", [[SUBJECTS], [SUBJECTS, "names"]])
+def test_slides_get_an_index(tmp_path, indexes):
+    body = r"""\begin{frame}<1>[t]{The keel}
+{Sub title} Long and low. \end{frame}
+\begin{frame}{A keel alone}\end{frame}
+\begin{frame}[fragile]\frametitle{Two}\begin{itemize}\item<1-| alert@1> A \textbf<1>{keel} again
+\end{itemize}
+\end{frame}
+\frame{\begin{block}<1->{Three}\only<1>{One more keel here}\end{block}}"""
+    path = write(tmp_path, text := document(body, "", "beamer"))
+    mark(path, lambda book: Index({name: keels(book) for name in indexes}))
+    assert "keel, 1, 3, 4" in printed_index(path)
+    assert unmark(path) == text
+
+
+@needs_tex
+@pytest.mark.parametrize("document_class", ["letter", "minimal", "scrlttr2"])
+def test_a_class_without_an_index_gets_one(tmp_path, document_class):
+    mark(path := write(tmp_path, document(PROSE, "", document_class)), keels)
+    assert "keel, 1" in printed_index(path)
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        r"\renewcommand{\index}[1]{\textbf{#1}}",
+        r"\def\index#1{#1}",
+        r"\let\index\textit",
+        r"\let\old\index\renewcommand\index[1]{#1\old{#1}}",
+        r"\def\index{}\def\index{ }\def\index{\relax}",
+    ],
+)
+def test_a_book_with_its_own_index_macro_is_read_but_not_marked(tmp_path, definition):
+    path = write(tmp_path, text := document(r"The \index{keel} lies low.", definition))
+    assert texts(read(path)) == ["The keel lies low."]
+    with pytest.raises(InputError, match=r"book.tex:2: the book has its own \\index"):
+        mark(path, keels)
+    assert path.read_text() == text
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        r"\makeindex\let\old\index\renewcommand\index[1]{\old{#1|textbf}}",
+        r"\renewcommand\index[1]{}",
+        r"\def\index#1{#1}\makeindex",
+        r"\let\old\index\def\index#1{#1}\let\index\old",
+    ],
+)
+def test_a_redefined_index_that_prints_nothing_is_a_mark(tmp_path, definition):
+    assert "keel\\index{keel}" in mark(write(tmp_path, document(PROSE, definition)), keels)
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        r"\def\input@path{{none/}{./parts/}}",
+        r"\def\here{parts}\providecommand*{\input@path}{}\edef\input@path{{\here/}\input@path}",
+        r"\g@addto@macro\input@path{{parts/}}",
+    ],
+)
+def test_files_are_found_on_the_input_path(tmp_path, definition):
+    write(tmp_path, PROSE, "parts/keels.tex")
+    text = document(r"\input{keels}", f"\\makeatletter{definition}\\makeatother")
+    assert texts(read(write(tmp_path, text))) == [PROSE]
+
+
+@pytest.mark.parametrize(
+    ("definition", "name"),
+    [
+        (r"\let\old\gls\renewcommand\gls[1]{\ifglsentryexists{#1}{\old{#1}}{??}}", "gls"),
+        (r"\NewCommandCopy\old\gls\renewcommand\gls[1]{\linked{a}{\old{#1}}}", "gls"),
+        (r"\newcommand\once[1]{\ifglsused{#1}{\gls{#1}}{\emph{\gls{#1}}}}", "once"),
+    ],
+)
+def test_a_wrapped_glossary_command_is_read(tmp_path, definition, name):
+    preamble = r"\newacronym{wl}{WL}{water line}" + definition
+    book = read(write(tmp_path, document(f"A \\{name}{{wl}}, a \\{name}{{wl}}.", preamble)))
+    assert texts(book) == ["A water line (WL), a WL."]
+
+
+@needs_tex
+@pytest.mark.parametrize("definition", ["", r"\let\emph\so", r"\renewcommand\emph[1]{\so{#1}}"])
+def test_marks_leave_letterspacing_as_it_was(tmp_path, definition):
+    body = r"A \so{long keel} lies \caps{low} and \textls{very flat} in \emph{the mud} now."
+    text = document(body, r"\usepackage{soul,microtype}" + definition)
+    plain, path = (write(tmp_path / name, text) for name in "ab")
+    mark(path)
+    typeset(plain), typeset(path)
+    assert layout(path) == layout(plain)
+
+
+def test_section_labels_show_no_macros(tmp_path):
+    preamble = r"\newcommand\R{\ensuremath{\mathbb{R}}}\newcommand\twice[1]{2#1}"
+    body = r"\section{On $\R$ and $\twice\pi$ \cite{a}} A keel\index{keel}."
+    path = write(tmp_path, document(body, preamble))
+    assert "keel: On ℝ and 2π\n" in run("bbi", "index", "--set", "choose=false", path).stdout
+
+
+def test_marks_that_hold_a_comment_take_linear_time(tmp_path):
+    path = write(tmp_path, document("A \\index{a%{\n}" * 6000))
+    start = time.process_time()
+    assert len(read(path).manuscript.marks) == 6000
+    assert time.process_time() - start < 5
