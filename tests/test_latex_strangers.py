@@ -202,9 +202,9 @@ def test_marks_leave_letterspacing_as_it_was(tmp_path, definition):
 
 def test_section_labels_show_no_macros(tmp_path):
     preamble = r"\newcommand\R{\ensuremath{\mathbb{R}}}\newcommand\twice[1]{2#1}"
-    body = r"\section{On $\R$ and $\twice\pi$ \cite{a}} A keel\index{keel}."
+    body = r"\section{On $\R$ and $\twice\pi$ in $\Set$ \cite{a}} A keel\index{keel}."
     path = write(tmp_path, document(body, preamble))
-    assert "keel: On ℝ and 2π\n" in run("bbi", "index", "--set", "choose=false", path).stdout
+    assert "keel: On ℝ and 2π in Set\n" in run("bbi", "index", "--set", "choose=false", path).stdout
 
 
 def test_marks_that_hold_a_comment_take_linear_time(tmp_path):

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 
 from bbi_filter.index import Piece, Style
+from bbi_filter.tex import printed_text
 
 Spellable = str | Iterable[Piece]
 
@@ -32,8 +33,8 @@ def readable_math(tex: str) -> str:
     try:
         text = LatexNodes2Text().latex_to_text(f"${tex}$")
     except (IndexError, AttributeError, TypeError):  # A macro lacks its arguments.
-        return tex
-    return " ".join(text.split()) or tex
+        text = ""
+    return " ".join(text.split()) or printed_text(tex) or tex
 
 
 def as_text(text: Spellable) -> str:
