@@ -12,6 +12,9 @@ from typing import NamedTuple
 SUBJECTS = ""
 """The name of the main index, as opposed to a named one such as `names`."""
 
+DEEPEST = 20
+"""How many levels an entry may have. Any more are joined to the last."""
+
 _text = attrgetter("text")
 _GLOSS = re.compile(r" \([^()]+\)$")
 
@@ -66,6 +69,18 @@ Levels = tuple[Heading, ...]
 """A main heading, then its subheadings."""
 
 
+def joined(levels: Levels) -> tuple[Piece, ...]:
+    """A full heading on one line."""
+    return tuple(piece for level in levels for piece in (Piece(", "), *level.pieces))[1:]
+
+
+def at_most(depth: int, levels: Levels) -> Levels:
+    """A full heading for a format with only so many levels: the last takes in the rest."""
+    if len(levels) <= depth:
+        return levels
+    return (*levels[: depth - 1], Heading(joined(levels[depth - 1 :])))
+
+
 class Kind(StrEnum):
     POINT = "point"
     OPEN = "open"
@@ -87,6 +102,16 @@ class Mark:
     index: str = SUBJECTS
     length: int = 0
     """How many characters before `place` spell the term; 0 if none do."""
+    page_format: str = field(default="", compare=False)
+    """The TeX macro that prints the page, without its backslash, such as `textit` or `nn{3}`."""
+    written: str = field(default="", compare=False)
+    """All of the author's entry, with makeindex's usual special characters."""
+    in_argument: bool = field(default=False, compare=False)
+    """Whether TeX reads it as part of a macro's argument, and so expands it."""
+
+    def __post_init__(self) -> None:
+        if len(self.levels) > DEEPEST:
+            object.__setattr__(self, "levels", at_most(DEEPEST, self.levels))
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -98,6 +123,8 @@ class Locator:
     """The end of a range."""
     principal: bool = False
     by_author: bool = False
+    page_format: str = field(default="", compare=False)
+    """As for a `Mark`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,15 +5,19 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bbi_filter.index import SUBJECTS, Heading, Kind, Levels, Mark, Piece, Place, Style
+from bbi_filter.index import SUBJECTS, Heading, Kind, Levels, Mark, Place, Style, at_most
 from bbi_filter.tex import LETTERS, closing_brace, printed, spelled
 
 MOST_LEVELS = 3
+BOLD, NOTE, BOLD_NOTE = "bbibold", "bbinote", "bbiboldnote"
+"""Page formats that `bbi mark` defines in a book that needs them."""
 
 _COMMAND = re.compile(r"\\index\s*(?:\[([^\]{}\n]*)\]\s*)?\{|\\.|%[^\n]*", re.DOTALL)
-_SPECIAL = re.compile(r'\\"|"(.)|([!@|])', re.DOTALL)
+_SPECIAL = re.compile(r'\\["\\]|"(.)|([!@|])', re.DOTALL)
 _REFERENCE = re.compile(r"\\?(see|seealso|also|seeonly|alsosee)\s*\{(.*)\}", re.DOTALL | re.I)
 _BOLD = re.compile(r"bf|bold|main|principal|primary|def|^bb$", re.IGNORECASE)
+_NO_FORMAT = {"", "hyperpage", "textbf", BOLD, NOTE, BOLD_NOTE}
+_SHORTHAND = re.compile(r'(?<!\\)"([aouAOUs])')
 _LINE_BREAK = re.compile(r"(?<!\s)\s*\n\s*")
 _RANGE_ENDS = {"(": Kind.OPEN, ")": Kind.CLOSE}
 _ENCAPS = {Kind.POINT: "", Kind.OPEN: "(", Kind.CLOSE: ")"}
@@ -27,6 +31,44 @@ class Command(NamedTuple):
     end: int
     entry: str
     index: str  # type: ignore[assignment]
+
+
+class Syntax(NamedTuple):
+    """makeindex's special characters, which a style may change. bbi thinks in the usual ones."""
+
+    actual: str = "@"
+    level: str = "!"
+    encap: str = "|"
+    quote: str = '"'
+    escape: str = "\\"
+    range_open: str = "("
+    range_close: str = ")"
+
+    def respelled(self, entry: str, other: "Syntax") -> str:
+        """An entry in this syntax, as the other spells it."""
+        if self == other:
+            return entry
+        actual, level, encap, quote, escape, opening, closing = map(re.escape, self)
+        tokens = rf"{quote}(.)|({encap}[{opening}{closing}]?|{actual}|{level})|{escape}{quote}|."
+        counterparts, specials = dict(zip(self, other, strict=True)), other[:4]
+        text = ""
+        for token in re.finditer(tokens, entry, re.DOTALL):
+            if token[2]:
+                text += "".join(map(counterparts.__getitem__, token[2]))
+                continue
+            for character in token[1] or token[0]:
+                if character not in specials:
+                    text += character
+                elif not text.endswith(other.escape):
+                    text += other.quote + character
+                elif character == other.quote:
+                    text += character
+                else:  # A quote after the escape character would be printed.
+                    text = text[:-1] + other.quote + other.escape + other.quote + character
+        return text
+
+
+USUAL = Syntax()
 
 
 def find_commands(tex: str) -> Iterator[Command]:
@@ -48,9 +90,42 @@ def parse_mark(entry: str, place: Place, index: str = SUBJECTS) -> Mark:
     encap = rest[0].strip() if rest else ""
     if reference := _REFERENCE.fullmatch(encap):
         kind = Kind.SEE_ALSO if "also" in reference[1].lower() else Kind.SEE
-        return Mark(levels, place, kind, target=parse_levels(reference[2]), index=index)
-    kind = _RANGE_ENDS.get(encap[:1], Kind.POINT)
-    return Mark(levels, place, kind, bool(_BOLD.search(encap.lstrip("()"))), index=index)
+        target = parse_levels(reference[2])
+        return Mark(levels, place, kind, target=target, index=index, written=entry)
+    kind, macro = _RANGE_ENDS.get(encap[:1], Kind.POINT), encap.lstrip("()")
+    bold, own = bool(_BOLD.search(macro)), "" if macro in _NO_FORMAT else _unquoted(macro)
+    return Mark(levels, place, kind, bold, index=index, page_format=own, written=entry)
+
+
+def encap_of(entry: str) -> str:
+    """What follows the bar, less the sign of a range."""
+    return "".join(_split(entry, "|", 1)[1:]).strip().lstrip("()")
+
+
+def fields_of(heading: str) -> tuple[str, ...]:
+    """The key and text of one level, by which makeindex tells entries apart."""
+    return tuple(filter(None, map(_unquoted, _split(heading, "@", 1))))
+
+
+def rejection(entry: str) -> str:
+    """Why makeindex would reject an entry; empty if it takes it."""
+    headings, *rest = _split(entry, "|", 1)
+    levels = [_split(level, "@") for level in _split(headings, "!")]
+    last = re.findall(r'["\\].|.', entry, re.DOTALL)[-1:]
+    if last == ['"'] or re.search(r'(?<!\\)"[{}]', entry.replace('""', "")):
+        return 'has a " that hides a brace. Write "" for a quotation mark.'
+    if len(levels) > MOST_LEVELS:
+        return f'has more than {MOST_LEVELS} levels. Join two, or write "! for an exclamation mark.'
+    if any(level[2:] for level in levels):
+        return 'has two @ in one level. Write "@ for the sign itself.'
+    for sign in "!@|" if rest else "":
+        if _split(rest[0], sign)[1:]:
+            mend = "Part a target's levels with a comma, or write" if sign == "!" else "Write"
+            return f'has {sign} after the bar. {mend} "{sign} for the sign itself.'
+    for depth, (key, *shown) in enumerate(levels):
+        if not key and (not depth or any(shown) or any(map(any, levels[depth + 1 :]))):
+            return 'has an empty level or sort key. Write "! and "@ for the signs themselves.'
+    return ""
 
 
 def parse_levels(headings: str) -> Levels:
@@ -59,9 +134,15 @@ def parse_levels(headings: str) -> Levels:
 
 
 def _parse_heading(written: str) -> Heading:
-    *keys, shown = (printed(_unquoted(part)) for part in _split(written, "@", 1))
+    *keys, shown = (printed(_umlauts(_unquoted(part))) for part in _split(written, "@", 1))
     sort = "".join(piece.text for key in keys for piece in key)
     return Heading(shown or (keys[0] if keys else ()), sort, _LINE_BREAK.sub(" ", written))
+
+
+def _umlauts(tex: str) -> str:
+    """babel's `"a` and `"s`, unless another quotation mark shows that they are none."""
+    text = _SHORTHAND.sub(lambda found: "ß" if found[1] == "s" else f'\\"{found[1]}', tex)
+    return tex if re.search(r'(?<!\\)"', text) else text
 
 
 def _split(text: str, separator: str, most: int = -1) -> list[str]:
@@ -78,28 +159,22 @@ def _quoted(tex: str) -> str:
     return re.sub(r'\\"|[!@"]', lambda found: found[0] if found[0][1:] else f'"{found[0]}', tex)
 
 
-def format_mark(mark: Mark, *, in_argument: bool = False) -> str:
+def format_mark(mark: Mark, *, in_argument: bool = False, syntax: Syntax = USUAL) -> str:
     """The whole `\\index{...}`.
 
     bbi's own spelling gives the same entry everywhere. Macros in maths or in the author's spelling
     do not: pass `in_argument` where the mark is sure to stand in another macro's argument.
     """
-    levels = mark.levels
-    if len(levels) > MOST_LEVELS:
-        levels = (*levels[: MOST_LEVELS - 1], _joined(levels[MOST_LEVELS - 1 :]))
+    levels = at_most(MOST_LEVELS, mark.levels)
     entry = "!".join(_format_heading(heading, in_argument) for heading in levels)
     if mark.kind in _ENCAPS:
-        encap = _ENCAPS[mark.kind] + "textbf" * mark.principal
+        encap = _ENCAPS[mark.kind] + (_quoted(mark.page_format) or "textbf" * mark.principal)
     else:
         target = ", ".join(_shown(heading, in_argument) for heading in mark.target)
         encap = f"{mark.kind.replace('-', '')}{{{target}}}"
     name = f"[{mark.index}]" if mark.index else ""
-    return f"\\index{name}{{{entry}{'|' * bool(encap)}{encap}}}"
-
-
-def _joined(levels: Levels) -> Heading:
-    pieces = [piece for level in levels for piece in (Piece(", "), *level.pieces)]
-    return Heading(tuple(pieces[1:]))
+    entry = USUAL.respelled(f"{entry}|{encap}" if encap else entry, syntax)
+    return f"\\index{name}{{{entry}}}"
 
 
 def _format_heading(heading: Heading, in_argument: bool) -> str:

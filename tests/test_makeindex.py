@@ -167,3 +167,8 @@ def test_makeindex_accepts_any_heading(tmp_path):
     assert (
         f"{len(terms)} entries accepted, 0 rejected" in run("makeindex", "a", cwd=tmp_path).stderr
     )
+
+
+def test_an_entry_of_hundreds_of_levels_is_indexed(tmp_path):
+    path = write(tmp_path, f"A word\\index{{{'a!' * 400}z}}.", "deep.md")
+    assert "a, a, z" in run("bbi", "index", path).stdout

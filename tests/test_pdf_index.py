@@ -169,7 +169,7 @@ def test_marks_in_titles_captions_and_tables(tmp_path):
 |---|---|
 | [cirrus]{.index} | high |
 
-: Of [clouds]{.index}
+: Of *[clouds]{.index}*
 
 [Term]{.index entry="terms"}
 :   A ~~[struck]{.index} word~~ and a [link to [rain]{.index}](https://example.org).
@@ -177,3 +177,45 @@ def test_marks_in_titles_captions_and_tables(tmp_path):
     text = pdf(tmp_path, markdown, "--toc", "-Vlot")
     entries = ["sky", "kinds", "cirrus", "clouds", "terms", "struck", "rain"]
     assert {f"{entry}, 1" for entry in entries} <= set(text)
+
+
+def test_pages_stand_in_the_order_of_the_book(tmp_path):
+    numberings = ["roman", "", "arabic", "", "", "Roman", "roman"]
+    starts = (f"\\pagenumbering{{{name}}}" * bool(name) for name in numberings)
+    markdown = "".join(f"\\clearpage{start}\n\nAn oar\\index{{oar}}.\n\n" for start in starts)
+    assert "oar, i, ii, 1–3, I, i" in pdf(tmp_path, markdown)
+
+
+def test_composite_pages_keep_their_order_and_join(tmp_path):
+    header = file_with(tmp_path, "h.tex", "\\def\\thepage{\\thesection.\\arabic{page}}")
+    markdown = "# A\n\nAn\\index{zinc} oar.\\newpage\n\n" + "An oar\\index{oar}.\\newpage\n\n" * 3
+    markdown += "\\setcounter{page}{1}\n\n# B\n\nAn oar\\index{oar}\\index{zinc}."
+    assert {"oar, 1.2–1.4, 2.1", "zinc, 1.1, 2.1"} <= set(
+        pdf(tmp_path, markdown, "-N", "-H", header)
+    )
+
+
+def test_the_authors_page_formats_print(tmp_path):
+    macros = "\\newcommand\\fig[1]{\\hyperpage{#1}f}\\newcommand\\nn[2]{#2n#1}\\def\\main#1{[#1]}"
+    markdown = """
+A\\index{sail|fig}\\index{sail}\\index{mast|(}\\index{keel|main}\\index{keel}\\index{oar|textit}
+boat.^[Small\\index{note|nn{3}}\\index{rope|textit}.]\\index{typo|undefined}\\newpage
+
+B\\index{mast|fig}\\index{mast}\\newpage
+
+C\\index{mast|)}
+"""
+    text = pdf(tmp_path, markdown, "-H", file_with(tmp_path, "h.tex", macros))
+    expected = ["sail, 1f, 1", "mast, 1–3, 2f", "keel, [1]", "note, 1n3", "rope, 1n", "typo, 1"]
+    assert [line for line in expected if line not in text] == []
+    xml = run("pdftohtml", "-xml", "-stdout", "-f", "4", tmp_path / "book.pdf").stdout
+    assert len(re.findall("<i>1n?</i>", xml)) == 2
+
+
+@pytest.mark.parametrize("document_class", ["article", "memoir", "scrbook"])
+def test_the_headnote_follows_the_title(tmp_path, document_class):
+    note = "Bold pages define #1.\n\n- A list.\n\n```\ncode_here\n```"
+    markdown = f"# One\n\nAn oar\\index{{oar}}.\n\n# Index {{-}}\n\n::: {{#index}}\n{note}\n:::"
+    pdf(tmp_path, markdown, f"-Vdocumentclass={document_class}")
+    [page] = [" ".join(lines(page)) for page in pdf_pages(tmp_path / "book.pdf") if "Bold" in page]
+    assert re.search("Index Bold pages define #1.*A list.*code_here.*oar, 1", page)

@@ -78,7 +78,7 @@ class AuthorsIndex:
                 if mark.kind is Kind.OPEN:
                     opened.setdefault(key, len(entry.locators))
                 entry.locators.append(
-                    Locator(mark.place, mark.length, principal=mark.principal, by_author=True)
+                    Locator(mark.place, mark.length, None, mark.principal, True, mark.page_format)
                 )
 
     def _entry(self, index: str, levels: Levels) -> Entry:

@@ -13,8 +13,7 @@ from bbi_filter.explaining import Explainer
 from bbi_filter.explaining.excerpts import excerpt
 from bbi_filter.explaining.mentions import Verdict
 from bbi_filter.heading_names import format_name, parse_name
-from bbi_filter.index import Place
-from bbi_filter.writing.printed import joined
+from bbi_filter.index import Place, joined
 
 NEXT_BEST = 200
 _MOST_MENTIONS = 150

@@ -28,6 +28,8 @@ class PrintedLocator(Struct, frozen=True):
     """Where a range ends; empty for a point."""
     description: str = ""
     """The section's name, where the label is only a count such as `(2)`."""
+    page_format: str = ""
+    """The author's TeX macro for the page, without its backslash."""
 
 
 Locate = Callable[[str, Levels, Entry], list[PrintedLocator]]
@@ -52,6 +54,7 @@ def _printed(manuscript: Manuscript, locator: Locator, label: Text) -> PrintedLo
         label,
         principal=locator.principal,
         note=in_note(manuscript, locator),
+        page_format=locator.page_format,
         anchor=anchor_of(locator.place),
         end_anchor=anchor_of(locator.until) if locator.until else "",
     )

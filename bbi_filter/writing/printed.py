@@ -9,7 +9,16 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from bbi_filter.index import SUBJECTS, Entry, Heading, Index, Levels, Piece, Reference, Style
+from bbi_filter.index import (
+    SUBJECTS,
+    Entry,
+    Index,
+    Levels,
+    Piece,
+    Reference,
+    Style,
+    joined,
+)
 from bbi_filter.manuscript import Manuscript
 from bbi_filter.settings import Settings
 from bbi_filter.writing.locators import Link, Locate, PrintedLocator, SectionLocators, Text
@@ -114,20 +123,6 @@ def title_of(name: str, words: Words, settings: Settings) -> str:
     if name == SUBJECTS:
         return settings.title or words.title
     return words.names if name == "names" else f"{words.title}: {name}"
-
-
-def joined(levels: Levels) -> Text:
-    """A full heading on one line."""
-    return tuple(piece for level in levels for piece in (Piece(", "), *level.pieces))[1:]
-
-
-def at_most(depth: int, levels: Levels) -> Levels:
-    """A full heading for a format with only so many levels: the last takes in the rest."""
-    return (
-        levels
-        if len(levels) <= depth
-        else (*levels[: depth - 1], Heading(joined(levels[depth - 1 :])))
-    )
 
 
 class _Layout:

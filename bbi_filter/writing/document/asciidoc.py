@@ -2,7 +2,7 @@
 
 import re
 
-from bbi_filter.index import Kind, Mark
+from bbi_filter.index import Kind, Mark, at_most, joined
 from bbi_filter.reading.nodes import Node
 from bbi_filter.writing.document.clearing import clear_marks
 from bbi_filter.writing.document.inserting import add_raw
@@ -10,7 +10,7 @@ from bbi_filter.writing.document.job import Job
 from bbi_filter.writing.document.nodes import raw_block
 from bbi_filter.writing.document.placing import Slot, place_indexes
 from bbi_filter.writing.locators import Text
-from bbi_filter.writing.printed import PrintedIndex, at_most, joined
+from bbi_filter.writing.printed import PrintedIndex
 from bbi_filter.writing.spelling import as_text
 
 # A character reference is the one escape that holds in every substitution.

@@ -2,14 +2,14 @@
 
 import re
 
-from bbi_filter.index import SUBJECTS, Heading, Kind, Mark, Piece, Style
+from bbi_filter.index import SUBJECTS, Heading, Kind, Mark, Piece, Style, joined
 from bbi_filter.reading.nodes import Node
 from bbi_filter.writing.document.clearing import clear_marks
 from bbi_filter.writing.document.inserting import add_raw
 from bbi_filter.writing.document.job import Job
 from bbi_filter.writing.document.nodes import raw_block
 from bbi_filter.writing.document.placing import Slot, place_indexes
-from bbi_filter.writing.printed import PrintedIndex, joined
+from bbi_filter.writing.printed import PrintedIndex
 from bbi_filter.writing.spelling import as_text, pieces_of
 from bbi_filter.writing.words import words_for
 

@@ -1,13 +1,13 @@
 """DocBook: `indexterm` elements, and an empty `index` for the stylesheets to fill."""
 
-from bbi_filter.index import Heading, Kind, Mark, Piece, Style
+from bbi_filter.index import Heading, Kind, Mark, Piece, Style, at_most, joined
 from bbi_filter.reading.nodes import Node
 from bbi_filter.writing.document.clearing import clear_marks
 from bbi_filter.writing.document.inserting import add_raw
 from bbi_filter.writing.document.job import Job
 from bbi_filter.writing.document.nodes import raw_block
 from bbi_filter.writing.document.placing import Slot, place_indexes
-from bbi_filter.writing.printed import PrintedIndex, at_most, joined
+from bbi_filter.writing.printed import PrintedIndex
 from bbi_filter.writing.spelling import as_xml
 
 _LEVELS = ("primary", "secondary", "tertiary")

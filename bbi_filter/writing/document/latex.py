@@ -14,7 +14,7 @@ from bbi_filter.reading.nodes import Node
 from bbi_filter.writing.document.clearing import clear_marks, is_tex
 from bbi_filter.writing.document.inserting import add_raw
 from bbi_filter.writing.document.job import Job
-from bbi_filter.writing.document.nodes import raw_block
+from bbi_filter.writing.document.nodes import attributes, node, raw_block
 from bbi_filter.writing.document.placing import Slot, place_indexes
 from bbi_filter.writing.locators import anchor_of
 from bbi_filter.writing.printed import PrintedIndex
@@ -30,7 +30,11 @@ def add_marks(job: Job) -> None:
         (mark.place, format_mark(mark, in_argument=Role.NOTE in passages[mark.place.passage].role))
         for mark in marks
     ]
-    labels = [(place, f"\\label{{{anchor_of(place)}}}") for place in job.ends()]
+    labels = [
+        (place, f"\\{command}{{{anchor_of(place)}}}")
+        for place in job.ends()
+        for command in ("label", "bbirank")
+    ]
     styled = [place for place in dict(commands + labels) if _ends_a_font(job.manuscript, place)]
     holds = [(place, "\\bbihold") for place in styled]
     releases = [(place, "\\bbirelease{}") for place in styled]
@@ -52,12 +56,28 @@ def add_indexes(job: Job) -> None:
             asked=slot.asked,
             format="filter",
         )
-        return [*slot.headnote, raw_block("latex", definition)]
+        return [*_headnote(index.name, slot.headnote), raw_block("latex", definition)]
 
     place_indexes(job, indexes, write)
     known = Counter(mark.index for mark in [*job.manuscript.marks, *job.index.new_marks()])
     setup = job.fill("setup.tex.j2", known={index.name: known[index.name] for index in indexes})
     job.document["blocks"].insert(0, raw_block("latex", setup))
+
+
+def _headnote(name: str, blocks: list[Node]) -> list[Node]:
+    """LaTeX holds the text back until the class has printed the index's title."""
+    if not blocks:
+        return []
+    opening, closing = raw_block("latex", f"\\bbiheadnote{{{name}}}{{%"), raw_block("latex", "}")
+    return [opening, *map(_without_verbatim, blocks), closing]
+
+
+def _without_verbatim(block: Node) -> Node:
+    """A verbatim environment cannot stand in a macro's argument."""
+    if block["t"] != "CodeBlock":
+        return block
+    lines = [[node("Code", attributes(""), line)] for line in block["c"][1].splitlines()]
+    return {"t": "LineBlock", "c": lines}
 
 
 def _ends_a_font(manuscript: Manuscript, place: Place) -> bool:

@@ -1,6 +1,6 @@
 """OpenDocument: alphabetical index marks, and an index that names sections until it is updated."""
 
-from bbi_filter.index import Kind, Mark, Piece
+from bbi_filter.index import Kind, Mark, Piece, joined
 from bbi_filter.reading.nodes import Node
 from bbi_filter.writing.document.clearing import clear_marks
 from bbi_filter.writing.document.inserting import add_raw
@@ -8,7 +8,7 @@ from bbi_filter.writing.document.job import Job
 from bbi_filter.writing.document.nodes import raw_block
 from bbi_filter.writing.document.placing import Slot, place_indexes
 from bbi_filter.writing.locators import anchor_of
-from bbi_filter.writing.printed import PrintedIndex, joined
+from bbi_filter.writing.printed import PrintedIndex
 from bbi_filter.writing.spelling import as_xml
 from bbi_filter.writing.words import words_for
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from bbi_filter.index import SUBJECTS, Kind, Mark, Piece, Place, Style
+from bbi_filter.index import SUBJECTS, Kind, Mark, Piece, Place, Style, joined
 from bbi_filter.manuscript import Role
 from bbi_filter.reading.nodes import Node
 from bbi_filter.writing.document.clearing import clear_marks
@@ -13,7 +13,7 @@ from bbi_filter.writing.document.job import Job
 from bbi_filter.writing.document.nodes import raw_block
 from bbi_filter.writing.document.placing import Slot, place_indexes
 from bbi_filter.writing.locators import anchor_of
-from bbi_filter.writing.printed import PrintedIndex, joined
+from bbi_filter.writing.printed import PrintedIndex
 from bbi_filter.writing.spelling import as_text, as_word_runs
 from bbi_filter.writing.words import words_for
 
