@@ -20,6 +20,7 @@ OPAQUE = "\ufffc"
 _WORD = re.compile(r"\w+(?:['’-]\w+)*")
 # In passages. A mark any further on would name the wrong page.
 _REACH = 300
+_LONGEST_TITLE = 120
 _end = attrgetter("end")
 
 
@@ -63,6 +64,14 @@ class Run(Struct, frozen=True):
     """Whether a mark may stand after any word of it; in code and maths, at its end only."""
     origin: Any = None
     """Whatever the reader's own writer needs to find the spot again."""
+
+
+def looks_like_title(text: str, runs: list[Run]) -> bool:
+    """Whether a paragraph is a title made by hand: a short line in bold or in capitals."""
+    if len(text) > _LONGEST_TITLE or not runs or text[-1] in ".,:;?!":
+        return False
+    bold = all(run.role & Role.STRONG or text[run.start : run.end].isspace() for run in runs)
+    return bold or (text.isupper() and not any(run.role & VERBATIM for run in runs))
 
 
 @dataclass(slots=True)

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from bbi_filter.errors import InputError
 from bbi_filter.index import Mark, Place
-from bbi_filter.manuscript import OPAQUE, Manuscript, Passage, Role
+from bbi_filter.manuscript import OPAQUE, Manuscript, Passage, Role, looks_like_title
 from bbi_filter.reading.ast_marks import DOCBOOK_NAMESPACE, MarkReader
 from bbi_filter.reading.classes import (
     Attributes,
@@ -158,7 +158,11 @@ class _Reader:
         elif inlines and inlines[0]["t"] == "Str" and _TEXT_REFERENCE.match(inlines[0]["c"]):
             # bookdown copies such a paragraph into the captions that name it.
             context = context.within(Role.CAPTION)
-        self._passage(Prose(inlines, self._markable(context)), context)
+        prose = Prose(inlines, self._markable(context))
+        informal = not (self.outline.has_headings or context.boxed or context.role)
+        if informal and looks_like_title(prose.text, prose.runs):
+            self.outline.add_informal(prose.text.replace(OPAQUE, "").strip())
+        self._passage(prose, context)
 
     def _header(self, level: int, attributes: Attributes, inlines: Any, context: _Context) -> None:
         title = Prose(inlines, markable=False)

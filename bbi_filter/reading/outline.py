@@ -13,6 +13,8 @@ _DIVISION = re.compile(r"\((PART\*?|APPENDIX)\) *")
 @dataclass
 class Outline:
     sections: list[Section] = field(default_factory=lambda: [Section("", 0)])
+    has_headings: bool = False
+    _informal: int = 0
     _unnumbered: set[int] = field(default_factory=set)
     _first_appendix: int | None = None
 
@@ -24,7 +26,14 @@ class Outline:
         if self._first_appendix is None:
             self._first_appendix = len(self.sections)
 
+    def add_informal(self, title: str) -> None:
+        """A section before the first heading, whose title is only a bold line or the like."""
+        self._informal += 1
+        self._unnumbered.add(len(self.sections))
+        self.sections.append(Section(title, 0, 0))
+
     def add(self, title: str, level: int, attributes: Attributes) -> None:
+        self.has_headings = True
         identifier, classes, pairs = attributes
         if division := _DIVISION.match(title):
             title, level = title[division.end() :], 0
@@ -32,7 +41,7 @@ class Outline:
                 self.start_appendices()
         elif "part" in classes:
             level = 0
-        parent = self.current
+        parent = self.current if self.current > self._informal else 0
         while parent and self.sections[parent].level >= level:
             parent = self.sections[parent].parent or 0
         if "unnumbered" in classes or level <= 0:
@@ -50,6 +59,8 @@ class Outline:
                 counts, lettered = [], True
             if section.level:
                 section.level -= top - 1
+            elif 0 < position <= self._informal:
+                section.level = 1
             if position and position not in self._unnumbered:
                 counts = (counts + [0] * section.level)[: section.level]
                 counts[-1] += 1

@@ -129,5 +129,17 @@ ENGLISH = Rules(
         r"(?:table of )?contents|(?:list of )?illustrations|(?:general |subject |name )?index"
         r"|list of (?:figures|tables|maps|plates|symbols|abbreviations)|index of \w+"
     ),
+    front_titles=(
+        r"abstract|key ?words|title page|copyright(?: \w+)?|(?:list of )?(?:abbreviations|acronyms)"
+        r"|(?:statutory |thesis |\w+.s )?(?:declaration|certificat(?:e|ion)|approval(?: \w+)?)"
+        r"|(?:declaration|statement|certificate) of (?:\w+ )?(?:authorship|originality|integrity)"
+        r"|(?:list of )?publications|funding"
+    ),
+    preface_titles="preface|foreword|summary",
+    imprint=(
+        r"(?:thesis|dissertation) (?:\w+ ){0,2}(?:submitted|presented)|partial fulfill?ment"
+        r"|for the degree of|\bI,? (?:[^.]{1,40}, )?(?:hereby )?(?:declare|certify|confirm) that"
+        r"|this is to certify|all rights reserved|©"
+    ),
     numbered_title="chapter|part|book|section|appendix|lecture|lesson",
 )

@@ -56,5 +56,15 @@ GERMAN = Rules(
         r"inhalt(?:sübersicht)?|(?:inhalts|abbildungs|tabellen|abkürzungs|stichwort|sach|namens?)"
         r"verzeichnis|(?:sach|namens?|personen)?register|index"
     ),
+    front_titles=(
+        r"abstract|zusammenfassung|kurzfassung|sperrvermerk|abkürzungen"
+        r"|(?:selb(?:st)?ständigkeits|eigenständigkeits)?erklärung"
+        r"|(?:eidesstattliche|ehrenwörtliche) (?:erklärung|versicherung)"
+    ),
+    preface_titles="vorwort|geleitwort",
+    imprint=(
+        r"zur erlangung de[sr]|vorgelegt von|hiermit (?:erkläre|versichere) ich"
+        r"|ich (?:erkläre|versichere) hiermit|alle rechte vorbehalten|©"
+    ),
     numbered_title="kapitel|teil|buch|abschnitt|anhang",
 )

@@ -72,6 +72,11 @@ class Rules:
     """Titles of a bibliography, which a chapter on another subject may have too."""
     list_titles: str = "(?!)"
     """Titles of the contents, an old index and the like."""
+    front_titles: str = "(?!)"
+    """Titles that name apparatus only before the first chapter."""
+    preface_titles: str = "(?!)"
+    imprint: str = "(?!)"
+    """Phrases of a title page, a copyright page or a candidate's declaration."""
     numbered_title: str = "(?!)"
     """The word for a chapter or the like that stands before a title's number."""
 
