@@ -54,7 +54,7 @@ class Sections:
         if not (end := next(ends, None)):
             return None
         start = self._manuscript.markable_place(Place(prose[0], 0)) or end
-        return Locator(start, until=end if end.passage > start.passage else None)
+        return Locator(start, until=end if end > start else None)
 
 
 def left_out(manuscript: Manuscript, decisions: Decisions) -> set[int]:
@@ -63,6 +63,20 @@ def left_out(manuscript: Manuscript, decisions: Decisions) -> set[int]:
         return set()
     sections = Sections(manuscript)
     return set(sections.passages({n for name in decisions.leave_out for n in sections.find(name)}))
+
+
+def nearest_place(manuscript: Manuscript, place: Place) -> Place | None:
+    """Where a mark for `place` can stand: there or after it, or else before it in its section."""
+    if found := manuscript.markable_place(place):
+        return found
+    passages = manuscript.passages
+    for number in range(place.passage, -1, -1):
+        if passages[number].section != passages[place.passage].section:
+            break
+        if Role.NOTE not in passages[number].role or number == place.passage:
+            for end in _word_ends(passages[number]):
+                return Place(number, end)
+    return None
 
 
 def _key(title: str) -> str:

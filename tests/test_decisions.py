@@ -1,5 +1,6 @@
 """Each kind of decision, and that it outlasts edits to the book."""
 
+import json
 import random
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import pytest
 from harbour import CHAPTERS, TERMS, decided, decider_for, lines
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tools import EXAMPLES
+from tools import EXAMPLES, run
 
 from bbi_filter.api import Book
 from bbi_filter.checking import lint_index
@@ -241,3 +242,77 @@ def test_any_heading_can_be_named(parts):
         Heading.of(" ".join(text.split()), style) for text, style in parts if text.strip()
     )
     assert parse_name(format_name(levels)) == levels
+
+
+ODD_TEXTS = {
+    "Yahoo!": "We asked Yahoo! about it",
+    "50% off": "It went for 50 % off that day",
+    "read/write head": "Both read/write heads broke",
+    '"Driftwood"': "She read “Driftwood,” then slept",
+    "Eats, Shoots & Leaves": "He lent me Eats, Shoots & Leaves once",
+    "C++": "It is written in C++ today",
+    "C": "It was written in C before",
+    ".NET": "It runs on .NET too",
+    "IT": "Ask the IT desk. Net gains are few",
+    "2.5 mm": "The gap is 2.5 mm wide",
+    "5 mm": "The pin is 5 mm long",
+    "1914-18": "The war of 1914–18 came",
+    "東京": "彼は東京都に住む",
+    "Monte Carlo": "They sailed to Monte Carlo at last",
+    "tide, spring": "A spring tide came in",
+    "bank (river)": "We sat on the bank",
+    "bank (finance)": "We sat on the bank",
+    "one and two and three and four and five and six and seven": (
+        "Count one and two and three and four and five and six and seven aloud"
+    ),
+}
+
+
+def test_add_finds_any_text_and_keeps_its_spelling():
+    labels = {text: f"p{number}" for number, text in enumerate(dict.fromkeys(ODD_TEXTS.values()))}
+    chapters = CHAPTERS | {"Oddments": [f"{label} {text}." for text, label in labels.items()]}
+    toml = f"choose = false\ndecisions.add = {json.dumps(list(ODD_TEXTS))}"
+    result = decided(toml, chapters=chapters)
+    assert lines(result) == {name: labels[text] for name, text in ODD_TEXTS.items()}
+
+
+def indexed(folder, markdown, decisions):
+    (folder / "book.md").write_text(markdown, "utf-8")
+    (folder / "bbi.toml").write_text(f"choose = false\n[decisions]\n{decisions}", "utf-8")
+    printed = run("bbi", "index", "book.md", cwd=folder).stdout.splitlines()
+    return {line for line in printed if ": " in line}
+
+
+def test_add_tells_maths_from_words_and_respells_no_name(tmp_path):
+    text = (
+        "# One\n\nIt is a fact that John Harrison used $\\Gamma$ and the $x + y$ rule.\n\n"
+        "# Two\n\nThe Global Positioning System (GPS) needs $a$ and $\\gamma$.\n"
+    )
+    names = r"add = ['$a$', '$\Gamma$', '$\gamma$', '$x+y$ rule', 'John Harrison', 'GPS']"
+    wanted = {"a: Two", "Γ: One", "γ: Two", "x+y rule: One", "John Harrison: One", "GPS: Two"}
+    assert indexed(tmp_path, text, names) == wanted
+
+
+@pytest.mark.parametrize("after", ["The night was clear.", ""])
+def test_a_locator_is_dropped_by_the_words_of_its_caption(tmp_path, after):
+    text = (
+        f"# One\n\nWe set out early.\n\n![Sold at 50% off](a.png)\n\n{after}\n\n"
+        f"# Two\n\n{'We went on and on. ' * 200}\n\nIt was 50% off again.\n"
+    )
+    assert indexed(tmp_path, text, 'add = ["50% off"]') == {"50% off: One; Two"}
+    dropped = 'add = ["50% off"]\ndrop-locator."50% off" = "Sold at"'
+    assert indexed(tmp_path, text, dropped) == {"50% off: Two"}
+
+
+def test_a_section_of_one_paragraph_is_a_range_to_its_last_word():
+    text = "p0 It goes on for pages"
+    result = decided('decisions.sections.keels = "Keels"', chapters=CHAPTERS | {"Keels": [text]})
+    [[locator]] = (e.locators for e in result.index.subjects if e.heading.text == "keels")
+    assert (locator.place.offset, locator.until.offset) == (2, len(text))
+
+
+def test_a_sort_key_files_as_a_heading_of_that_text_would():
+    toml = 'decisions.rename = {buoy = "Psalm 3", pilot = "Psalm 119"}\n'
+    result = decided(f'{toml}decisions.sort.tide = "Psalm 23"')
+    keys = [entry.heading.sort for entry in result.index.subjects if entry.letter == "P"]
+    assert keys == sorted(keys) == ["Psalm 0003", "Psalm 0023", "Psalm 0119"]

@@ -33,13 +33,13 @@ class Draft:
             self.drafter = Drafter(ranking, self.offered.speller, topics, settings)
             if self.chosen:
                 self.drafter.add_to(authors)
-        self._filer = Filer(self.language, self.rules, settings.sort == "letter")
+        self.filer = Filer(self.language, self.rules, settings.sort == "letter")
         self.index = self.filed(authors.entries)
 
     def filed(self, entries: dict[str, list[Entry]]) -> Index:
         """Sorts in place. Headings keep their sort keys, so sorting them again is quick."""
         for mains in entries.values():
-            self._filer.sort(mains)
+            self.filer.sort(mains)
         return Index(entries, self.language)
 
     def best_first(self) -> Iterator[Topic]:

@@ -3,21 +3,27 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
 import numpy as np
 
-from bbi_filter.arrays import Ints, Keys
+from bbi_filter.arrays import Ints
+from bbi_filter.composing.decisions.searching import Search
 from bbi_filter.composing.draft import Draft
 from bbi_filter.composing.subheadings import MOST_UNDIVIDED
 from bbi_filter.composing.topics import Topic
-from bbi_filter.index import Entry, Heading, Locator, Place
-from bbi_filter.manuscript import Manuscript
-from bbi_filter.terms.keys import phrase_key, stems
+from bbi_filter.heading_names import parse_name, plain_name
+from bbi_filter.index import Entry, Heading, Locator, Place, Style
+from bbi_filter.manuscript import VERBATIM, Manuscript
+from bbi_filter.section_names import left_out, nearest_place
+from bbi_filter.terms.keys import stems
+from bbi_filter.terms.scope import indexable
 
-_LONGEST_PHRASE = 12  # words
+_CAPITALS = re.compile(r"\b[A-Z]{2,}")
+_LAST_SIGNS = re.compile(r"(?<=\w)\W+$")
 _WORD_LENGTH = 6
 _LONGEST_SILENCE = 250 * _WORD_LENGTH
 
@@ -40,7 +46,6 @@ class Finder:
         self.mentions = functools.cache(self._mentions)
         self.entry = functools.cache(self._entry)
         self.phrase_locators = functools.cache(self._phrase_locators)
-        self._spans_by_key = functools.cache(self._sorted_spans)
         self._stems_near = functools.cache(self._passage_stems)
 
     def _key(self, text: str) -> str:
@@ -54,7 +59,7 @@ class Finder:
         return self._at(candidates.first[rows], candidates.last[rows], rows.tolist())
 
     def locator(self, mention: Mention) -> Locator | None:
-        place = self.draft.manuscript.markable_place(mention.place)
+        place = nearest_place(self.draft.manuscript, mention.place)
         return Locator(place, mention.length * (place == mention.place)) if place else None
 
     def is_about(self, place: Place, aspect: Heading) -> bool:
@@ -92,46 +97,56 @@ class Finder:
         return None
 
     def _entry(self, name: Heading) -> Entry | None:
-        if self.draft.drafter and (topic := self.topic(name)):
-            return self.draft.drafter.entry(topic)
+        drafter, topic = self.draft.drafter, self.topic(name)
+        if drafter and topic and (entry := drafter.entry(topic)):
+            return entry
+        found = self.best_locators(self._verbatim_mentions(name), MOST_UNDIVIDED)
         phrases = (phrase for phrase, forenames in _readings(name) if not forenames)
-        found = next(filter(None, map(self.phrase_locators, phrases)), None)
+        found = found or next(filter(None, map(self.phrase_locators, phrases)), [])
         return Entry(name, list(found)) if found else None
 
     def _mentions(self, phrase: str) -> list[Mention]:
         """Every use of a phrase, whether or not bbi took it for a term."""
-        if not self.draft.ranking:
-            return []
-        rules = self.draft.rules
-        key = np.uint64(phrase_key(phrase, rules))
-        found: dict[Place, Mention] = {}
-        # A hyphenated word has several stems, and a word with punctuation several rows.
-        most = len(stems(phrase, rules)) + sum(not (c.isalnum() or c in " -") for c in phrase)
-        for count in range(min(most, _LONGEST_PHRASE), 0, -1):
-            keys, firsts = self._spans_by_key(count)
-            first = firsts[keys.searchsorted(key) : keys.searchsorted(key, "right")]
-            found |= {m.place: m for m in self._at(first, first + count - 1, [None] * len(first))}
-        return sorted(found.values())
+        passages = self.draft.manuscript.passages
+        found = [*self._search.find(phrase)] or self._search.find(plain_name(parse_name(phrase)))
+        texts = {each: passages[each.passage].text[each.start : each.end] for each in found}
+        # "IT" is not "it", in a book that has both.
+        capitals = _CAPITALS.findall(phrase)
+        alike = [each for each, text in texts.items() if all(word in text for word in capitals)]
+        mentions = []
+        for each in alike or texts:
+            end = Place(each.passage, each.end)
+            if self.draft.manuscript.markable_place(end) != end:  # as after a closing quote
+                end = Place(each.passage, each.start + len(_LAST_SIGNS.sub("", texts[each])))
+            mentions.append(Mention(end, end.offset - each.start))
+        return mentions
+
+    def _verbatim_mentions(self, name: Heading) -> list[Mention]:
+        """Those that are code or maths in the book too, and in the same case: $a$ is not "a"."""
+        wanted = [piece.text for piece in name.pieces if piece.style in (Style.CODE, Style.MATH)]
+
+        def alike(mention: Mention) -> bool:
+            passage, end = self.draft.manuscript.passages[mention.place.passage], mention.place[1]
+            runs = passage.runs_between(end - mention.length, end)
+            text = "".join(passage.text[run.start : run.end] for run in runs if run.role & VERBATIM)
+            return all(part.replace(" ", "") in text.replace(" ", "") for part in wanted)
+
+        return list(filter(alike, self.mentions(name.unqualified.text))) if wanted else []
 
     def _phrase_locators(self, phrase: str) -> list[Locator]:
         ranking, drafter = self.draft.ranking, self.draft.drafter
         if ranking and drafter and (terms := ranking.candidates.find(phrase)):
             rows = np.concatenate([ranking.candidates.rows(term) for term in terms])
-            found = sorted(drafter.locators.discussions(rows, []), key=lambda one: -one.score)
-            return sorted(map(drafter.locators.locator, found[:MOST_UNDIVIDED]))
+            if found := sorted(drafter.locators.discussions(rows, []), key=lambda one: -one.score):
+                return sorted(map(drafter.locators.locator, found[:MOST_UNDIVIDED]))
         return self.best_locators(self.mentions(phrase), MOST_UNDIVIDED)
 
-    def _sorted_spans(self, count: int) -> tuple[Keys, Ints]:
-        """The key and first word of every span of `count` words."""
-        assert self.draft.ranking
-        words = self.draft.ranking.candidates.words
-        first = np.arange(len(words) - count + 1)
-        last = first + count - 1
-        whole = (words.passage[first] == words.passage[last]) & (words.key[first] != 0)
-        first = first[whole & (words.key[last] != 0)]
-        keys = words.keys(first, first + count - 1)
-        order = np.argsort(keys, kind="stable")
-        return keys[order], first[order]
+    @functools.cached_property
+    def _search(self) -> Search:
+        manuscript, rules = self.draft.manuscript, self.draft.rules
+        unwanted = left_out(manuscript, self.draft.settings.decisions)
+        numbers = (number for number in indexable(manuscript, rules) if number not in unwanted)
+        return Search({number: manuscript.passages[number].text for number in numbers}, rules)
 
     def _at(self, first: Ints, last: Ints, rows: Sequence[int | None]) -> list[Mention]:
         assert self.draft.ranking

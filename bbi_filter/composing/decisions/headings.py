@@ -11,6 +11,7 @@ from bbi_filter.heading_names import parse_name
 from bbi_filter.index import Heading, Kind, Piece
 from bbi_filter.makeindex import MOST_LEVELS
 from bbi_filter.section_names import Sections
+from bbi_filter.terms.keys import likeness
 
 
 class HeadingDecisions:
@@ -20,6 +21,7 @@ class HeadingDecisions:
         self._tree, self._sections = tree, sections
         self._manuscript = tree.finder.draft.manuscript
         self._renamed: set[Node] = set()
+        self._added: dict[Node, str] = {}
         # Renaming is first, so that the rest may use either name. Removing precedes merging, so
         # that it takes only what it names.
         self.steps: dict[str, Callable[[Decision], list[Node]]] = {
@@ -51,10 +53,18 @@ class HeadingDecisions:
         return [node]
 
     def _add(self, decision: Decision) -> list[Node]:
-        levels = parse_name(decision.key)
-        node = self._tree.obtain(levels)
-        if node not in self._renamed and not node.own_mark():
-            node.heading = self._tree.respelled(node.heading, levels[-1])
+        levels, rules = parse_name(decision.key), self._tree.finder.draft.rules
+        given, spelling = levels[-1], likeness(levels[-1], rules)
+        node = self._tree.find(levels, other_names=False)
+        # "bank (river)" and "bank (finance)" find one term, but are two entries.
+        if not node or self._added.get(node, spelling) != spelling:
+            node = self._tree.make(levels)
+        self._added[node] = spelling
+        # Plain words leave the book's font, and an acronym after them, as they are.
+        plain = (Heading.of(node.heading.text), Heading.of(node.heading.unqualified.text))
+        if node not in self._renamed and not node.own_mark() and given not in plain:
+            node.heading = given
+            self._tree.call(node, node.levels)
         return [node]
 
     def _phrases(self, decision: Decision) -> list[Node]:
@@ -83,7 +93,8 @@ class HeadingDecisions:
 
     def _sort(self, decision: Decision) -> list[Node]:
         node = self._changeable(decision.key)
-        node.heading = replace(node.heading, sort=decision.value)
+        key = self._tree.finder.draft.filer.filing_text(Heading.of(decision.value))
+        node.heading = replace(node.heading, sort=key)
         return [node]
 
     def _remove(self, decision: Decision) -> list[Node]:

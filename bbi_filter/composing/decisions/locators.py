@@ -118,7 +118,7 @@ class LocatorDecisions:
 def is_at(place: Place, stretch: Stretch) -> bool:
     passage, offset = place
     near = stretch.start - _SAME_SPOT <= offset <= stretch.end + _SAME_SPOT
-    return passage == stretch.passage and near
+    return (passage == stretch.passage and near) or place == stretch.moved
 
 
 def without_repeats(node: Node, wanted: set[tuple[Node, Place]], finder: Finder) -> list[Locator]:

@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from bbi_filter.index import Place
 from bbi_filter.manuscript import OPAQUE, Manuscript
+from bbi_filter.section_names import nearest_place
 
-_IDEOGRAPHS = "\u3040-\u9fff"
-_WORD = re.compile(rf"[{_IDEOGRAPHS}]|[^\W_{_IDEOGRAPHS}]+")
+IDEOGRAPHS = "\u3040-\u9fff"
+_WORD = re.compile(rf"[{IDEOGRAPHS}]|[^\W_{IDEOGRAPHS}]+")
 # An initial or an abbreviation such as "Dr." ends no sentence.
 _SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\b[A-Z][a-z])[.!?。][\"'”’)\ufffc]* +(?=[^a-z])")
 _REACH = 220
@@ -28,13 +29,15 @@ class Stretch(NamedTuple):
     passage: int
     start: int
     end: int
+    moved: Place | None = None
+    """Where a mark for it stands, which for a caption or a title is in another passage."""
 
 
 class Quotes:
     """Case, punctuation and spacing do not count, so proofreading rarely breaks a quotation."""
 
     def __init__(self, manuscript: Manuscript) -> None:
-        self._passages = manuscript.passages
+        self._manuscript, self._passages = manuscript, manuscript.passages
         self._found: dict[str, list[Stretch]] = {}
         self._spans: dict[int, list[tuple[int, int]]] = {}
 
@@ -76,9 +79,9 @@ class Quotes:
                 continue
             *blocks, _ = SequenceMatcher(None, wanted, words, autojunk=False).get_matching_blocks()
             start, end = window[blocks[0].b][0], window[blocks[-1].b + blocks[-1].size - 1][1]
-            match = sum(block.size for block in blocks), Stretch(passage, start, end)
+            match = sum(block.size for block in blocks), self._stretch(passage, start, end)
             if match[0] >= _SURVIVING * len(wanted):
-                kept[passage] = max(match, kept.get(passage, match))
+                kept[passage] = max(match, kept.get(passage, match), key=lambda one: one[0])
         return [stretch for _, stretch in kept.values()] if len(kept) == 1 else []
 
     def _matches(self, words: list[str]) -> Iterator[Stretch]:
@@ -86,7 +89,10 @@ class Quotes:
         while words and (at := book.find(needle, at + 1)) >= 0:
             passage = bisect_right(starts, at) - 1
             first, spans = book.count(" ", starts[passage], at), self._word_spans(passage)
-            yield Stretch(passage, spans[first][0], spans[first + len(words) - 1][1])
+            yield self._stretch(passage, spans[first][0], spans[first + len(words) - 1][1])
+
+    def _stretch(self, passage: int, start: int, end: int) -> Stretch:
+        return Stretch(passage, start, end, nearest_place(self._manuscript, Place(passage, end)))
 
     def _word_spans(self, passage: int) -> list[tuple[int, int]]:
         if passage not in self._spans:

@@ -120,7 +120,7 @@ class Tree:
         self._give_topic(node, topic)
         if not topic:
             node.phrases.append(levels[0].unqualified.text)
-        elif topic.acronym and not self.exact((topic.acronym,)):
+        elif topic.acronym and not self._loose[self.finder.key(topic.acronym.text)]:
             self.draft_link(self.make_empty((topic.acronym,)), Link(Kind.SEE, node))
         return node
 
