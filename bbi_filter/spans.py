@@ -56,7 +56,11 @@ def span_attributes(mark: Mark) -> dict[str, str]:
 
 
 def _keys(mark: Mark) -> list[str]:
-    return ["" if level.sort == level.text else level.sort for level in mark.levels]
+    """A heading that the author wrote for makeindex gets no key that it did not have."""
+    return [
+        "" if level.sort == level.text or "@" not in (level.written or "@") else level.sort
+        for level in mark.levels
+    ]
 
 
 def span_ending(mark: Mark) -> str:

@@ -306,8 +306,8 @@ def test_a_locator_is_dropped_by_the_words_of_its_caption(tmp_path, after):
 
 def test_a_section_of_one_paragraph_is_a_range_to_its_last_word():
     text = "p0 It goes on for pages"
-    result = decided('decisions.sections.keels = "Keels"', chapters=CHAPTERS | {"Keels": [text]})
-    [[locator]] = (e.locators for e in result.index.subjects if e.heading.text == "keels")
+    result = decided('decisions.sections.length = "Keels"', chapters=CHAPTERS | {"Keels": [text]})
+    [[locator]] = (e.locators for e in result.index.subjects if e.heading.text == "length")
     assert (locator.place.offset, locator.until.offset) == (2, len(text))
 
 

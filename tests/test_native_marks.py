@@ -67,9 +67,9 @@ def test_word_fields(tmp_path, pandoc):
         r'XE "cloud:stratus:fractus"',
         r'XE "fog" \t "See cloud"',
         r'XE "storm" \r "bbirange1"',
-        r'XE "Howard, Luke" \f "n"',
+        r'XE "Howard, Luke;Howard 0 Luke" \f "n"',
         r'XE "read_csv\: x"',
-        r'XE "say \"hi\""',
+        r'XE "say \"hi\";say hi"',
         r'INDEX \h "A" \e ", " \f "n"',
     ):
         assert fields.count(field) == 1
@@ -78,6 +78,17 @@ def test_word_fields(tmp_path, pandoc):
     ends = [each.get(f"{WORD}id") for each in body.iter(f"{WORD}bookmarkEnd")]
     assert sorted(set(numbers)) == sorted(numbers) == sorted(ends)
     assert "bbirange1" in {each.get(f"{WORD}name") for each in starts}
+
+
+def test_word_fields_have_sort_keys_at_each_level(tmp_path):
+    text = r'[The Hague]{.index sort="Hague"} and [76]{.index} and\index{Psalm 3!verse 12} on'
+    convert(text, "docx", "-o", "book.docx", cwd=tmp_path)
+    body = zipfile.ZipFile(tmp_path / "book.docx").read("word/document.xml").decode()
+    assert re.findall('XE "(.*?)"', html.unescape(body)) == [
+        "The Hague;Hague",
+        "76;0076 0",
+        "Psalm 3;Psalm 0003:verse 12;verse 0012",
+    ]
 
 
 @needs("soffice", "pdftotext")

@@ -1,5 +1,6 @@
 """The index in HTML, chunked HTML and EPUB, judged by Chromium and epubcheck."""
 
+import re
 import shutil
 from pathlib import Path
 from xml.etree import ElementTree
@@ -105,3 +106,21 @@ def test_sections_with_one_title_are_told_apart_and_keep_their_code():
     html = convert(chapter.format("The `a` flag") + chapter.format("Rain"), "html", pandoc=PANDOC)
     assert ">The <code>a</code> flag / Summary</a>; <a" in html
     assert ">Rain / Summary</a>" in html
+
+
+@PANDOCS
+def test_an_id_prefix_leaves_every_link_alive(pandoc):
+    page = convert(book(), "html", "--id-prefix=p-", pandoc=pandoc)
+    broken, count = broken_links({"book.html": page})
+    assert (broken, 'href="#p-bbi-' in page) == ([], True)
+    assert count > len(AWKWARD)
+
+
+def test_marks_at_one_place_give_one_link():
+    text = (
+        "# One\\index{tide}\n\nEbb\\index{tide},\\index{tide|textbf} then a "
+        "[tide]{.index}\\index{tide} again."
+    )
+    page = convert(text, "html", "--wrap=none")
+    links = re.findall(r'<a href="#bbi-\d[^>]*>(.*?)</a>', page)
+    assert links == ["<strong>One</strong>", "(2)"]

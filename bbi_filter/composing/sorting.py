@@ -39,29 +39,22 @@ class Filer:
             if (found := _LONE_LETTER.search(entry.heading.text))
         }
 
-        def filed(heading: Heading) -> str:
-            return heading.sort or self.filing_text(heading, main, lettered)
-
         for entry in entries:
             heading = entry.heading
-            if not heading.sort and not heading.written:
-                entry.heading = Heading(heading.pieces, filed(heading))
+            if not heading.sort:
+                key = self.filing_text(heading, main, lettered)
+                entry.heading = Heading(heading.pieces, key, heading.written)
             entry.locators.sort()
             for references in filter(None, (entry.see, entry.see_also)):
                 references.sort(key=lambda reference: self._key(reference.target[0]))
             if entry.subentries:
                 self.sort(entry.subentries, main=False)
             if main:
-                entry.letter = self._letter(filed(entry.heading))
-        entries.sort(
-            key=lambda entry: (
-                main and bool(entry.letter),
-                self._key(entry.heading, filed(entry.heading)),
-            )
-        )
+                entry.letter = self._letter(entry.heading.sort)
+        entries.sort(key=lambda entry: (main and bool(entry.letter), self._key(entry.heading)))
 
-    def _key(self, heading: Heading, text: str = "") -> tuple[bytes, bytes, tuple[Piece, ...]]:
-        text = text or heading.sort or self.filing_text(heading)
+    def _key(self, heading: Heading) -> tuple[bytes, bytes, tuple[Piece, ...]]:
+        text = heading.sort or self.filing_text(heading)
         key = self._collator.getSortKey
         return key(text.lower()), key(heading.text), heading.pieces
 

@@ -9,13 +9,12 @@ from dataclasses import replace
 from bbi_filter.index import SUBJECTS, Heading, Kind, Levels, Mark, Piece, Place
 from bbi_filter.makeindex import find_commands, parse_mark
 from bbi_filter.reading.nodes import Node, pieces
+from bbi_filter.reading.word_fields import field_marks
 from bbi_filter.spans import parse_span
 
 DOCBOOK_NAMESPACE = "http://docbook.org/ns/docbook"
 
 _ORG_MARK = re.compile(r"#\+index:\s*(.+)", re.IGNORECASE)
-_WORD_LEVEL = re.compile(r"(?:\\.|[^:])+")
-_WORD_REFERENCE = re.compile(r"(?:see\b\s*(also\b)?)?\s*(.*)", re.IGNORECASE | re.DOTALL)
 _ASCIIDOC_REFERENCE = re.compile(r"\s(>>|&>|&gt;&gt;|&amp;&gt;)\s+|,\s*(see|see-also)=")
 _ASCIIDOC_SEE = (">>", "&gt;&gt;", "see")
 _ASCIIDOC_LEVEL = re.compile(r'\s*"([^"]*)"|([^,]+)')
@@ -38,7 +37,7 @@ class MarkReader:
         (identifier, classes, attributes), inlines = node["c"]
         pairs = dict(attributes)
         if "indexref" in classes:
-            return [_word(pairs, place)]
+            return field_marks(pairs, place)
         if "indexterm" in classes or pairs.get("data-type") == "indexterm":
             return self._docbook(identifier, pairs, place)
         if "index" not in classes:
@@ -85,21 +84,6 @@ def _raw(node: Node, place: Place) -> list[Mark]:
 
 def _defines_macro(tex: str) -> bool:
     return bool(re.search(r"\\(?:(?:re)?new(?:command|environment)|providecommand|def\b)", tex))
-
-
-def _word(pairs: Mapping[str, str], place: Place) -> Mark:
-    """An `XE` field: colons part the levels, and a semicolon starts a sort key."""
-    levels = tuple(map(_word_heading, _WORD_LEVEL.findall(pairs.get("entry", ""))))
-    reference = _WORD_REFERENCE.match(pairs.get("crossref", "").strip())
-    if reference and reference[2]:
-        kind = Kind.SEE_ALSO if reference[1] else Kind.SEE
-        return Mark(levels, place, kind, target=_levels([reference[2]]))
-    return Mark(levels, place, principal="bold" in pairs)
-
-
-def _word_heading(level: str) -> Heading:
-    text, *sort = (re.sub(r"\\(\W)", r"\1", part) for part in re.split(r"(?<!\\);", level))
-    return Heading((Piece(text.strip()),), "".join(sort).strip())
 
 
 def _asciidoc(term: str, place: Place, length: int) -> list[Mark]:

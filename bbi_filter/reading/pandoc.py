@@ -43,13 +43,18 @@ def read_file(path: Path, input_format: str, sources: Sources) -> Node:
         raise InputError(f"exceeds bbi's limit of {_MOST_ZIPPED_BYTES // 10**6} MB", path)
     else:
         data = path.read_bytes()
+    # A zipped book holds about ten characters for each of its bytes, and others may include more.
+    size = 10 * len(data)
+    if input_format == "docx":
+        from bbi_filter.reading.word_switches import with_switches_kept
+
+        data = with_switches_kept(data, _MOST_ZIPPED_BYTES)
     if input_format == "docbook" and DOCBOOK_NAMESPACE.encode() not in data:
         # Only in this namespace does pandoc read the words of an `indexterm`.
         data = data.replace(b"<indexterm", f'<indexterm xmlns="{DOCBOOK_NAMESPACE}"'.encode())
     sandbox = ["--sandbox"] if input_format in ("html", "epub", "latex+raw_tex") else []
     arguments = [_pandoc(), f"--from={input_format}", "--to=json", *sandbox]
-    # A zipped book holds about ten characters for each of its bytes, and others may include more.
-    return _run(arguments, data, [str(path)], 10 * len(data), path.parent)[0]
+    return _run(arguments, data, [str(path)], size, path.parent)[0]
 
 
 def read_texts(texts: Sequence[Text]) -> list[Node]:

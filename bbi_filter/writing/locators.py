@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace as changed
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -73,7 +74,7 @@ class SectionLocators:
 
     def __call__(self, name: str, levels: Levels, entry: Entry) -> list[PrintedLocator]:
         by_label: dict[Text, list[PrintedLocator]] = {}
-        for locator in entry.locators:
+        for locator in _one_to_a_place(self._manuscript, entry.locators):
             printed = _printed(self._manuscript, locator, self._label(locator))
             href = self._link(locator.place) if self._link else ""
             by_label.setdefault(printed.label, []).append(replace(printed, href=href))
@@ -98,6 +99,20 @@ class SectionLocators:
         if end == start or start in self._manuscript.ancestry(end):
             return label
         return (*label, Piece(" – "), *self._names[end])
+
+
+def _one_to_a_place(manuscript: Manuscript, locators: list[Locator]) -> list[Locator]:
+    """Marks with no word between them are one locator. A range and bold both win."""
+    kept: dict[Place, Locator] = {}
+    for locator in locators if len(locators) > 1 else ():
+        passage, offset = manuscript.markable_place(locator.place) or locator.place
+        while offset and not manuscript.passages[passage].text[offset - 1].isalnum():
+            offset -= 1
+        if (first := kept.setdefault(Place(passage, offset), locator)) is not locator:
+            until = max(filter(None, (first.until, locator.until)), default=None)
+            principal = first.principal or locator.principal
+            kept[Place(passage, offset)] = changed(first, until=until, principal=principal)
+    return list(kept.values()) or locators
 
 
 def _section_names(manuscript: Manuscript) -> list[Text]:

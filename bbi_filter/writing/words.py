@@ -3,9 +3,9 @@
 import functools
 import logging
 import re
-import tomllib
-from importlib.resources import files
 from typing import NamedTuple
+
+from bbi_filter.index_words import word_table
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +22,7 @@ class Words(NamedTuple):
 @functools.cache
 def words_for(language: str) -> Words:
     """The words for a BCP 47 tag such as `de-CH`; English where the table lacks the language."""
-    table = tomllib.loads(files("bbi_filter.templates").joinpath("words.toml").read_text("utf-8"))
+    table = word_table()
     code = re.split("[-_]", language.lower())[0] or "en"
     if code not in table:
         log.warning(

@@ -17,6 +17,7 @@ _FLAVOURS = {"epub": "epub3", "epub3": "epub3", "epub2": "epub2"}
 _SPLIT = {*_FLAVOURS, "chunkedhtml"}
 _MATH = r'<span class="bbi-math" data-tex="(?P<tex>[^"]*)">[^<]*</span>'
 _LINK = r"<a\s(?P<attributes>[^>]*)>(?P<text>.*?)</a>"
+_LOCATOR = rf"""(?=<a\s[^>]*href=["']#bbi-\d){_LINK}"""
 _ATTRIBUTE = re.compile(r"""([\w:-]+)\s*=\s*(["'])(.*?)\2""", re.DOTALL)
 
 
@@ -28,8 +29,9 @@ def add_marks(job: Job) -> None:
 
 
 def add_indexes(job: Job) -> None:
-    # pandoc points a link at the right file only if the link is an element of the AST.
-    pattern = re.compile(f"{_MATH}|{_LINK}" if job.format in _SPLIT else _MATH, re.DOTALL)
+    # Only a link that is an element of the AST gets the right file, or the `--id-prefix` that its
+    # anchor gets. The index's own anchors are raw, and get no prefix.
+    pattern = re.compile(f"{_MATH}|{_LINK if job.format in _SPLIT else _LOCATOR}", re.DOTALL)
 
     def write(index: PrintedIndex, slot: Slot) -> list[Node]:
         flavour = _FLAVOURS.get(job.format, "html")

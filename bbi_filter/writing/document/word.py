@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from bbi_filter.index import SUBJECTS, Kind, Mark, Piece, Place, Style, joined
+from bbi_filter.index import SUBJECTS, Heading, Kind, Mark, Piece, Place, Style, joined
 from bbi_filter.manuscript import Role
 from bbi_filter.reading.nodes import Node
 from bbi_filter.writing.document.clearing import clear_marks
@@ -74,7 +74,7 @@ def _fields(job: Job) -> Iterator[tuple[Place, str]]:
 
 def _field(job: Job, mark: Mark, bookmark: str) -> str:
     """Word gives an entry the italics of its mark."""
-    levels = [piece for level in mark.levels for piece in (Piece(":"), *_escaped(level.pieces))]
+    levels = [piece for level in mark.levels for piece in (Piece(":"), *_level(level))]
     pieces = [Piece(' XE "'), *levels[1:], Piece('"')]
     if mark.target:
         words = words_for(job.index.language)
@@ -87,6 +87,12 @@ def _field(job: Job, mark: Mark, bookmark: str) -> str:
     pieces.append(Piece(f"{switches}{_entry_type(job, mark.index)} "))
     begin, end = (f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>' for kind in ("begin", "end"))
     return begin + as_word_runs(_merged(pieces), element="w:instrText") + end
+
+
+def _level(heading: Heading) -> list[Piece]:
+    """Word files a level under what follows its semicolon."""
+    keyed = heading.sort.lower() not in ("", as_text(heading.pieces).lower())
+    return [*_escaped(heading.pieces), *[Piece(";"), *_escaped((Piece(heading.sort),))] * keyed]
 
 
 def _escaped(pieces: tuple[Piece, ...], special: str = r'["\\:;]') -> list[Piece]:
