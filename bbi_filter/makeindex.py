@@ -111,8 +111,8 @@ def rejection(entry: str) -> str:
     """Why makeindex would reject an entry; empty if it takes it."""
     headings, *rest = _split(entry, "|", 1)
     levels = [_split(level, "@") for level in _split(headings, "!")]
-    last = re.findall(r'["\\].|.', entry, re.DOTALL)[-1:]
-    if last == ['"'] or re.search(r'(?<!\\)"[{}]', entry.replace('""', "")):
+    unhidden = re.sub(r'["\\].', "", f"{entry}}}", flags=re.DOTALL)
+    if not unhidden or closing_brace(unhidden, 0) != len(unhidden) - 1:
         return 'has a " that hides a brace. Write "" for a quotation mark.'
     if len(levels) > MOST_LEVELS:
         return f'has more than {MOST_LEVELS} levels. Join two, or write "! for an exclamation mark.'
@@ -159,7 +159,7 @@ def _quoted(tex: str) -> str:
     return re.sub(r'\\"|[!@"]', lambda found: found[0] if found[0][1:] else f'"{found[0]}', tex)
 
 
-def format_mark(mark: Mark, *, in_argument: bool = False, syntax: Syntax = USUAL) -> str:
+def format_mark(mark: Mark, *, in_argument: bool = False) -> str:
     """The whole `\\index{...}`.
 
     bbi's own spelling gives the same entry everywhere. Macros in maths or in the author's spelling
@@ -173,8 +173,7 @@ def format_mark(mark: Mark, *, in_argument: bool = False, syntax: Syntax = USUAL
         target = ", ".join(_shown(heading, in_argument) for heading in mark.target)
         encap = f"{mark.kind.replace('-', '')}{{{target}}}"
     name = f"[{mark.index}]" if mark.index else ""
-    entry = USUAL.respelled(f"{entry}|{encap}" if encap else entry, syntax)
-    return f"\\index{name}{{{entry}}}"
+    return f"\\index{name}{{{entry}{'|' * bool(encap)}{encap}}}"
 
 
 def _format_heading(heading: Heading, in_argument: bool) -> str:

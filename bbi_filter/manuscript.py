@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from bbi_filter.index import Mark, Piece, Place
+from bbi_filter.makeindex import Syntax
 
 OPAQUE = "\ufffc"
 """Stands in a passage's text for what is not prose: a citation, a reference, an image."""
@@ -123,6 +124,10 @@ class Manuscript:
     authors: list[str] = field(default_factory=list)
     language: str = ""
     """The BCP 47 tag that the document declares, if any."""
+    blank_marks: list[Mark] = field(default_factory=list, kw_only=True)
+    """The author's marks that name nothing."""
+    syntaxes: dict[str, Syntax] = field(default_factory=dict, kw_only=True)
+    """makeindex's special characters in a LaTeX book, by the book's name for each index."""
 
     def ancestry(self, section: int) -> list[int]:
         """A section and those that hold it, innermost first, without the root."""

@@ -20,6 +20,8 @@ class LatexSettings(Struct, frozen=True, rename="kebab", forbid_unknown_fields=T
     verbatim: tuple[str, ...] = ()
     marks: tuple[str, ...] = ()
     prose: tuple[str, ...] = ()
+    makeindex: str = ""
+    """The command that sorts the index, where neither the preamble nor a build file shows it."""
 
 
 class Settings(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):

@@ -42,6 +42,9 @@ def found(marks, chapters=CHAPTERS):
         (["tide|)"], "unpaired-range", ["tide"]),
         (["tide|(", "tide|(#p2", "tide|)#p3"], "unpaired-range", ["tide"]),
         (["tide|(", "tide|)textbf#p3"], "unpaired-range", ["tide"]),
+        (["tide!low", "flood|see{tide!low}"], "rejected-mark", ["flood"]),
+        (["low tide", "low~tide#p2"], "split-entry", ["low tide"]),
+        (["tide", "tide|textbf"], "mixed-formats", ["tide"]),
         (["pi@$\\pi$", "$\\pi$#p2"], "split-entry", ["\\pi"]),
         (["tide", "tide#p2", "Tides#p3"], "near-duplicate", ["Tides"]),
         (
@@ -62,7 +65,7 @@ def test_a_fault_is_found(marks, rule, subjects):
 @pytest.mark.parametrize(
     "marks",
     [
-        ["tide!low", "ebb|see{tide, low}", "flood|see{tide!low}", "neap|see{Tides}"],
+        ["tide!low", "ebb|see{tide, low}", "neap|see{Tides}"],
         ["tide", "sea", "water|see{tide; sea}", "flood|see{tide and sea}"],
         ["Thomson, Sir William", "Kelvin|see{Thomson, W.}", "tide", "ebb|see{tide, also}"],
         ["prices!oats", "oats|see{prices of oats}", "ports!harbours", "quay|see{ports, hbrs.}"],

@@ -55,7 +55,7 @@ def check_book(
             for one in decided.stale
         ),
     ]
-    pages = read_pages(idx, decided.index) if idx else None
+    pages = read_pages(idx, decided.index, manuscript) if idx else None
     for path, to in (committed or {}).items():
         fresh = render_index(decided.index, manuscript, settings, to, pages=pages, standalone=True)
         saved = path.read_text("utf-8-sig", "replace") if path.exists() else ""

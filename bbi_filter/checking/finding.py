@@ -11,11 +11,13 @@ ERRORS = (
     "chained-reference",
     "unpaired-range",
     "split-entry",
+    "rejected-mark",
     "stale-decision",
     "out-of-date",
 )
 WARNINGS = (
     "near-duplicate",
+    "mixed-formats",
     "long-list",
     "empty-chapter",
     "thin-chapter",

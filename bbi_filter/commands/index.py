@@ -78,7 +78,7 @@ def command(
 def _content(indexed: IndexedBook, to: _To, idx: tuple[Path, ...]) -> bytes:
     from bbi_filter.writing.pages import read_pages
 
-    pages = read_pages(idx, indexed.index) if idx else None
+    pages = read_pages(idx, indexed.index, indexed.manuscript) if idx else None
     if to != "docx":
         return indexed.render(to, pages).encode()
     from bbi_filter.writing.word_file import word_file

@@ -13,7 +13,7 @@ from bbi_filter.writing.pages import PageRange, merged, page_locators, read_page
 class Paging:
     def __init__(self, paths: Sequence[Path], session: Session) -> None:
         index = session.decided.index
-        self._pages, self._reading = read_pages(paths, index), session.reading
+        self._pages, self._reading = read_pages(paths, index, session.manuscript), session.reading
         self._built = {(name, levels): entry.locators for name, levels, entry in index.walk()}
         self._page: dict[Place, str] = {}
         for row in index.walk():
@@ -50,7 +50,7 @@ class Paging:
                     (Piece("≈" * (found.first not in sure) + found.label(settings.elide)),),
                     principal=found.principal,
                 )
-                for found in merged(ranges, settings.ranges)
+                for found in merged(ranges, settings.ranges, self._pages.series)
             ]
 
         return locate if session.reading == self._reading else otherwise

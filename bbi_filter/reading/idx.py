@@ -1,19 +1,19 @@
 """The .idx file in which a LaTeX build lists each mark with its page."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from bbi_filter.errors import InputError
 from bbi_filter.index import Mark, Place
-from bbi_filter.makeindex import parse_mark
+from bbi_filter.makeindex import USUAL, Syntax, parse_mark
 from bbi_filter.tex import printed_text
 
 _LINE = re.compile(r"\\indexentry\s*(?:\[([^\]]*)\])?\s*\{(.*)\}\s*\{((?:[^{}]|\{[^{}]*\})*)\}\s*")
 _HYPERREF = re.compile(r"hyperindexformat\s*\{\\(.*)\}$")
 
 
-def read_idx(path: Path) -> Iterator[tuple[Mark, str]]:
+def read_idx(path: Path, syntaxes: Mapping[str, Syntax]) -> Iterator[tuple[Mark, str]]:
     """Each mark and its page, in the order of the pages. The marks have no real place."""
     for number, line in enumerate(path.read_text("utf-8-sig", "replace").split("\n"), 1):
         if not line.strip():
@@ -21,6 +21,8 @@ def read_idx(path: Path) -> Iterator[tuple[Mark, str]]:
         if not (found := _LINE.fullmatch(line)):
             problem = r"expected \indexentry{...}{page}: name the .idx file that LaTeX writes"
             raise InputError(problem, path, number)
-        mark = parse_mark(_HYPERREF.sub(r"\1", found[2]), Place(0, 0), found[1] or "")
+        syntax = syntaxes.get(found[1] or path.stem) or syntaxes.get("", USUAL)
+        entry = syntax.respelled(_HYPERREF.sub(r"\1", found[2]), USUAL)
+        mark = parse_mark(entry, Place(0, 0), found[1] or "")
         if mark.levels:
             yield mark, printed_text(found[3])

@@ -5,16 +5,18 @@ The templates `pages.tex` and `pages.typ` apply the same rules inside the typese
 
 import logging
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 from pathlib import Path
 
 from bbi_filter.errors import InputError, located
-from bbi_filter.index import SUBJECTS, Entry, Index, Kind, Levels, Locator, Piece
+from bbi_filter.index import SUBJECTS, Entry, Index, Kind, Levels, Locator, Mark, Piece, Style
+from bbi_filter.makeindex import BOLD_NOTE, NOTE, encap_of
 from bbi_filter.manuscript import Manuscript, Role
 from bbi_filter.reading.idx import read_idx
 from bbi_filter.settings import Settings
+from bbi_filter.tex import STYLES
 from bbi_filter.writing.locators import Locate, PrintedLocator, in_note
 
 log = logging.getLogger(__name__)
@@ -30,6 +32,13 @@ class PageRange:
     last: str
     principal: bool = False
     note: bool = False
+    style: Style = Style.PLAIN
+    first_series: int | None = None
+    """Which of the book's runs of page numbers `first` belongs to, if that is known."""
+    last_series: int | None = None
+
+    def until(self, other: "PageRange") -> "PageRange":
+        return replace(self, last=other.last, last_series=other.last_series)
 
     def label(self, elide: bool = False) -> str:
         """Such as `12`, `12n`, `101–108` or, elided, `101–8`."""
@@ -44,6 +53,8 @@ class Pages:
 
     ranges: dict[tuple[str, str], list[PageRange]]
     """By an index's name and a full heading's text."""
+    series: dict[str, int] = field(default_factory=dict)
+    """For each page, the first run of page numbers that has it."""
 
     def of_entry(self, name: str, levels: Levels) -> list[PageRange]:
         # Without imakeidx or the like, LaTeX has one .idx file for all indexes.
@@ -58,19 +69,23 @@ class Pages:
         return dict(zip(sorted(entry.locators), found, strict=True))
 
 
-def read_pages(paths: Sequence[Path], index: Index) -> Pages:
+def read_pages(paths: Sequence[Path], index: Index, manuscript: Manuscript) -> Pages:
     """The pages in a build's .idx files. A file such as `names.idx` is for the index so named."""
     pages = Pages({})
     for path in paths:
         opened: dict[tuple[str, str], int] = {}
-        for mark, page in read_idx(path):
+        for mark, page, series in _in_series(read_idx(path, manuscript.syntaxes)):
+            pages.series.setdefault(page, series)
+            note = encap_of(mark.written) in (NOTE, BOLD_NOTE)
+            style = STYLES.get(mark.page_format, Style.PLAIN)
+            here = PageRange(page, page, mark.principal, note, style, series, series)
             name = mark.index or path.stem
             key = (name if name in index.entries else SUBJECTS, _text(mark.levels))
             if mark.kind is Kind.CLOSE and key in opened:
                 position = opened.pop(key)
-                pages.ranges[key][position] = replace(pages.ranges[key][position], last=page)
+                pages.ranges[key][position] = pages.ranges[key][position].until(here)
             elif mark.kind in (Kind.POINT, Kind.OPEN):
-                pages.ranges.setdefault(key, []).append(PageRange(page, page, mark.principal))
+                pages.ranges.setdefault(key, []).append(here)
                 if mark.kind is Kind.OPEN:
                     opened[key] = len(pages.ranges[key]) - 1
     _compare(pages, index, paths[0])
@@ -102,9 +117,13 @@ def page_locators(pages: Pages, manuscript: Manuscript, settings: Settings) -> L
         ranges = pages.of_entry(name, levels)
         if matched := pages.of_locators(name, levels, entry):
             notes = _sure_notes(list(matched), manuscript)
-            ranges = [replace(found, note=each in notes) for each, found in matched.items()]
+            ranges = [
+                replace(found, note=found.note or each in notes) for each, found in matched.items()
+            ]
         return [
-            PrintedLocator((Piece(found.label(settings.elide)),), principal=found.principal)
+            PrintedLocator(
+                (Piece(found.label(settings.elide), found.style),), principal=found.principal
+            )
             for found in merged(ranges, join_runs=settings.ranges)
         ]
 
@@ -122,42 +141,62 @@ def _sure_notes(locators: list[Locator], manuscript: Manuscript) -> set[Locator]
     return notes
 
 
-def merged(ranges: Iterable[PageRange], join_runs: bool = True) -> list[PageRange]:
+def merged(
+    ranges: Iterable[PageRange], join_runs: bool = True, series: Mapping[str, int] | None = None
+) -> list[PageRange]:
     """In order and without overlap. Bold wins on a page, and text wins over a note."""
+
+    def rank(page: str, known: int | None) -> tuple[int, str, int]:
+        numbering, number = _numbered(page)
+        return (series or {}).get(page, 0) if known is None else known, numbering, number
+
+    def start(found: PageRange) -> tuple[int, str, int]:
+        return rank(found.first, found.first_series)
+
+    def end(found: PageRange) -> tuple[int, str, int]:
+        return rank(found.last, found.last_series)
+
     result: list[PageRange] = []
-    for found in sorted(ranges, key=lambda found: _order(found.first)):
-        if result and _order(found.first) <= _order(result[-1].last):
+    for found in sorted(ranges, key=start):
+        if result and start(found) <= end(result[-1]):
             held = result.pop()
-            last = max(held.last, found.last, key=_order)
             principal, note = held.principal or found.principal, held.note and found.note
-            found = PageRange(held.first, last, principal, note)
+            found = replace(held.until(max(held, found, key=end)), principal=principal, note=note)
         result.append(found)
-    return _joined_runs(result) if join_runs else result
-
-
-def _joined_runs(ranges: list[PageRange]) -> list[PageRange]:
-    """Three or more single plain pages in a row make a range, as they do for makeindex."""
 
     def run_of(numbered: tuple[int, PageRange]) -> object:
         position, found = numbered
-        series, number = _order(found.first)
-        alone = found.first != found.last or found.principal or found.note
-        return position if alone else (series, number - position)
+        *numbering, number = start(found)
+        alone = not join_runs or found.first != found.last or found.principal or found.note
+        alone = alone or found.style is not Style.PLAIN
+        return position if alone else (numbering, number - position)
 
-    result = []
-    for _, group in groupby(enumerate(ranges), run_of):
-        run = [found for _, found in group]
-        result += [PageRange(run[0].first, run[-1].last)] if len(run) >= _SHORTEST_RUN else run
-    return result
+    # Three or more single plain pages in a row make a range, as they do for makeindex.
+    runs = ([found for _, found in run] for _, run in groupby(enumerate(result), run_of))
+    return [
+        found
+        for run in runs
+        for found in ([run[0].until(run[-1])] if len(run) >= _SHORTEST_RUN else run)
+    ]
 
 
-def _order(page: str) -> tuple[str, int]:
-    """Roman pages, then arabic ones, then others such as `A-3` by their prefix."""
+def _numbered(page: str) -> tuple[str, int]:
+    """A page's numbering and its number. Roman sorts before arabic, and that before `A-3`."""
     if page and set(page.lower()) <= _ROMAN.keys():
         values = [_ROMAN[letter] for letter in page.lower()]
-        return "", sum(-a if a < b else a for a, b in pairwise([*values, 0]))
+        return " " * page.isupper(), sum(-a if a < b else a for a, b in pairwise([*values, 0]))
     prefix = page.rstrip("0123456789")
-    return f" {prefix}", int(page[len(prefix) :][:9] or 0)
+    return f"#{prefix}", int(page[len(prefix) :][:9] or 0)
+
+
+def _in_series(rows: Iterable[tuple[Mark, str]]) -> Iterator[tuple[Mark, str, int]]:
+    """Count the times that the numbering changes or starts again, as in roman back matter."""
+    series, before = 0, ("", 0)
+    for mark, page in rows:
+        now = _numbered(page)
+        series += now[0] != before[0] or now[1] < before[1]
+        before = now
+        yield mark, page, series
 
 
 def _elided(first: str, last: str) -> str:

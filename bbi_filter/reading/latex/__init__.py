@@ -25,6 +25,7 @@ from bbi_filter.reading.latex.book import LatexBook, assemble
 from bbi_filter.reading.latex.cursor import Cursor
 from bbi_filter.reading.latex.files import ANY_BYTES, Files
 from bbi_filter.reading.latex.outline import DEPTHS
+from bbi_filter.reading.latex.processors import Processors
 from bbi_filter.reading.latex.reader import DocumentEnded, Handler, Reader
 from bbi_filter.reading.latex.vocabulary import Environment
 from bbi_filter.reading.source import Source, Sources
@@ -81,6 +82,7 @@ def _read(paths: Sequence[Path], settings: Settings, sources: Sources, encoding:
     files.folders.append(ordered[0].parent)
     reader = Reader(files, _HANDLERS, _unknown)
     reader.fixed |= _FIXED
+    reader.apparatus.processor = Processors(ordered[0], sources, settings.latex.makeindex).of
     _declare(reader, settings.latex)
     for path in ordered:
         if reader.apparatus.end and not classes[path] and files.load(path) not in files.seen:

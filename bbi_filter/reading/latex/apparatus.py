@@ -1,10 +1,12 @@
 """What a book says about itself and about its indexes."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bbi_filter.index import Kind
+from bbi_filter.reading.latex.processors import Processor
 from bbi_filter.reading.source import Source
 
 LANGUAGES = {
@@ -49,6 +51,8 @@ class Apparatus:
     """For each heading that the author spells with macros: does it stand only in arguments?"""
     own_index: tuple[object, int] | None = None
     """The file and line where the book makes `\\index` print something."""
+    processor: Callable[[str], Processor] = field(default=lambda index: Processor())
+    """What sorts the index of a given name."""
     is_subfile: bool = False
     marked: set[str] = field(default_factory=set)
     """The indexes in which the author has marks."""

@@ -114,7 +114,15 @@ def assemble(reader: Reader, paths: Sequence[Path], subject_index: str) -> Latex
     language = apparatus.language or apparatus.class_language
     sections = reader.outline.finished()
     about = apparatus.title, apparatus.authors, language
-    manuscript = LatexManuscript(sections, passages, marks, *about, [d.galley for d in drafts])
+    manuscript = LatexManuscript(
+        sections,
+        passages,
+        [mark for mark in marks if mark.levels],
+        *about,
+        [draft.galley for draft in drafts],
+        blank_marks=[mark for mark in marks if not mark.levels],
+        syntaxes={name: apparatus.processor(name).syntax for name in ("", *apparatus.index_names)},
+    )
     stretches = [draft.stretches for draft in drafts]
     braces = (group for group in reader.groups if group.name == "{" and group.cursor.source)
     fault = reader.fault or next((g.cursor.unbalanced(UNCLOSED, g.at) for g in braces), None)
@@ -139,7 +147,7 @@ def _runs(draft: Draft) -> Iterator[Run]:
 
 
 def _placed(mark: Mark, place: Place, text: str, names: dict[str, str]) -> Mark:
-    term = mark.levels[-1].text
+    term = mark.levels[-1].text if mark.levels else ""
     spelled = text[max(0, place.offset - len(term)) : place.offset].lower() == term.lower()
     index = names.get(mark.index, mark.index)
     return replace(mark, place=place, index=index, length=len(term) * spelled)

@@ -1,9 +1,10 @@
 """The author's own index marks, and the commands that open and print an index."""
 
 import re
+from dataclasses import replace
 
 from bbi_filter.index import Place
-from bbi_filter.makeindex import find_commands, parse_mark
+from bbi_filter.makeindex import USUAL, find_commands, parse_mark
 from bbi_filter.reading.latex.cursor import Cursor, uncommented
 from bbi_filter.reading.latex.reader import Handler, Reader
 from bbi_filter.reading.ownership import without
@@ -15,14 +16,15 @@ _UNPLACED = Place(0, 0)
 
 
 def add_mark(reader: Reader, entry: str, index: str, in_argument: bool) -> None:
-    mark = parse_mark(entry, _UNPLACED, index)
+    entry = reader.apparatus.processor(index).syntax.respelled(entry, USUAL)
+    mark = replace(parse_mark(entry, _UNPLACED, index), in_argument=in_argument)
     expanded = reader.apparatus.only_expanded
     for level in mark.levels:
         if "\\" in level.written or "~" in level.written:
             expanded[level.written] = in_argument and expanded.get(level.written, True)
     if mark.levels:
         reader.apparatus.marked.add(index)
-        reader.prose.mark(mark)
+    reader.prose.mark(mark)
 
 
 def collect_marks(reader: Reader, tex: str, in_argument: bool = True) -> None:

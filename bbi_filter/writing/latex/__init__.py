@@ -4,6 +4,7 @@ import logging
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from bbi_filter.errors import InputError, SafetyError, located
 from bbi_filter.index import SUBJECTS, Index, Mark
@@ -11,6 +12,7 @@ from bbi_filter.reading.latex import LatexBook
 from bbi_filter.reading.source import Source
 from bbi_filter.settings import Settings
 from bbi_filter.writing.latex.placing import place_marks
+from bbi_filter.writing.latex.preamble import preamble_lines
 from bbi_filter.writing.latex.proof import disturbed_passages
 from bbi_filter.writing.latex.set_up import set_up
 from bbi_filter.writing.latex.spelling import Speller
@@ -25,7 +27,8 @@ def mark_latex(book: LatexBook, index: Index, settings: Settings) -> Edits:
     """The marks and set-up lines that the book lacks, shown to leave its text as it was."""
     if settings.syntax not in (None, "latex"):
         raise InputError(f"--syntax {settings.syntax} is for Markdown; LaTeX takes --syntax latex")
-    marks, speller = index.new_marks(), Speller(book)
+    marks = index.new_marks()
+    speller = Speller(book, marks)
     insertions = _proven(book, marks, speller, settings)
     placed = [row.mark for rows in insertions.values() for row in rows if row.mark]
     _report_lost(book, marks, placed)
@@ -33,7 +36,8 @@ def mark_latex(book: LatexBook, index: Index, settings: Settings) -> Edits:
     filled = [*placed, *(mark for mark in book.manuscript.marks if mark.index == SUBJECTS)]
     names = sorted(set(map(speller.index_name, filled)))
     kinds = {mark.kind for mark in placed}
-    edits = set_up(book.apparatus, names, kinds, settings.title) if names else Edits()
+    macros = preamble_lines(book, names, {mark.page_format for mark in placed})
+    edits = set_up(book.apparatus, names, kinds, settings.title, macros) if names else Edits()
     edits.objection = book.fault
     for source, rows in insertions.items():
         edits.insertions[source] = rows + edits.insertions.get(source, [])
@@ -48,8 +52,9 @@ def _proven(
         insertions = defaultdict(list)
         placed = place_marks(book, marks, barred, speller)
         for mark, slot in placed:
+            spelled = replace(mark, page_format=speller.page_format(mark, slot))
             insertions[slot.source].append(
-                Insertion(slot.at, speller.spell(mark, slot) or "", mark)
+                Insertion(slot.at, speller.spell(mark, slot) or "", spelled)
             )
         hosts = sorted(slot.passage for _, slot in placed)
         if not (disturbed := disturbed_passages(book, insertions, hosts, settings)):

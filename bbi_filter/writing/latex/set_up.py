@@ -25,9 +25,13 @@ _LINE_REST = re.compile(r"[ \t]*(%[^\r\n]*)?(\r\n?|\n)")
 
 
 def set_up(
-    apparatus: Apparatus, names: Sequence[str], kinds: Collection[Kind], title: str
+    apparatus: Apparatus,
+    names: Sequence[str],
+    kinds: Collection[Kind],
+    title: str,
+    macros: Sequence[str],
 ) -> Edits:
-    """Open and print the indexes of these names, which get marks of these kinds."""
+    """Open and print the indexes of these names, for marks of these kinds that need `macros`."""
     unmade = [name for name in names if name not in apparatus.made]
     unprinted = [name for name in names if name not in apparatus.printed]
     memoir = apparatus.document_class == "memoir" and apparatus.packages.isdisjoint(_FOR_SEVERAL)
@@ -37,6 +41,7 @@ def set_up(
     if not early and _MAKEIDX not in opening:
         opening += _reference_macros(apparatus, kinds)
     opening += [_opening(apparatus, name, memoir) for name in unmade]
+    opening += macros
     ending = [line for name in unprinted for line in _printing(apparatus, name, title, memoir)]
     first = ["\\usepackage{imakeidx}"] * early
     if unprinted:  # imakeidx must be told to leave the environment alone before it is loaded.
@@ -53,6 +58,8 @@ def set_up(
         elif lines:
             edits.advice.append(f"Make sure that the book has {' '.join(lines)} {where}.")
     edits.advice.append("To print the index, build with latexmk, or run makeindex and LaTeX again.")
+    if "index" in apparatus.packages and any(names):
+        edits.advice.append("Run makeindex on each named index, as the package index describes.")
     return edits
 
 
