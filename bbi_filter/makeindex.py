@@ -111,8 +111,8 @@ def rejection(entry: str) -> str:
     """Why makeindex would reject an entry; empty if it takes it."""
     headings, *rest = _split(entry, "|", 1)
     levels = [_split(level, "@") for level in _split(headings, "!")]
-    unhidden = re.sub(r'["\\].', "", f"{entry}}}", flags=re.DOTALL)
-    if not unhidden or closing_brace(unhidden, 0) != len(unhidden) - 1:
+    unhidden = re.sub(r'["\\].', "", entry, flags=re.DOTALL)
+    if unhidden.endswith('"') or closing_brace(f"{unhidden}}}", 0) != len(unhidden):
         return 'has a " that hides a brace. Write "" for a quotation mark.'
     if len(levels) > MOST_LEVELS:
         return f'has more than {MOST_LEVELS} levels. Join two, or write "! for an exclamation mark.'

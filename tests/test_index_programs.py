@@ -121,7 +121,8 @@ def test_makeindex_sorts_as_bbi_does(tmp_path):
         *("2.5 rule", "2.75 rule", "900 club", "1,000 club", "Louis V", "Louis IX", "Louis XIV"),
         *("Psalm 3", "Psalm 23", "Psalm 119", "Reed, Ann", "reed beds"),
     ]
-    path = write(tmp_path, document("; ".join(reversed(terms)) + " and so on" * 40, FONTS))
+    body = "; ".join(reversed(terms)).replace("Reed, Ann", "Ann Reed")
+    path = write(tmp_path, document(body + " and so on" * 40, FONTS))
     decided(tmp_path, *terms)
     run("bbi", "mark", "--in-place", path.name, cwd=tmp_path)
     assert [line[:-3] for line in built(path)[0] if line.endswith(", 1")] == terms

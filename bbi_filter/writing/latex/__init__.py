@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from bbi_filter.errors import InputError, SafetyError, located
 from bbi_filter.index import SUBJECTS, Index, Mark
+from bbi_filter.makeindex import encap_of
 from bbi_filter.reading.latex import LatexBook
 from bbi_filter.reading.source import Source
 from bbi_filter.settings import Settings
@@ -36,7 +37,11 @@ def mark_latex(book: LatexBook, index: Index, settings: Settings) -> Edits:
     filled = [*placed, *(mark for mark in book.manuscript.marks if mark.index == SUBJECTS)]
     names = sorted(set(map(speller.index_name, filled)))
     kinds = {mark.kind for mark in placed}
-    macros = preamble_lines(book, names, {mark.page_format for mark in placed})
+    # The author may have copied a mark of bbi's, with its page format.
+    formats = {
+        encap_of(mark.written) or mark.page_format for mark in (*placed, *book.manuscript.marks)
+    }
+    macros = preamble_lines(book, names, formats)
     edits = set_up(book.apparatus, names, kinds, settings.title, macros) if names else Edits()
     edits.objection = book.fault
     for source, rows in insertions.items():
