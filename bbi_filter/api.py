@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from bbi_filter.config import load_settings
+from bbi_filter.config import book_folder, load_settings
 from bbi_filter.errors import InputError, SafetyError
 
 if TYPE_CHECKING:
@@ -68,9 +68,7 @@ class Book:
 
     def settings(self, metadata: Mapping[str, Any] | None = None) -> Settings:
         """`metadata` are the document's own settings, which only reading it can tell."""
-        first = self.files[0]
-        folder = first if first.is_dir() else first.parent
-        return load_settings(folder, self.config, metadata, self.flags)
+        return load_settings(book_folder(self.files), self.config, metadata, self.flags)
 
     def read(self) -> tuple[Manuscript, Settings]:
         """The book's text, and all the settings that hold for it."""

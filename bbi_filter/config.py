@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -88,15 +88,27 @@ def find_config(folder: Path = Path(), config: Path | None = None) -> Path:
         if not Path(named).is_file():
             raise InputError("there is no such settings file.", named)
         return Path(named)
+    for steps, above in enumerate(folders_above(folder)):
+        if (above / FILE_NAME).is_file():
+            return (above if steps else folder) / FILE_NAME
+    return folder / FILE_NAME
+
+
+def folders_above(folder: Path) -> list[Path]:
+    """A folder and its parents, as far as the working folder or the book's repository."""
     start = folder.resolve()
     chain = [start, *start.parents]
     repository = next((n for n, up in enumerate(chain) if (up / ".git").exists()), 0)
     here = Path.cwd()
     working = chain.index(here) if here in chain else 0
-    for steps, above in enumerate(chain[: max(repository, working) + 1]):
-        if (above / FILE_NAME).is_file():
-            return (above if steps else folder) / FILE_NAME
-    return folder / FILE_NAME
+    return chain[: max(repository, working) + 1]
+
+
+def book_folder(files: Sequence[Path]) -> Path:
+    """The folder of the first file that has a `bbi.toml`, which a new preface must not hide."""
+    folders = list(dict.fromkeys(path if path.is_dir() else path.parent for path in files))
+    settled = (f for f in folders if any((up / FILE_NAME).is_file() for up in folders_above(f)))
+    return next(settled, folders[0])
 
 
 def read_config(path: Path) -> str:

@@ -2,11 +2,16 @@
 
 import os
 import shutil
-from contextlib import ExitStack, suppress
+import tempfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
 
 from bbi_filter.errors import InputError
+
+_STAGED = ".bbi-" + "[0-9a-f]" * 12 + ".tmp"
 
 
 def replace_file(path: Path, content: bytes) -> None:
@@ -14,8 +19,23 @@ def replace_file(path: Path, content: bytes) -> None:
     if path.exists() and not path.is_file():  # A rename would destroy a pipe or a device.
         path.write_bytes(content)
         return
-    with ExitStack() as cleanup:
+    with turn_to_write([path]) as cleanup:
         stage(path.resolve(), content, cleanup).replace(path.resolve())
+
+
+@contextmanager
+def turn_to_write(paths: Iterable[Path]) -> Iterator[ExitStack]:
+    """Wait for the user's other runs, and clear what a killed one has left beside these files."""
+    from filelock import FileLock
+
+    # The file outlives the run, so it cannot be in the book's folder.
+    user = zlib.crc32(os.fsencode(os.path.expanduser("~")))  # noqa: PTH111
+    with FileLock(Path(tempfile.gettempdir(), f"bbi-{user:08x}.lock")), ExitStack() as cleanup:
+        for folder in {path.resolve().parent for path in paths}:
+            for left in folder.glob(_STAGED):
+                with suppress(PermissionError):
+                    left.unlink()
+        yield cleanup
 
 
 def stage(path: Path, content: bytes, cleanup: ExitStack, like: Path | None = None) -> Path:

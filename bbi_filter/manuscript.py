@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from enum import IntFlag, auto
 from functools import cache
 from operator import attrgetter
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
@@ -128,6 +129,8 @@ class Manuscript:
     """The author's marks that name nothing."""
     syntaxes: dict[str, Syntax] = field(default_factory=dict, kw_only=True)
     """makeindex's special characters in a LaTeX book, by the book's name for each index."""
+    files: list[Path] = field(default_factory=list, kw_only=True)
+    """All that were read for it, with prose or without."""
 
     def ancestry(self, section: int) -> list[int]:
         """A section and those that hold it, innermost first, without the root."""

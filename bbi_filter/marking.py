@@ -10,7 +10,7 @@ from typing import Any
 
 from bbi_filter.errors import InputError
 from bbi_filter.index import Index
-from bbi_filter.lock import LOCK_NAME
+from bbi_filter.lock import LOCK_NAME, Lock
 from bbi_filter.manuscript import Manuscript
 from bbi_filter.pipeline import build_index
 from bbi_filter.reading.book import LATEX, MARKDOWN, input_format
@@ -47,6 +47,9 @@ class Plan:
 
     def diff(self) -> str:
         return self.changes.diff()
+
+    def patch(self) -> bytes:
+        return self.changes.patch()
 
     def save(self, output_dir: Path | None = None) -> None:
         """In place, with `bbi.lock`, unless a folder is given."""
@@ -96,9 +99,6 @@ def read_for_marking(files: Sequence[Path], configure: Configure) -> Marker:
 def unmark(files: Sequence[Path], settings: Settings) -> Changes:
     """Take bbi's insertions out of the files, and return what was done."""
     sources = Sources(settings.project, files)
-    if not (sources.project / LOCK_NAME).exists():
-        log.warning("%s: not there, so every mark is yours and stays", sources.project / LOCK_NAME)
-        return plan_changes(sources, Edits())
     if _source_format(files, settings) == LATEX:
         sources = read_latex(files, settings).sources
     else:
@@ -108,6 +108,8 @@ def unmark(files: Sequence[Path], settings: Settings) -> Changes:
         for path in (sources.project / name for name in sources.lock.records()):
             if path.is_file() and not folders.isdisjoint(path.resolve().parents):
                 sources.load(path)
+    if sources.lock == Lock():
+        log.warning("%s: not there, so every mark is yours and stays", sources.project / LOCK_NAME)
     changes = plan_changes(sources, Edits())
     save_in_place(changes)
     return changes

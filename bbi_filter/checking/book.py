@@ -12,7 +12,7 @@ from bbi_filter.checking.finding import Finding
 from bbi_filter.composing.decisions import Decider
 from bbi_filter.composing.draft import Draft
 from bbi_filter.decisions import Decisions
-from bbi_filter.lock import read_lock
+from bbi_filter.locks import find_lock
 from bbi_filter.marking import Configure, Plan, read_for_marking
 from bbi_filter.pipeline import rank_terms
 from bbi_filter.reading.book import LATEX, MARKDOWN, input_format, read_book
@@ -32,7 +32,7 @@ def check_book(
 ) -> list[Finding]:
     """`committed` are files that `bbi index` wrote. `own_marks` leaves bbi's entries out."""
     settings = settings_for(None)
-    marked = bool(read_lock(Path(settings.project)).files)
+    marked = bool(find_lock(Path(settings.project), files).files)
     markable = marked and not own_marks and input_format(files) in (LATEX, MARKDOWN)
     if marker := read_for_marking(files, settings_for) if markable else None:
         manuscript, settings = marker.manuscript, marker.settings

@@ -12,6 +12,7 @@ from bbi_filter.api import Book, IndexedBook
 from bbi_filter.commands.options import book_options
 from bbi_filter.errors import InputError
 from bbi_filter.files import replace_file
+from bbi_filter.outputs import require_spare
 
 log = logging.getLogger(__name__)
 
@@ -62,8 +63,9 @@ def command(
     output = None if output == Path("-") else output
     to = output_format(output, to)
     indexed = book.index()
-    sources = {Path(passage.file) for passage in indexed.manuscript.passages if passage.file}
-    _check_outputs(list(filter(None, (output, graph, summary))), {*book.files, *idx, *sources})
+    outputs = list(filter(None, (output, graph, summary)))
+    _check_outputs(outputs)
+    require_spare(outputs, [*book.files, *idx, *indexed.manuscript.files], indexed.settings)
     if not any(indexed.index.entries.values()):
         log.info("bbi: nothing to index in these files.")
     if output:
@@ -108,11 +110,9 @@ def output_format(output: Path | None, to: _To | None) -> _To:
     return to or _SUFFIXES.get(output.suffix.lower(), "text")
 
 
-def _check_outputs(outputs: list[Path], sources: set[Path]) -> None:
+def _check_outputs(outputs: list[Path]) -> None:
     if len({output.resolve() for output in outputs}) < len(outputs):
         raise click.UsageError("-o, --graph and --summary each need a file of their own")
     for output in outputs:
         if not output.parent.is_dir():
             raise InputError("there is no such folder", output.parent)
-        if output.exists() and any(path.exists() and output.samefile(path) for path in sources):
-            raise InputError("this is one of the book's own files; choose another name", output)

@@ -44,7 +44,7 @@ def command(
         book = replace(book, flags={**book.flags, "syntax": syntax})
     plan = book.plan_marks()
     if diff:
-        click.echo(plan.diff().encode(), nl=False)
+        click.echo(plan.patch(), nl=False)
     if check and plan.stale:
         for path in plan.stale:
             log.error("%s: the marks are out of date; run `bbi mark --in-place`", path)

@@ -12,7 +12,7 @@ import click
 
 from bbi_filter.api import Book
 from bbi_filter.commands.options import book_options
-from bbi_filter.config import FILE_NAME, find_config
+from bbi_filter.config import FILE_NAME, book_folder, find_config
 from bbi_filter.editing.actions import Freeze, perform
 from bbi_filter.editing.page import read_only_copy
 from bbi_filter.editing.paging import Paging
@@ -20,6 +20,8 @@ from bbi_filter.editing.server import ReviewServer
 from bbi_filter.editing.session import Session
 from bbi_filter.editing.view import View
 from bbi_filter.errors import InputError
+from bbi_filter.files import replace_file
+from bbi_filter.outputs import require_spare
 from bbi_filter.reading.book import LATEX, input_format
 
 log = logging.getLogger(__name__)
@@ -51,16 +53,19 @@ def command(
     no_browser: bool,
 ) -> None:
     """Edit the index in a browser. Each decision is saved to bbi.toml at once."""
-    if output and (output.suffix.lower() not in (".html", ".htm") or _is_source(output, book)):
-        raise InputError("name an .html file that is not one of the book's sources", output)
+    if output and output.suffix.lower() not in (".html", ".htm"):
+        raise InputError("name an .html file", output)
     session = Session(book.files, _config(book), book.flags)
+    if output:
+        read = [*book.files, *idx, *session.manuscript.files]
+        require_spare([output], read, session.decided.settings)
     view = View(session, Paging(idx, session) if idx else None)
     if freeze:
         perform(Freeze(on=True), session)
         count = len(session.decided.settings.decisions.frozen)
         log.info("%s: %d headings and subheadings are frozen.", session.config, count)
     if output:
-        output.write_text(read_only_copy(view), "utf-8", newline="")
+        replace_file(output, read_only_copy(view).encode())
     if freeze or output:
         return
     with ReviewServer(session, view, port) as server, suppress(KeyboardInterrupt):
@@ -72,14 +77,10 @@ def command(
         server.serve_forever()
 
 
-def _is_source(output: Path, book: Book) -> bool:
-    return output.exists() and any(map(output.samefile, book.files))
-
-
 def _config(book: Book) -> Path:
     """The filter is told no file names, so a new bbi.toml goes where pandoc would be run."""
     first = book.files[0]
-    config = find_config(first if first.is_dir() else first.parent, book.config)
+    config = find_config(book_folder(book.files), book.config)
     below = first.is_file() and not first.is_absolute() and ".." not in first.parts
     settled = config.exists() or config.with_suffix(".lock").exists()
     return Path(FILE_NAME) if below and not settled and input_format([first]) != LATEX else config

@@ -57,14 +57,20 @@ def read_book(files: Sequence[Path], settings: Settings) -> Book:
     if name == LATEX:
         from bbi_filter.reading.latex import read_latex
 
-        return Book(read_latex(files, settings).manuscript, {})
+        latex = read_latex(files, settings)
+        return _book(latex.manuscript, {}, latex.sources)
     sources = Sources(settings.project, files)
     if name == MARKDOWN:
         book = read_markdown(files, settings, sources)
-        return Book(book.manuscript, book.metadata)
+        return _book(book.manuscript, book.metadata, sources)
     document: Node = {"meta": {}, "blocks": []}
     for path in files:
         part = read_file(path, name, sources)
         document["meta"] = part["meta"] | document["meta"]
         document["blocks"].append(file_div(path, part["blocks"]))
-    return Book(read_ast(document), bbi_metadata(document))
+    return _book(read_ast(document), bbi_metadata(document), sources)
+
+
+def _book(manuscript: Manuscript, metadata: dict[str, Any], sources: Sources) -> Book:
+    manuscript.files = [source.path for source in sources.loaded.values()]
+    return Book(manuscript, metadata)

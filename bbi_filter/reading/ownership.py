@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 from pathlib import Path
@@ -11,10 +11,13 @@ from typing import NamedTuple
 
 from bbi_filter.index import Mark, Place
 from bbi_filter.lock import Lock, Record, read_lock
+from bbi_filter.locks import left_below
 from bbi_filter.makeindex import find_commands, parse_mark
 from bbi_filter.manuscript import Manuscript
+from bbi_filter.reading.brackets import openers
 
 CONTEXT_WORDS = 6
+_SIGNATURE = "added by bbi"
 
 # How many letters of a record's context must still stand around a mark, the term's own aside.
 _SURE_AT_HOME, _SURE_ELSEWHERE = 11, 20
@@ -27,6 +30,11 @@ _PROSE_WORD = re.compile(
 )
 _BLANK_LINES = re.compile(r"(?:(?:\r\n?+|\n)[ \t]*+){2,}")
 _SPACE = re.compile(r"\s+")
+_LINE_END = r"(?:\r\n?+|\n)"
+_CONTROL_WORD = re.compile(r"(?<!\\)\\[a-zA-Z]+\Z")
+_LINE_BEFORE = re.compile(rf"\S[ \t]*{_LINE_END}[ \t]*\Z")
+_LINE_AFTER = re.compile(rf"[ \t]*{_LINE_END}[ \t]*\S")
+_BARE_COMMENT = re.compile(r"(?<!\\)%[^\w\r\n]*\Z")
 
 
 class Found(NamedTuple):
@@ -46,11 +54,23 @@ class Separated(NamedTuple):
     """bbi's insertions, each with its offset in `text`."""
     doubtful: tuple[tuple[int, str], ...] = ()
     """Marks that read like bbi's but may be the author's, each with its line."""
+    records: tuple[Record, ...] = ()
+    """Those that were found."""
+
+
+def is_line(text: str) -> bool:
+    """Whether an insertion is a line of its own, such as a set-up line, and not a mark."""
+    return text != text.strip()
+
+
+def lead_of(text: str) -> str:
+    """The line ends that part an inserted line from the text before it."""
+    return text[: len(text) - len(text.lstrip("\r\n"))]
 
 
 def key_of(text: str) -> str:
     """An insertion's text, however an editor has since broken its lines."""
-    return _SPACE.sub(" ", text)
+    return _SPACE.sub(" ", text.lstrip("\r\n"))
 
 
 def without(text: str, spans: Sequence[tuple[int, int]]) -> tuple[str, list[int]]:
@@ -65,9 +85,14 @@ def without(text: str, spans: Sequence[tuple[int, int]]) -> tuple[str, list[int]
 
 
 def _context(text: str, at: int) -> tuple[str, str]:
+    # The reach must take in the same words whatever the line ends are.
+    left, right = (
+        side.replace("\r\n", "\n")
+        for side in (text[max(0, at - 2 * _REACH) : at], text[at : at + 2 * _REACH])
+    )
     before, after = (
         list(filter(None, _PROSE_WORD.findall(_BLANK_LINES.sub(_BREAK, side))))
-        for side in (text[max(0, at - _REACH) : at], text[at : at + _REACH])
+        for side in (left[-_REACH:], right[:_REACH])
     )
     return " ".join(before[-CONTEXT_WORDS:]), " ".join(after[:CONTEXT_WORDS])
 
@@ -76,15 +101,15 @@ class Finder:
     """Finds any of thousands of insertions in one pass, by the few ways in which they begin."""
 
     def __init__(self, insertions: Iterable[str]) -> None:
-        texts = sorted(set(insertions), key=lambda text: (-len(text), text))
-        self._lines = [text for text in texts if text != text.strip()]
-        self._marks = {key_of(text) for text in texts if text and text == text.strip()}
+        texts = sorted(
+            {text.lstrip("\r\n") for text in insertions}, key=lambda text: (-len(text), text)
+        )
+        self._lines = [text for text in texts if is_line(text)]
+        self._marks = {key_of(text) for text in texts if text and not is_line(text)}
         self._lengths = sorted(set(map(len, self._marks)), reverse=True)
         starts = sorted({mark.split()[0][:4] for mark in self._marks})
         # The file's line ends may have been converted since.
-        lines = (
-            r"(?:\r\n?|\n)".join(map(re.escape, re.split(r"\r\n?|\n", t))) for t in self._lines
-        )
+        lines = (_LINE_END.join(map(re.escape, re.split(_LINE_END, t))) for t in self._lines)
         self._pattern = re.compile(
             "|".join([*(f"({line})" for line in lines), *map(re.escape, starts), "(?!)"])
         )
@@ -99,7 +124,10 @@ class Finder:
         while found := self._pattern.search(text, at):
             start, at = found.span()
             if found.lastindex:
-                yield start, at, key_of(self._lines[found.lastindex - 1])
+                # With text before it, as when it is commented out, the line is the author's.
+                margin = re.split("[\r\n]", text[max(0, start - _REACH) : start])[-1]
+                if not margin.strip():
+                    yield start, at, key_of(self._lines[found.lastindex - 1])
                 continue
             ahead = key_of(text[start : start + self._lengths[0] + _REACH])
             if key := next((ahead[:n] for n in self._lengths if ahead[:n] in self._marks), ""):
@@ -112,10 +140,12 @@ class Finder:
 class Owners:
     def __init__(self, lock: Lock) -> None:
         self._by_key: dict[str, dict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
+        self._files: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
         files = [*lock.files.items(), *lock.previous.items()]
         for name, records in files:
             for record in records:
                 self._by_key[key_of(record.text)][name].append(record)
+                self._files[key_of(record.text), record.before, record.after][name] = None
         self._finder = Finder(record.text for _, records in files for record in records)
 
     def separate(self, name: str, saved: str) -> Separated:
@@ -124,34 +154,80 @@ class Owners:
         found = self._finder.find(saved)
         matched = self._match(name, found)
         own = {item: record for item, record in matched.items() if not record.authors}
-        openers = _openers(saved, {item.start for item, record in own.items() if record.wraps})
-        own = {item: r for item, r in own.items() if not r.wraps or item.start in openers}
-        spans = sorted([*(item[:2] for item in own), *((at, at + 1) for at in openers.values())])
-        text, offsets = without(saved, spans)
+        cuts = {item: cut for item, record in own.items() if (cut := _cut(saved, item, record))}
+        while True:
+            spans = sorted({span for cut in cuts.values() for span in cut})
+            text, offsets = without(saved, spans)
+            seams = {end: at for (_, end), at in zip(spans, offsets, strict=True)}
+            needed = [i for i in cuts if not is_line(i.key) and _changes_sense(text, seams[i.end])]
+            if not needed:
+                break
+            for item in needed:
+                del cuts[item]
         removed = tuple((at, saved[a:b]) for at, (a, b) in zip(offsets, spans, strict=True))
         unsure = [
             item
             for item in found
-            if item not in own and not (item in matched and matched[item].authors)
+            if item not in cuts and not (item in matched and matched[item].authors)
         ]
         doubtful = tuple(
             (saved.count("\n", 0, item.start) + 1, item.key) for item in unsure[:_MOST_RIVALS]
         )
-        return Separated(text, removed, doubtful)
+        return Separated(text, removed, doubtful, tuple(matched[i] for i in found if i in matched))
 
     def _match(self, name: str, found: list[Found]) -> dict[Found, Record]:
         by_key: dict[str, list[Found]] = defaultdict(list)
         for item in found:
             by_key[item.key].append(item)
         matched: dict[Found, Record] = {}
+        home = self._home(name, found)
         for key, items in by_key.items():
             files = self._by_key[key]
             # A set-up line needs no context: a file holds it once.
-            matched |= _pair(items, files[name], _SURE_AT_HOME if key == key.strip() else 0)
+            matched |= _pair(items, files[home], 0 if is_line(key) else _SURE_AT_HOME)
             if rest := [item for item in items if item not in matched]:
-                others = [record for file in files if file != name for record in files[file]]
-                matched |= _pair(rest, others, _SURE_ELSEWHERE)
+                others = [record for file in files if file != home for record in files[file]]
+                least = _SURE_AT_HOME if files[name] and name != home else _SURE_ELSEWHERE
+                matched |= _pair(rest, others, 0 if _SIGNATURE in key else least)
         return matched
+
+    def _home(self, name: str, found: list[Found]) -> str:
+        """What the file was called when it was marked, going by its untouched marks."""
+        votes = Counter({name: 0})
+        votes.update(file for i in found for file in self._files.get(i[2:], ()))
+        return max(votes, key=votes.__getitem__)
+
+
+def _cut(text: str, item: Found, record: Record) -> list[tuple[int, int]]:
+    """The stretches that are shown to be bbi's, of an insertion that is; none if in doubt."""
+    if record.wraps:
+        brackets = openers(text, item.start, record)
+        return [] if brackets is None else [*((at, at + 1) for at in brackets), item[:2]]
+    start = item.start
+    if is_line(item.key):
+        above = text[max(0, start - _REACH) : start]
+        count = len(re.findall(_LINE_END, lead_of(record.text)))
+        lead = re.search(rf"{_LINE_END}{{{count}}}\Z", above)
+        # Anywhere else, taking out the line ends before the line would join two of the author's.
+        unmoved = lead and count and _nearest(item) == _nearest(record)
+        if lead and unmoved and not _BARE_COMMENT.search(above[: lead.start()]):
+            start -= len(lead[0])
+        else:
+            start -= len(above) - len(above.rstrip(" \t"))
+    return [(start, item.end)]
+
+
+def _nearest(mark: Record | Found) -> tuple[list[str], list[str]]:
+    return _WORD.findall(mark.before)[-1:], _WORD.findall(mark.after)[:1]
+
+
+def _changes_sense(text: str, seam: int) -> bool:
+    """Whether, with a mark gone from here, a macro runs into a word or a paragraph breaks."""
+    before, next_one = text[max(0, seam - _REACH) : seam], text[seam : seam + 1]
+    if next_one.isascii() and next_one.isalpha():
+        return bool(_CONTROL_WORD.search(before))
+    at_margin = before.rstrip(" \t").endswith(("\r", "\n"))
+    return bool(at_margin and _LINE_BEFORE.search(before) and _LINE_AFTER.match(text, seam))
 
 
 def _pair(items: list[Found], records: list[Record], least: int) -> dict[Found, Record]:
@@ -191,21 +267,11 @@ def _neighbours(mark: Record | Found) -> list[list[str]]:
     return [side.lower().split() for side in sides]
 
 
-def _openers(text: str, closers: set[int]) -> dict[int, int]:
-    """For each of these closing brackets, the bracket that opens it."""
-    pairs, open_brackets = {}, []
-    for found in re.finditer(r"\\.|[\[\]]", text) if closers else ():
-        if found[0] == "[":
-            open_brackets.append(found.start())
-        elif found[0] == "]" and open_brackets:
-            pairs[found.start()] = open_brackets.pop()
-    return {at: pairs[at] for at in closers if at in pairs}
-
-
 def own_marks(manuscript: Manuscript, project: Path | str) -> set[int]:
     """Which of a document's marks `bbi mark` wrote, for the filter, which sees no source."""
     recorded: dict[Hashable, list[Record]] = defaultdict(list)
-    for records in read_lock(Path(project)).files.values():
+    lock = read_lock(Path(project))
+    for records in (lock if lock.files else left_below(Path(project))).records().values():
         for record in records:
             for command in find_commands(record.entry or record.text):
                 mark = parse_mark(command.entry, Place(0, 0), command.index)
@@ -220,7 +286,7 @@ def own_marks(manuscript: Manuscript, project: Path | str) -> set[int]:
             )
     own: set[int] = set()
     for meaning, items in found.items():
-        least = 0 if len(items) == len(recorded[meaning]) else _SURE_AT_HOME // 2
+        least = 0 if lock.files and len(items) == len(recorded[meaning]) else _SURE_AT_HOME // 2
         pairs = _pair(items, recorded[meaning], least)
         own.update(item.start for item, record in pairs.items() if not record.authors)
     return own

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import codecs
 import logging
-import os
 import re
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
@@ -14,7 +13,9 @@ from functools import cached_property
 from pathlib import Path
 
 from bbi_filter.errors import InputError, located
-from bbi_filter.lock import read_lock
+from bbi_filter.lock import Lock, Record, joined
+from bbi_filter.locks import Locks
+from bbi_filter.merges import discarded_side
 from bbi_filter.reading.ownership import Owners
 
 MOST_BYTES, MOST_WORDS = 100_000_000, 6_000_000
@@ -52,6 +53,8 @@ class Source:
     """False for a file outside the project."""
     removed: tuple[tuple[int, str], ...] = ()
     """bbi's own insertions, each with its offset in `text`."""
+    records: tuple[Record, ...] = ()
+    """Those of the lock that were found in the file."""
 
     @cached_property
     def newline(self) -> str:
@@ -76,18 +79,23 @@ class Sources:
 
     def __init__(self, project: Path | str, given: Sequence[Path] = ()) -> None:
         self.project = Path(project)
-        self.lock = read_lock(self.project)
+        self.locks = Locks(self.project)
         self.loaded: dict[Path, Source] = {}
         """By resolved path."""
-        self._owners = Owners(self.lock)
+        self._discarded = discarded_side(self.locks.home, self.lock)
+        self._owners = Owners(joined(self.lock, self._discarded))
         self._given = {path.resolve() for path in given}
         folders = (path if path.is_dir() else path.parent for path in (self.project, *given))
         self._folders = {folder.resolve() for folder in folders}
         self._bytes = self._words = 0
 
+    @property
+    def lock(self) -> Lock:
+        return self.locks.whole
+
     def name(self, path: Path) -> str:
         """What the lock calls a file."""
-        return Path(os.path.relpath(path, self.project)).as_posix()
+        return self.locks.name(path)
 
     def holds(self, path: Path) -> bool:
         """Whether a file, wherever its links lead, is part of the project."""
@@ -127,11 +135,15 @@ class Sources:
             raise InputError(
                 f"the book exceeds bbi's limit of {MOST_WORDS:,} words; split it", path
             )
-        text, removed, doubtful = self._owners.separate(self.name(path), saved)
+        if self.locks.seek(path):
+            self._owners = Owners(joined(self.lock, self._discarded))
+        text, removed, doubtful, records = self._owners.separate(self.name(path), saved)
         for line, mark in doubtful:
-            message = f"cannot tell whether bbi wrote {mark.strip()}, so it stays, as yours"
+            message = (
+                f"cannot tell whether bbi wrote {mark.strip()} as it stands, so it stays, as yours"
+            )
             log.warning("%s", located(message, path, line))
-        return Source(path, data, text, encoding, bom, self.holds(path), removed)
+        return Source(path, data, text, encoding, bom, self.holds(path), removed, records)
 
 
 def _count_words(data: bytes) -> int:

@@ -3,6 +3,7 @@
 import difflib
 import hashlib
 import logging
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,11 +11,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bbi_filter.errors import InputError, SafetyError, located
-from bbi_filter.lock import Lock, Record
+from bbi_filter.lock import MERGED, Lock, Record
 from bbi_filter.makeindex import format_mark
-from bbi_filter.reading.ownership import Finder, Owners
-from bbi_filter.reading.source import Source, Sources
+from bbi_filter.reading.markdown.chapters import GENERATED
+from bbi_filter.reading.ownership import Finder, Owners, lead_of
+from bbi_filter.reading.source import LINE_END, Source, Sources
 from bbi_filter.writing.sources.edits import Edits, Insertion, inserted
+from bbi_filter.writing.sources.standing import left_standing
+from bbi_filter.writing.sources.strays import unread_records
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +44,17 @@ class Changes:
         return [change.path for change in self.files if change.old != change.new]
 
     def diff(self) -> str:
-        return "".join(line for c in self.files if c.old != c.new for line in _diff(c))
+        """The patch as text, whatever the files' encodings."""
+        return "".join(
+            b"".join(
+                _diff(c.path, *(_as_utf8(data, c.encoding) for data in (c.old, c.new)))
+            ).decode()
+            for c in self.files
+        )
+
+    def patch(self) -> bytes:
+        """A unified diff of the files' own bytes, which `patch -p0` applies."""
+        return b"".join(line for c in self.files for line in _diff(c.path, c.old, c.new))
 
 
 def plan_changes(sources: Sources, edits: Edits) -> Changes:
@@ -48,38 +62,40 @@ def plan_changes(sources: Sources, edits: Edits) -> Changes:
     if outside := [source for source in edits.insertions if not source.writable]:
         raise SafetyError(f"{outside[0].path} lies outside the project")
     created = {sources.name(path) for path in edits.created} | sources.lock.created.keys()
+    insertions = left_standing(edits.insertions, sources.loaded.values())
     texts = {
-        source: inserted(source.text, edits.insertions.get(source, ()))
+        source: inserted(source.text, insertions.get(source, ()))
         for source in sources.loaded.values()
         if source.writable and sources.name(source.path) not in created
     }
     finder = Finder(insertion.text for _, starts in texts.values() for insertion in starts.values())
-    # Files that this run did not read keep their marks, and so their records.
-    records = {
-        name: kept
-        for name, kept in sources.lock.records().items()
-        if (path := sources.project / name).exists() and path.resolve() not in sources.loaded
-    }
-    kept_pages = bool(records) and not edits.created
+    records = unread_records(sources)
+    others_remain = any((sources.project / name).exists() for name in records)
+    if not (others_remain or edits.insertions):
+        records = {}
     for source, (text, starts) in texts.items():
-        if found := list(_records(finder, text, starts)):
+        if found := list(_records(finder, source.text, text, starts)):
             records[sources.name(source.path)] = found
     digests = {sources.name(path): _digest(text.encode()) for path, text in edits.created.items()}
-    lock = Lock(files=records, created=sources.lock.created if kept_pages else digests)
+    lock = Lock(files=records, created=(sources.lock.created if others_remain else {}) | digests)
     owners = Owners(lock)
     files = [_change(sources, source, text, owners) for source, (text, _) in texts.items()]
     return Changes(sources, [*files, *_whole_files(sources, edits, lock)], lock)
 
 
-def _records(finder: Finder, text: str, starts: dict[int, Insertion]) -> Iterator[Record]:
+def _records(finder: Finder, own: str, text: str, starts: dict[int, Insertion]) -> Iterator[Record]:
+    starts = {at + len(lead_of(row.text)): row for at, row in starts.items()}
     for found in finder.find(text):
         if insertion := starts.get(found.start):
             spelled_out = insertion.mark and not insertion.text.startswith("\\index")
             entry = format_mark(insertion.mark) if insertion.mark and spelled_out else ""
             wraps = insertion.opens_at is not None
-            yield Record(insertion.text, found.before, found.after, entry, wraps)
+            term = "" if insertion.opens_at is None else own[insertion.opens_at : insertion.at]
+            written, term = (LINE_END.sub("\n", part) for part in (insertion.text, term))
+            yield Record(written, found.before, found.after, entry, wraps, term=term)
         else:
-            yield Record(text[found.start : found.end], found.before, found.after, authors=True)
+            written = LINE_END.sub("\n", text[found.start : found.end])
+            yield Record(written, found.before, found.after, authors=True)
 
 
 def _change(sources: Sources, source: Source, text: str, owners: Owners) -> Change:
@@ -105,10 +121,17 @@ def _whole_files(sources: Sources, edits: Edits, lock: Lock) -> Iterator[Change]
     wanted = {sources.name(path): text.encode() for path, text in edits.created.items()}
     for name in sorted(wanted.keys() | (sources.lock.created.keys() - lock.created.keys())):
         path, new = sources.project / name, wanted.get(name)
-        if not sources.holds(path):
+        left_behind = new is None and not sources.locks.found.keys().isdisjoint(
+            path.resolve().parents
+        )
+        if not (sources.holds(path) or left_behind):
             raise InputError("lies outside the project, where bbi writes nothing", path)
         old = path.read_bytes() if path.exists() else None
-        if old is None or _digest(old) in (sources.lock.created.get(name), lock.created.get(name)):
+        digests = sources.lock.created.get(name), lock.created.get(name)
+        blended = MERGED in digests and GENERATED.encode() in (old or b"")
+        if old is None or _digest(old) in digests or blended:
+            if old and new and b"\r\n" in old:  # A checkout has converted the line ends.
+                new = new.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
             yield Change(path, old, new)
         elif new is None:
             log.warning("%s", located("you have edited this file of bbi's, so it stays", path))
@@ -120,11 +143,16 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
 
 
-def _diff(change: Change) -> Iterator[str]:
-    old, new = (
-        re.findall(r"[^\n]*\n|[^\n]+", (data or b"").decode(change.encoding))
-        for data in (change.old, change.new)
-    )
-    name = change.path.as_posix()
-    for line in difflib.unified_diff(old, new, name, name):
-        yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
+def _as_utf8(data: bytes | None, encoding: str) -> bytes | None:
+    return data and data.decode(encoding).encode()
+
+
+def _diff(path: Path, old: bytes | None, new: bytes | None) -> Iterator[bytes]:
+    if old == new:
+        return
+    # Only a tab tells `patch` where a name with spaces ends.
+    name = os.fsencode(path.as_posix() + "\t" * (" " in str(path)))
+    old_name, new_name = (b"/dev/null" if data is None else name for data in (old, new))
+    before, after = (re.findall(rb"[^\n]*\n|[^\n]+", data or b"") for data in (old, new))
+    for line in difflib.diff_bytes(difflib.unified_diff, before, after, old_name, new_name):
+        yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
