@@ -165,3 +165,35 @@ def test_a_folder_of_books_as_json(tmp_path):
     assert missed == {"listed": ["zebra"], "marked": []}
     assert report["mean"]["headings"]["recall"] == 50
     assert report["mean"]["locators"]["books"] == 1
+
+
+OWN_INDEX = r"""# Mills: an outline
+
+A\index{tide} b\index{tide!ebb|textbf} c\index{tide!flood} d\index{C} e\index{76} f\index{Holy See}
+g\index{boats|see{ships (large)}} h\index{ships (large)} i\index{tide|seealso{C}}
+j\index{tide|seealso{76}} k\index{mill!pond} l\index{mill!race|see{tide}} m\index{salt|(}
+
+# Salt, and more
+
+N\index{tide} o\index{salt|)} p\index[names]{Wren, Tobias}^[Q\index{mill!wheel}]
+"""
+
+
+@pytest.mark.parametrize("settings", [[], ["--set=layout=run-in"], ["--language=de"]])
+def test_bbis_own_text_index_is_read_as_the_marks_that_made_it(tmp_path, settings):
+    (book := tmp_path / "book.md").write_text(OWN_INDEX, "utf-8")
+    run("bbi", "index", "--set=choose=false", *settings, book, "-o", tmp_path / "index.txt")
+    said = [
+        {(mark.levels, mark.target) for mark in marks if mark.target or len(mark.levels) > 1}
+        | {mark.levels[0] for mark in marks}
+        for listed in (None, tmp_path / "index.txt")
+        if (marks := IndexedBook("", [book], listed).read(lambda given: Settings()).real)
+    ]
+    assert said[0] == said[1]
+
+
+def test_pages_titles_and_letters_are_no_headings(tmp_path):
+    text = "Index\n\nS\nships, xii, *3*, 14–16; oak for, 20n; pine, 4\n\nT\ntar, 7ff.\n"
+    (tmp_path / "list.txt").write_text(text, "utf-8")
+    found = [[level.text for level in mark.levels] for mark in read_list(tmp_path / "list.txt")]
+    assert found == [["ships"], ["ships", "oak for"], ["ships", "pine"], ["tar"]]

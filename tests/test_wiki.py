@@ -133,6 +133,18 @@ def test_wikipedia_is_asked_slowly_unless_it_is_told_who_asks(caplog):
     assert "wu.contact" in caplog.text
 
 
+@pytest.mark.parametrize(
+    "host",
+    ["de.wiktionary.org", "commons.wikimedia.org", "WWW.Wikidata.org.", "wikisource.org:443"],
+)
+def test_no_setting_exceeds_the_limit_of_any_of_wikimedias_wikis(host):
+    address, fast = f"https://{host}/w/api.php", {"requests_per_minute": 900}
+    assert connection.pace(address, WuSettings()) == 10
+    assert connection.pace(address, WuSettings(**fast)) == 10
+    assert connection.pace(address, WuSettings(contact="me@example.org", **fast)) == 200
+    assert connection.pace("https://wikipedia.org.example/api.php", WuSettings(**fast)) == 900
+
+
 FAULTS = {
     "HTTP 503": reply(b"", 503),
     "HTTP 429": reply(b"", 429, Retry_After="soon"),

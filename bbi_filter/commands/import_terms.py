@@ -24,14 +24,21 @@ log = logging.getLogger(__name__)
     default=None,
     help="Lines alternate between the text to find and its entry.",
 )
+@click.option(
+    "--encoding",
+    metavar="NAME",
+    help="The list's encoding, such as cp1250 or mac-roman, if it is not Unicode.",
+)
 @click.option("--dry-run", is_flag=True, help="Print the decisions, and write nothing.")
-def command(terms: Path, config: Path | None, pairs: bool | None, dry_run: bool) -> None:
+def command(
+    terms: Path, config: Path | None, pairs: bool | None, encoding: str | None, dry_run: bool
+) -> None:
     """Add a list of terms to bbi.toml.
 
     TERMS is plain text with one term to a line, a spreadsheet saved as CSV, or a Word concordance
     saved as either. Run it in the book's folder.
     """
-    decisions = read_term_list(terms, pairs)
+    decisions = read_term_list(terms, pairs, encoding)
     if dry_run:
         click.echo("\n".join(map(str, decisions)))
         return

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import logging
 import os
 import sys
@@ -14,6 +15,9 @@ _DETAILS = "what bbi prints under BBI_VERBOSE=1"
 
 def main() -> None:
     _tune_process()
+    # Windows gives a pipe or a file its legacy code page, which cannot hold every heading.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     log = logging.getLogger("bbi_filter")
     log.addHandler(logging.StreamHandler())
     # pandoc passes no options to a filter.

@@ -6,16 +6,16 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import charset_normalizer
-
 from bbi_filter.decisions import Decision
+from bbi_filter.editing.legacy_text import decoded
 from bbi_filter.errors import InputError
 from bbi_filter.heading_names import name_of
+from bbi_filter.index_lines import entry_lines, page_list
 
 LARGEST_FILE = 2_000_000
 _LONGEST_TERM = 300
 _TITLE_ROWS = 10
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_MOST = 0.6
 _COLUMNS = {
     "heading": r"(?:main |index )?(?:terms?|headings?|entry|entries|keywords?)",
     "subheading": r"sub ?(?:terms?|headings?|entry|entries)",
@@ -26,7 +26,13 @@ _COLUMNS = {
     "see-also": r"see also",
     "sort": r"sort(?: key| as)?",
 }
-_REFERENCE = re.compile(r"(?i)(?:^|[,.] +| +\()see( +also)? +(.+)")
+_REFERENCE = re.compile(r"(?i)(?:^|[,.;] +| +\()(?:see|siehe)( +also| +auch)? +(.+)")
+_CELL_OF_PAGES = re.compile(page_list("^").pattern + r"\.?$")
+_END = rf"(?:(?=(?i:{_REFERENCE.pattern[4:]}))|[,;.\s]*$)"
+_BEFORE_PAGES = r'(?!(?<=\d),\d{3}\b)[,;]\s*+"?|(?<![ \t.])(?:\t|  | ?\. ?\.)[ \t.]*+'
+_PAGES = re.compile(page_list(_BEFORE_PAGES).pattern + f'"?{_END}')
+_PAGES_AFTER_SPACE = re.compile(page_list(r" (?=\d)").pattern + _END)
+_SECTIONS = re.compile(rf": .+?{_END}")
 _FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 _BULLET = re.compile(r"^[-*•–] +")
 # A spreadsheet hides this apostrophe, which keeps a cell from being read as a formula.
@@ -35,15 +41,19 @@ _GUARD = re.compile(r"^'(?=[=+\-@])")
 Row = tuple[int, list[str]]
 
 
-def read_term_list(path: Path, pairs: bool | None = None) -> list[Decision]:
+def read_term_list(
+    path: Path, pairs: bool | None = None, encoding: str | None = None
+) -> list[Decision]:
     """`pairs` says whether lines alternate between a concordance's two columns."""
-    text = _text(path)
+    text = _text(path, encoding)
     lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
     columned = any("\t" in line.strip() for _, line in lines)
     # Prose has a space after a comma or a semicolon, and a table has none.
     columned |= len(lines) > 1 and all(re.search(r"[,;]\S", line) for _, line in lines)
     if pairs:
         decisions = _concordance(_paired(text.strip().splitlines(), path), path)
+    elif headings := _without_locators(text.splitlines()):
+        decisions = _outline(headings)
     elif columned or path.suffix.lower() in (".csv", ".tsv"):
         decisions = _table(_rows(text, path), path)
     elif pairs is None and _look_paired([line.strip().lower() for _, line in lines]):
@@ -62,14 +72,44 @@ def read_term_list(path: Path, pairs: bool | None = None) -> list[Decision]:
     return found
 
 
-def _text(path: Path) -> str:
+def _text(path: Path, encoding: str | None) -> str:
     if path.stat().st_size > LARGEST_FILE:
         raise InputError(f"a list of terms may have {LARGEST_FILE:,} bytes at most.", path)
     data = path.read_bytes()
-    text = charset_normalizer.from_bytes(data, threshold=1, cp_isolation=_ENCODINGS).best()
-    if text is None or "\0" in str(text) or data.startswith((b"PK\3", b"{\\rtf", b"%PDF")):
+    foreign = data.startswith((b"PK\3", b"{\\rtf", b"%PDF", b"\xd0\xcf\x11\xe0"))
+    if foreign or "\0" in (text := decoded(data, path, encoding)):
         raise InputError("this is not plain text. Save it as text or CSV, in UTF-8.", path)
-    return _FENCE.sub("", str(text).replace("\N{NO-BREAK SPACE}", " "))
+    return _FENCE.sub("", text.replace("\N{NO-BREAK SPACE}", " "))
+
+
+def _without_locators(lines: Sequence[str]) -> list[tuple[int, str]]:
+    """The headings of an index that has been printed; none if these lines are something else."""
+    kept = entry_lines(lines, has_locators=True)
+    entries = [lines[at] for at in kept]
+    indents = [len(line) - len(line.lstrip()) for line in (*entries, "")]
+    leading = [(line, indents[at] < indents[at + 1]) for at, line in enumerate(entries)]
+
+    def share(pattern: re.Pattern[str]) -> float:
+        """Of the lines that need locators: not those with subheadings or a reference."""
+        found = sum(bool(pattern.search(line)) for line in entries)
+        without = (x for x, leads in leading if not (leads or pattern.search(x)))
+        return found / (found + sum(not _REFERENCE.search(line) for line in without) or 1)
+
+    # "Apollo 11" is a term, unless other lines have a list of pages where it has its number.
+    if 0 < share(_PAGES) < share(_PAGES_AFTER_SPACE) > _MOST:
+        locators = _PAGES_AFTER_SPACE
+    elif share(_PAGES) >= _MOST:
+        locators = _PAGES
+    elif share(_SECTIONS) >= _MOST and len(kept) < sum(bool(line.strip()) for line in lines):
+        locators = _SECTIONS  # under group letters, as `bbi index` prints them
+    else:
+        return []
+    bare = [locators.sub("", line, count=1) for line in entries]
+    titled = len(cells := bare[0].split(",")) > 1 and "heading" in _columns(cells)
+    if titled or any(re.search(r"\t|[,;][^\s\d]", line.strip()) for line in bare):
+        return []
+    unquoted = (re.sub(r'^"(.*)"$', lambda cell: cell[1].replace('""', '"'), x) for x in bare)
+    return list(zip(kept, unquoted, strict=True))
 
 
 def _outline(lines: Sequence[tuple[int, str]]) -> Iterator[Decision]:
@@ -169,6 +209,10 @@ def _concordance(rows: Sequence[Row], path: Path) -> Iterator[Decision]:
     # A title fills one cell, and an empty row parts it from the table.
     top = next((n for n, (_, row) in enumerate(rows[:_TITLE_ROWS]) if any(row[1:])), 0)
     titled = top and rows[top][0] > rows[top - 1][0] + 1
+    paged = [line for line, row in rows if any(map(_CELL_OF_PAGES.match, row[1:]))]
+    if 2 * len(paged) >= len(rows) > 0:
+        problem = "a column holds page numbers. Name the columns in a first row, as in: term,page"
+        raise InputError(problem, path, paged[0])
     for line, (text, *rest) in rows[top if titled else 0 :]:
         if any(rest[1:]):
             raise InputError(

@@ -1,6 +1,5 @@
 """Books that have an index by a person, as marks in the text or as a list beside it."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,16 +8,17 @@ from typing import Annotated, Any
 import msgspec
 
 from bbi_filter.errors import InputError
-from bbi_filter.index import Heading, Kind, Mark, Place
+from bbi_filter.evaluation.lists import parse_list
+from bbi_filter.index import Mark
 from bbi_filter.manuscript import Manuscript
 from bbi_filter.reading.book import read_book
-from bbi_filter.reading.source import LINE_END, Sources
+from bbi_filter.reading.source import Sources
 from bbi_filter.settings import Settings
+from bbi_filter.writing.locators import section_names
+from bbi_filter.writing.spelling import as_text
 
 DESCRIPTION = "book.json"
 LIST = "headings.txt"
-_SEE = re.compile(r"(?:^|[,.;:(]\s*|\t)see\s(also\s)?", re.IGNORECASE)
-_PAGES = re.compile(r"(?:,\s*\d+[a-z]{0,2}(?:[-–]\d+)?)*+[,.]?")
 
 
 class _Description(msgspec.Struct):
@@ -37,7 +37,7 @@ class IndexedBook:
     def read(self, settings_for: Callable[[Mapping[str, Any]], Settings]) -> "Trial":
         """`settings_for` gives the settings that hold with the document's own."""
         book = read_book(self.files, settings_for({}))
-        real = read_list(self.listed) if self.listed else book.manuscript.marks
+        real = read_list(self.listed, book.manuscript) if self.listed else book.manuscript.marks
         if not real:
             problem = "there is no index to compare with. Name a list of headings with --against."
             raise InputError(problem, self.listed or self.files[0])
@@ -87,29 +87,9 @@ def _described(path: Path) -> Iterator[IndexedBook]:
     yield IndexedBook(folder.resolve().name, files, listed, about.language)
 
 
-def read_list(path: Path) -> list[Mark]:
-    """One entry a line. A subheading follows a tab, or is indented under its heading."""
-    marks: list[Mark] = []
-    main: tuple[Heading, ...] = ()
-    margin = 0
-    for line in filter(str.strip, LINE_END.split(_text(path))):
-        entry, *reference = _SEE.split(line.strip(), maxsplit=1)
-        texts = (_without_pages(text.strip()) for text in entry.split("\t"))
-        levels = tuple(Heading.of(text) for text in texts if text)
-        indent = len(line) - len(line.lstrip())
-        if main and (indent > margin or not levels):
-            levels = main + levels
-        else:
-            main, margin = levels[:1], indent
-        kind = Kind.POINT if not reference else Kind.SEE_ALSO if reference[0] else Kind.SEE
-        target = (Heading.of(reference[1].rstrip(".)")),) if reference else ()
-        marks += [Mark(levels, Place(0, 0), kind, target=target)] if levels else []
-    return marks
-
-
-def _without_pages(text: str) -> str:
-    pages = next(found for found in _PAGES.finditer(text) if found.end() == len(text))
-    return text[: pages.start()]
+def read_list(path: Path, manuscript: Manuscript | None = None) -> list[Mark]:
+    """The locators may name the sections of `manuscript`, as those of `bbi index` do."""
+    return parse_list(_text(path), map(as_text, section_names(manuscript) if manuscript else ()))
 
 
 def _text(path: Path) -> str:

@@ -70,7 +70,7 @@ class SectionLocators:
         self._manuscript, self._words, self._link = manuscript, words, link
         # Titles hold commas, but a run-in entry needs the semicolon for its subheadings.
         self._between = ", " if run_in else "; "
-        self._names = _section_names(manuscript)
+        self._names = section_names(manuscript)
 
     def __call__(self, name: str, levels: Levels, entry: Entry) -> list[PrintedLocator]:
         by_label: dict[Text, list[PrintedLocator]] = {}
@@ -115,7 +115,7 @@ def _one_to_a_place(manuscript: Manuscript, locators: list[Locator]) -> list[Loc
     return list(kept.values()) or locators
 
 
-def _section_names(manuscript: Manuscript) -> list[Text]:
+def section_names(manuscript: Manuscript) -> list[Text]:
     """Each section's title, after its parent's where several share it, as with "Summary"."""
     sections = manuscript.sections
     titles: list[Text] = [(Piece(section.title or section.number or "¶"),) for section in sections]

@@ -1,6 +1,7 @@
 """Requests to one wiki: one at a time, paced, and repeated if they fail."""
 
 import logging
+import re
 import time
 from collections.abc import Callable, Mapping
 from importlib.metadata import version
@@ -21,6 +22,11 @@ LONGEST_WAIT = 300
 MOST_BYTES = 5_000_000
 _USUAL_PACE = 180
 _ANONYMOUS_PACE = 10
+_NAMED_PACE = 200
+_WIKIMEDIA = re.compile(
+    r"(?:^|\.)(?:mediawiki|wiktionary|wiki(?:pedia|books|data|functions|media|mediafoundation"
+    r"|news|quote|source|versity|voyage))\.org\.?$"
+)
 _PASSING_STATUSES = (408, 429)
 
 
@@ -40,17 +46,17 @@ def without_secrets(url: str) -> str:
 
 def pace(address: str, settings: WuSettings) -> int:
     """Requests a minute. Wikimedia allows 200 to a client that names its user, else 10."""
-    if settings.requests_per_minute:
-        return settings.requests_per_minute
-    if settings.contact or not (urlsplit(address).hostname or "").endswith(".wikipedia.org"):
-        return _USUAL_PACE
-    log.warning(
-        "bbi: Wikipedia allows only %d requests a minute without a contact. "
-        "Set `wu.contact` to your e-mail address for %d.",
-        _ANONYMOUS_PACE,
-        _USUAL_PACE,
-    )
-    return _ANONYMOUS_PACE
+    wanted = settings.requests_per_minute or _USUAL_PACE
+    if not _WIKIMEDIA.search(urlsplit(address).hostname or ""):
+        return wanted
+    if not settings.contact and wanted > _ANONYMOUS_PACE:
+        log.warning(
+            "bbi: Wikimedia allows only %d requests a minute without a contact. "
+            "Set `wu.contact` to your e-mail address for up to %d.",
+            _ANONYMOUS_PACE,
+            _NAMED_PACE,
+        )
+    return min(wanted, _NAMED_PACE if settings.contact else _ANONYMOUS_PACE)
 
 
 class Connection:
