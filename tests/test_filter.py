@@ -167,7 +167,7 @@ def test_marks_at_any_place_change_nothing_else(to, joined):
     add_marks(document, manuscript, index, to, Settings())
     after = encode(document).decode()
     assert '{"t":"Str","c":""}' not in after
-    assert len(re.findall(r"bbi[-_]\d+[-_]\d+", after)) == len(locators)
+    assert len(re.findall(r"(?<!bbirank\{)bbi[-_]\d+[-_]\d+", after)) == len(locators)
     assert without_marks(json.loads(after)) == json.loads(before)
 
 

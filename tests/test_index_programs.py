@@ -55,10 +55,11 @@ def test_bold_pages_are_links_and_notes_have_their_n(tmp_path, document_class, p
 
 
 @needs("texindy")
-def test_xindy_keeps_bold_pages_ranges_and_references_under_hyperref(tmp_path):
+@pytest.mark.parametrize("package", ["", "\\usepackage[xindy,noautomatic]{imakeidx}"])
+def test_xindy_keeps_bold_pages_ranges_and_references_under_hyperref(tmp_path, package):
     write(tmp_path, "$makeindex = 'texindy -C utf8 -L english %O -o %D %S';", "latexmkrc")
     body = "A\\index{sea|(} tide.\\footnote{An oar.}\\newpage B\\newpage C\\index{sea|)}"
-    path = write(tmp_path, document(body, FONTS + LINKS, "article"))
+    path = write(tmp_path, document(body, FONTS + package + LINKS, "article"))
     ebb = Entry(Heading.of("ebb"), see=[Reference((Heading.of("tide"),), Place(0, 1))])
     mark(path, lambda book: [ebb, entry(book, "oar"), entry(book, "tide", principal=True)])
     lines, links = built(path)

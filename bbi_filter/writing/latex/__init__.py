@@ -43,6 +43,8 @@ def mark_latex(book: LatexBook, index: Index, settings: Settings) -> Edits:
     }
     macros = preamble_lines(book, names, formats)
     edits = set_up(book.apparatus, names, kinds, settings.title, macros) if names else Edits()
+    if any(mark.page_format for mark in placed):
+        edits.advice.append('If you run xindy instead, set latex.makeindex = "texindy".')
     edits.objection = book.fault
     for source, rows in insertions.items():
         edits.insertions[source] = rows + edits.insertions.get(source, [])

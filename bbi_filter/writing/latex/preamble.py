@@ -24,12 +24,15 @@ _DEFINITIONS = {
 }  # fmt: skip
 # xindy takes hyperref's wrapper round a page format for a cross-reference, and drops the page.
 # So the format goes unwrapped, and a bold page gets its link as the index is printed.
+# hyperref's macro takes the index's name too where a package offers several.
 _FOR_XINDY = [
-    r"\def\bbi@unwrapped#1#2#3\\{\protected@write\@indexfile{}{\string\indexentry",
-    r"  {#1|#2#3\ifx\relax#3\relax hyperpage\fi}{\thepage}}}",
+    r"\def\bbi@encap#1#2\\{|#1#2\ifx\relax#2\relax hyperpage\fi}",
+    r"\def\bbi@unwrapped#1#2\\{\protected@write\@indexfile{}{\string\indexentry{#1\bbi@encap#2\\}{\thepage}}}",
+    r"\def\bbi@named#1#2#3\\{\HyInd@org@wrindex{#1}{#2\bbi@encap#3\\}}",
     r"\def\bbi@linked#1{\bbi@textbf{\if\relax\detokenize\expandafter",
     r"  {\romannumeral-0\detokenize{#1}}\relax\expandafter\hyperpage\fi{#1}}}",
-    r"\AtBeginDocument{\ifdefined\HyInd@DefKey\let\HyInd@@@wrindex\bbi@unwrapped",
+    r"\AtBeginDocument{\ifdefined\HyInd@@@wrindex\let\HyInd@@@wrindex\bbi@unwrapped",
+    r"  \ifdefined\HyInd@org@wrindex\let\HyInd@@@wrindex\bbi@named\fi",
     r"  \AddToHook{env/theindex/begin}{\NewCommandCopy\bbi@textbf\textbf\let\textbf\bbi@linked}\fi}",
 ]
 _PAGE_NUMBER = re.compile(
