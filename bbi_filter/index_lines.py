@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from bbi_filter.index_words import word_table
 
+_MOST_PAGES = 300  # so that a long line of numbers takes linear time
 _ROMAN = r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})(?<=[ivxl])"
 _NUMBER = rf"(?:\d+(?: ?[a-z]{{1,2}}\.?\d*)?|{_ROMAN})"
 PAGE = rf"\**{_NUMBER}(?:[-–]+{_NUMBER})?\**(?![^\W_])"
@@ -40,4 +41,4 @@ def entry_lines(lines: Sequence[str], has_locators: bool) -> list[int]:
 
 def page_list(separator: str) -> re.Pattern[str]:
     """The pages after a heading, of which the first follows `separator`."""
-    return re.compile(rf"(?:{separator}){PAGE}(?:[,;]\s*{PAGE})*+")
+    return re.compile(rf"(?:{separator}){PAGE}(?:[,;]\s*{PAGE}){{0,{_MOST_PAGES}}}+")

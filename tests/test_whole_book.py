@@ -8,6 +8,7 @@ import os
 import re
 import sys
 import unicodedata
+from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -164,8 +165,15 @@ def test_word(tmp_path, book, profile):
     path = book.write("docx", tmp_path / "book.docx")
     marks = read_ast(json.loads(run(PANDOC, path, "-t", "json").stdout)).marks
     assert {texts(mark.levels) for mark in marks} == book.marked()
-    # LibreOffice prints all the levels of a Word file's mark on one line.
-    assert_pages_hold_their_terms(book, office.export(profile, path)[1], spell="".join)
+    keys = defaultdict(set)
+    for _, levels, entry in book.index.walk():
+        keys[texts(levels)[-1]].add(r"\s*".join(map(re.escape, entry.heading.sort.split())))
+
+    def spell(levels):
+        """LibreOffice prints all the levels of a Word file's mark on one line, with their keys."""
+        return [part for text in levels for part in (*text, f"(?:;(?:{'|'.join(keys[text])}))?+")]
+
+    assert_pages_hold_their_terms(book, office.export(profile, path)[1], spell=spell)
 
 
 @pytest.mark.parametrize("to", ["html", "chunkedhtml", "epub3"])
