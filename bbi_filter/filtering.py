@@ -8,6 +8,7 @@ from typing import Any
 from bbi_filter.config import load_settings
 from bbi_filter.pipeline import build_index
 from bbi_filter.reading.ast import AstManuscript, read_ast
+from bbi_filter.reading.broken_marks import read_mended
 from bbi_filter.reading.nodes import Node, bbi_metadata
 from bbi_filter.reading.ownership import own_marks
 from bbi_filter.settings import Settings
@@ -41,9 +42,9 @@ def index_document(
 
 def _read_without_own_marks(document: Node, settings: Settings) -> AstManuscript:
     """Marks from `bbi mark --in-place` are made anew, so that the author's decisions reach them."""
-    manuscript = read_ast(document)
+    manuscript = read_mended(document, settings.latex.marks)
     own = {id(manuscript.marks[at]) for at in own_marks(manuscript, settings.project)}
     if not own:
         return manuscript
     clear_marks(manuscript.mark_nodes, only=lambda mark: id(mark) in own)
-    return read_ast(document)
+    return read_ast(document, settings.latex.marks)

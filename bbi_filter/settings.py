@@ -8,7 +8,7 @@ from bbi_filter.decisions import Decisions
 from bbi_filter.method_settings import SegmentsSettings, SkeeftSettings, WuSettings
 
 Method = Literal["learned", "wu", "segments", "skeeft"]
-Syntax = Literal["latex", "span", "anchor"]
+Syntax = Literal["latex", "span", "anchor", "role"]
 
 
 class LatexSettings(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
@@ -52,7 +52,7 @@ class Settings(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     elide: bool = False
     templates: str = ""
     syntax: Syntax | None = None
-    markdown: Literal["markdown", "gfm", "quarto", "bookdown"] | None = None
+    markdown: Literal["markdown", "gfm", "quarto", "bookdown", "myst", "sphinx"] | None = None
     index_page: str = ""
     subject_index: str | None = None
     latex: LatexSettings = field(default_factory=LatexSettings)

@@ -1,5 +1,6 @@
 import pytest
 from manuscripts import read, write
+from tools import needs, run
 
 from bbi_filter.errors import InputError
 from bbi_filter.manuscript import OPAQUE
@@ -148,3 +149,39 @@ def test_a_file_on_which_pandoc_hangs_is_named(tmp_path, monkeypatch):
     monkeypatch.setattr(pandoc, "BASE_SECONDS", 3)
     with pytest.raises(InputError, match=r"slow\.md: pandoc did not finish"):
         read(*write(tmp_path, {"fine.md": "text", "slow.md": "[" * 60 + "a"}))
+
+
+def test_a_summary_may_have_numbers_titles_and_references_and_include_a_part(tmp_path):
+    summary = '# S\n\n1. [A](a.md "Title")\n   1. [B][b]\n2. [C]\n\n[b]: b.md\n[c]: c.md\n'
+    files = {"SUMMARY.md": summary, "a.md": "# A", "b.md": "# B", "c.md": "{{#include d.md:2}}"}
+    book = book_in(tmp_path, files | {"d.md": "one\ntwo\nthree"})
+    assert texts(book) == ["A", "B", "two"]
+    assert outline(book) == [("1", "A", 1), ("1.1", "B", 2)]
+
+
+def test_bookdown_adds_subfolders_to_its_list_and_has_prose_in_theorems(tmp_path):
+    config = "rmd_files: [z.Rmd]\nrmd_subdir: [in]\ninclude_md: true\n"
+    files = {"z.Rmd": "```{theorem}\nz\n```\n", "y.Rmd": "y", "in/a.md": "a", "in/B.Rmd": "b"}
+    assert texts(book_in(tmp_path, files | {"_bookdown.yml": config})) == ["z", "a", "b"]
+
+
+@needs("quarto")
+def test_quarto_tells_the_chapters_of_profiles_and_metadata_files(tmp_path):
+    files = {
+        "_quarto.yml": "project: {type: book}\nmetadata-files: [m.yml]\nprofile: {default: all}\n",
+        "m.yml": "book: {chapters: [index.qmd]}",
+        "_quarto-all.yml": "book: {chapters: [b.qmd]}",
+    }
+    assert texts(book_in(tmp_path, files | {"index.qmd": "a", "b.qmd": "b"})) == ["a", "b"]
+
+
+def test_the_authors_macro_and_a_mark_with_a_percent_sign_reach_the_index(tmp_path):
+    text = "# One\n\nA sale\\index{50% off} began\\idx{sales}.\n"
+    write(tmp_path, {"a.md": text, "bbi.toml": 'latex.marks = ["idx"]'})
+    printed = run("pandoc", "a.md", "--filter", "bbi", "-t", "plain", cwd=tmp_path)
+    assert "A sale began." in printed.stdout
+    assert "bare %" in printed.stderr
+    for output in (printed.stdout, run("bbi", "index", "a.md", cwd=tmp_path).stdout):
+        assert "50% off: One" in output
+        assert "sales: One" in output
+    assert "bare %" in run("bbi", "check", "--own-marks", "a.md", cwd=tmp_path, status=1).stdout

@@ -10,6 +10,7 @@ ERRORS = (
     "circular-reference",
     "chained-reference",
     "unpaired-range",
+    "broken-mark",
     "split-entry",
     "rejected-mark",
     "stale-decision",

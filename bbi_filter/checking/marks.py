@@ -10,6 +10,7 @@ from bbi_filter.heading_names import plain_name
 from bbi_filter.index import Heading, Kind, Levels, Mark, Style
 from bbi_filter.makeindex import encap_of, fields_of, rejection
 from bbi_filter.manuscript import Manuscript, Role
+from bbi_filter.reading.broken_marks import BARE_PERCENT, unclosed_marks
 
 _TOKEN = re.compile(
     r"\\string\s*(?:(?P<kept>\\[a-zA-Z]+) *|(?P<sign>\\.|.))"
@@ -24,6 +25,7 @@ _IN_ARGUMENT = (
 
 
 def mark_faults(manuscript: Manuscript) -> Iterator[Fault]:
+    yield from _printed_marks(manuscript)
     yield from _ranges(manuscript.marks)
     yield from _rejected([*manuscript.marks, *manuscript.blank_marks])
     yield from _spellings(manuscript)
@@ -140,3 +142,13 @@ def _mixed_formats(manuscript: Manuscript) -> Iterator[Fault]:
         last[key] = mark
         if mark.kind is Kind.OPEN:
             opened[key] = mark
+
+
+def _printed_marks(manuscript: Manuscript) -> Iterator[Fault]:
+    for place, start in unclosed_marks(manuscript):
+        yield place, "broken-mark", start, f"{start}… never closes. Balance its braces."
+    for mark in manuscript.marks:
+        if BARE_PERCENT.search(mark.written):
+            name = plain_name(mark.levels)
+            problem = "has a bare %, which hides the rest of the line from pandoc and TeX"
+            yield mark.place, "broken-mark", name, f"“{name}” {problem}. Write \\%."

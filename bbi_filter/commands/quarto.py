@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
@@ -36,16 +37,17 @@ def install(project: Path) -> None:
 def plan(project: Path) -> None:
     """Index the whole book for its HTML chapters. Quarto runs this before it renders."""
     from bbi_filter.pipeline import build_index
-    from bbi_filter.reading.markdown.chapters import read_markdown
-    from bbi_filter.reading.markdown.projects import is_quarto_book
+    from bbi_filter.reading.markdown.chapters import loader, read_project
+    from bbi_filter.reading.markdown.toolchains.quarto import book_in
     from bbi_filter.reading.source import Sources
+    from bbi_filter.writing.quarto.conditions import settle_conditions
     from bbi_filter.writing.quarto.plan import save_plan
     from bbi_filter.writing.quarto.planning import make_plan
 
     settings = load_settings(project)
-    sources = Sources(settings.project, [project])
-    if is_quarto_book(project, lambda path: sources.load(path).text):
-        book = read_markdown([project], settings, sources)
+    load = loader(Sources(settings.project, [project]))
+    if listed := book_in(project, load):
+        book = read_project(listed, load, settings, partial(settle_conditions, listed.about))
         settings = load_settings(project, metadata=book.metadata)
         save_plan(project, make_plan(book, build_index(book.manuscript, settings), settings))
 

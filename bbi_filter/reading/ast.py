@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -66,8 +67,9 @@ def file_div(file: object, blocks: list[Node]) -> Node:
     return {"t": "Div", "c": [["", [], [[_FILE_KEY, str(file)]]], blocks]}
 
 
-def read_ast(document: Node) -> AstManuscript:
-    reader = _Reader()
+def read_ast(document: Node, macros: Sequence[str] = ()) -> AstManuscript:
+    """`macros` are the author's own names for `\\index`."""
+    reader = _Reader(MarkReader(macros))
     try:
         reader.blocks(document["blocks"], _Context())
     except RecursionError:
@@ -95,11 +97,11 @@ def read_ast(document: Node) -> AstManuscript:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, marks: MarkReader) -> None:
         self.outline = Outline()
         self.passages: list[Passage] = []
         self.mark_nodes: list[MarkNode] = []
-        self.marks = MarkReader()
+        self.marks = marks
         self._excluded_level: int | None = None
         self._depth = 0
 

@@ -5,11 +5,13 @@ import itertools
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import Any
 
 from bbi_filter.index import SUBJECTS, Heading, Kind, Levels, Mark, Piece, Place
 from bbi_filter.makeindex import find_commands, parse_mark
-from bbi_filter.reading.nodes import Node, pieces
+from bbi_filter.reading.nodes import Node, names, pieces
 from bbi_filter.reading.word_fields import field_marks
+from bbi_filter.settings import Settings
 from bbi_filter.spans import parse_span
 
 DOCBOOK_NAMESPACE = "http://docbook.org/ns/docbook"
@@ -23,14 +25,19 @@ _ASCIIDOC_LEVEL = re.compile(r'\s*"([^"]*)"|([^,]+)')
 class MarkReader:
     """Reads one document's nodes in order: the end of a DocBook range names only its start."""
 
-    def __init__(self) -> None:
+    def __init__(self, macros: Iterable[str] = ()) -> None:
+        either = "|".join(re.escape(name.removeprefix("\\")) for name in macros)
+        self._macro = re.compile(rf"(?<!\\)\\(?:{either or '(?!)'})(?![a-zA-Z])\*?")
         self._ranges: dict[str, Mark] = {}
         self.unreadable = 0
         """How many DocBook terms came without their words."""
 
     def read(self, node: Node, place: Place, length: int) -> tuple[Mark, ...]:
         """The marks in a Span, which prints `length` characters before `place`, or in raw text."""
-        marks = self._span(node, place, length) if node["t"] == "Span" else _raw(node, place)
+        if node["t"] == "Span":
+            marks = self._span(node, place, length)
+        else:
+            marks = _raw(node["c"][0], self._macro.sub(r"\\index", node["c"][1]), place)
         return tuple(mark for mark in marks if mark.levels)
 
     def _span(self, node: Node, place: Place, length: int) -> list[Mark]:
@@ -72,8 +79,14 @@ class MarkReader:
         return references or [mark]
 
 
-def _raw(node: Node, place: Place) -> list[Mark]:
-    language, source = node["c"]
+def mark_macros(settings: Settings, metadata: Mapping[str, Any]) -> tuple[str, ...]:
+    """`latex.marks`, which is needed before the document's own settings can take effect."""
+    table = metadata.get("latex")
+    own = table.get("marks") if isinstance(table, dict) else metadata.get("latex.marks")
+    return (*settings.latex.marks, *names(own))
+
+
+def _raw(language: str, source: str, place: Place) -> list[Mark]:
     if language in ("tex", "latex"):
         commands = [] if _defines_macro(source) else find_commands(source)
         return [parse_mark(command.entry, place, command.index) for command in commands]

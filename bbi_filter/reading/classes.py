@@ -90,6 +90,8 @@ def role_after(html: str) -> Role:
 @functools.cache
 def _role_of(classes: tuple[str, ...], block: bool) -> Role:
     role = Role.PLAIN
-    for name in classes:
+    # Quarto's extension adds this class to conditional content that the format prints.
+    shown = _CONDITIONAL[1].split() if "bbi-shown" in classes else []
+    for name in set(classes).difference(shown):
         role |= (_BLOCKS if block else _INLINES).get(name.lower(), Role.PLAIN)
     return role

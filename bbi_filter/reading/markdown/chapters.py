@@ -4,7 +4,7 @@ import logging
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,9 +12,13 @@ from typing import Any
 from bbi_filter.errors import InputError, located
 from bbi_filter.manuscript import Manuscript, Passage
 from bbi_filter.reading.ast import file_div, read_ast
-from bbi_filter.reading.markdown.dialects import INCLUDE, READERS, Include, prepare
+from bbi_filter.reading.ast_marks import mark_macros
+from bbi_filter.reading.markdown.dialects import INCLUDE, READERS, prepare
+from bbi_filter.reading.markdown.includes import Include
+from bbi_filter.reading.markdown.notebooks import Notebook, is_notebook
 from bbi_filter.reading.markdown.positions import Positions
-from bbi_filter.reading.markdown.projects import Chapter, Flavour, Load, Project, find_project
+from bbi_filter.reading.markdown.projects import Chapter, Flavour, Load, Project
+from bbi_filter.reading.markdown.toolchains import find_project
 from bbi_filter.reading.nodes import Node, bbi_metadata, names
 from bbi_filter.reading.pandoc import Text, read_texts
 from bbi_filter.reading.source import Sources
@@ -25,6 +29,9 @@ log = logging.getLogger(__name__)
 MOST_INCLUDE_DEPTH = 20
 GENERATED = "<!-- bbi wrote this page and will write it again: put your changes in bbi.toml. -->"
 """The first line of an index page, which is no part of the manuscript."""
+
+Edit = Callable[[list[Node], Node], None]
+"""Changes a chapter's blocks, given its metadata, before they are read."""
 
 _SHARES_DEFINITIONS = (Flavour.PANDOC, Flavour.BOOKDOWN)
 _LABEL = re.compile(r"\[([^\[\]\n]{1,200})\]")
@@ -40,6 +47,8 @@ class MarkdownFile:
     text: str
     borrowed: str = ""
     """The notes and link targets that this file uses and another defines."""
+    prose: str = ""
+    """`text` without the fences that hold prose, and at the same length."""
     document: Node = field(default_factory=dict)
     includes: list[Include] = field(default_factory=list)
     uses: int = 0
@@ -66,18 +75,29 @@ class MarkdownBook:
         return {name: version.document for name, version in zip(texts, versions, strict=True)}
 
 
-def read_markdown(files: Sequence[Path], settings: Settings, sources: Sources) -> MarkdownBook:
+def loader(sources: Sources) -> Load:
     def load(path: Path) -> str:
+        text = sources.load(path).text
         # A lone CR ends a line too. CRLF stays, and with it every offset.
-        return re.sub(r"\r(?!\n)", "\n", sources.load(path).text)
+        return re.sub(r"\r(?!\n)", "\n", Notebook(text, path).text if is_notebook(path) else text)
 
-    return read_project(find_project(files, settings, load), load)
+    return load
 
 
-def read_project(project: Project, load: Load) -> MarkdownBook:
+def read_markdown(files: Sequence[Path], settings: Settings, sources: Sources) -> MarkdownBook:
+    load = loader(sources)
+    return read_project(find_project(files, settings, load), load, settings)
+
+
+def read_project(
+    project: Project,
+    load: Load,
+    settings: Settings,
+    edit: Edit = lambda blocks, meta: None,
+) -> MarkdownBook:
     binder = _Binder(project, load)
     try:
-        blocks = list(binder.blocks())
+        blocks = list(binder.blocks(edit))
     except RecursionError:
         raise InputError("lists or Divs are nested too deeply", project.folder) from None
     files = {str(file.path): file for file in binder.files.values() if file.uses}
@@ -85,13 +105,13 @@ def read_project(project: Project, load: Load) -> MarkdownBook:
     for file in reversed(files.values()):
         if project.flavour in _SHARES_DEFINITIONS or len(project.chapters) == 1:
             meta |= file.document["meta"]
-    manuscript = read_ast({"meta": meta, "blocks": blocks})
+    own = project.about.get("bbi")
+    metadata = (own if isinstance(own, dict) else {}) | bbi_metadata({"meta": meta})
+    manuscript = read_ast({"meta": meta, "blocks": blocks}, mark_macros(settings, metadata))
     about = {key: names(project.about.get(key)) for key in ("title", "author", "lang")}
     manuscript.title = next(iter(about["title"]), manuscript.title)
     manuscript.authors = about["author"] or manuscript.authors
     manuscript.language = next(iter(about["lang"]), manuscript.language)
-    own = project.about.get("bbi")
-    metadata = (own if isinstance(own, dict) else {}) | bbi_metadata({"meta": meta})
     return MarkdownBook(project, files, manuscript, metadata, _locate(manuscript, files))
 
 
@@ -100,10 +120,10 @@ def _locate(manuscript: Manuscript, files: dict[str, MarkdownFile]) -> dict[str,
     by_file: dict[str, list[tuple[int, Passage]]] = {name: [] for name in files}
     for number, passage in enumerate(manuscript.passages):
         by_file.get(passage.file, []).append((number, passage))
-    positions = {name: Positions(files[name].text, rows) for name, rows in by_file.items()}
+    positions = {name: Positions(files[name].prose, rows) for name, rows in by_file.items()}
     for name, rows in by_file.items():
         line = 1
-        for number, passage in rows:
+        for number, passage in () if is_notebook(Path(name)) else rows:
             passage.line = line = positions[name].line(number, passage) or line
     return positions
 
@@ -112,7 +132,10 @@ def _parse(files: Sequence[MarkdownFile], flavour: Flavour) -> None:
     texts = []
     for file in files:
         text = "" if file.text.startswith(GENERATED) else file.text
-        prepared, file.includes = prepare(text, flavour)
+        if file.path.suffix.lower() == ".rst":
+            texts.append(Text(str(file.path), "rst", text))
+            continue
+        prepared, file.includes, file.prose = prepare(text, flavour)
         texts.append(Text(str(file.path), READERS[flavour], f"{prepared}\n\n{file.borrowed}"))
     for file, document in zip(files, read_texts(texts), strict=True):
         file.document = document
@@ -161,12 +184,13 @@ class _Binder:
                 opened.append(file)
         return opened
 
-    def blocks(self) -> Iterator[Node]:
+    def blocks(self, edit: Edit) -> Iterator[Node]:
         for chapter in self._project.chapters:
             file = self.files[chapter.path.resolve()]
             if chapter.starts_appendices:
                 yield {"t": "RawBlock", "c": ["tex", "\\appendix"]}
             blocks = self._bound(file, [])
+            edit(blocks, file.document["meta"])
             yield file_div(file.path, self._titled(chapter, file, blocks) if blocks else blocks)
 
     def _bound(self, file: MarkdownFile, above: list[MarkdownFile]) -> list[Node]:
@@ -195,25 +219,30 @@ class _Binder:
     def _included(self, include: Include, chain: list[MarkdownFile]) -> Node:
         parent = chain[-1]
         path = self._target(parent, chain[0].path, include)
-        line = parent.text.count("\n", 0, include.offset) + 1
+        line = include.line
         if not path.is_file():
             log.warning(
                 located(f"{include.name} is missing, so it is not indexed", parent.path, line)
             )
             return file_div(parent.path, [])
+        if len(chain) > MOST_INCLUDE_DEPTH:
+            raise InputError(f"includes nest over {MOST_INCLUDE_DEPTH} deep", parent.path, line)
+        if include.part:
+            # Other parts of the file may print elsewhere, so this one counts as its parent's text.
+            part = MarkdownFile(path, include.part(self._load(path)))
+            _parse([part], self._project.flavour)
+            return file_div(chain[0].path, self._bound(part, chain))
         _parse(self._open([path]), self._project.flavour)
         file = self.files[path.resolve()]
         if any(file is above for above in chain):
             raise InputError(f"{include.name} includes itself; remove this line", parent.path, line)
-        if len(chain) > MOST_INCLUDE_DEPTH:
-            raise InputError(f"includes nest over {MOST_INCLUDE_DEPTH} deep", parent.path, line)
         return file_div(file.path, self._bound(file, chain))
 
     def _target(self, parent: MarkdownFile, chapter: Path, include: Include) -> Path:
         """mdBook starts from the including file, Quarto from the chapter, knitr from either."""
         folder, name = self._project.folder, include.name
         starts = [parent.path.parent, chapter.parent, folder]
-        if self._project.flavour is Flavour.QUARTO:
+        if self._project.flavour is Flavour.QUARTO or self._project.flavour.is_myst:
             starts = [folder] if name.startswith("/") else [chapter.parent, *starts]
             name = name.lstrip("/")
         paths = [Path(os.path.normpath(start / name)) for start in starts]
@@ -222,8 +251,11 @@ class _Binder:
     def _titled(self, chapter: Chapter, file: MarkdownFile, blocks: list[Node]) -> list[Node]:
         """The chapter's blocks, with headings as the toolchain numbers and nests them."""
         flavour = self._project.flavour
-        if flavour is Flavour.QUARTO and len(self._project.chapters) > 1:
-            if (title := file.document["meta"].get("title", {})).get("t") == "MetaInlines":
+        if (flavour is Flavour.QUARTO or flavour.is_myst) and len(self._project.chapters) > 1:
+            title = file.document["meta"].get("title", {})
+            # Sphinx takes the title from the metadata only for a page that starts with none.
+            headed = flavour is Flavour.SPHINX and any(each["t"] == "Header" for each in blocks[:2])
+            if title.get("t") == "MetaInlines" and not headed:
                 blocks = [{"t": "Header", "c": [1, ["", [], []], title["c"]]}, *blocks]
         elif flavour is not Flavour.MDBOOK:
             return blocks

@@ -1,11 +1,13 @@
 """A source as pandoc should see it: with what knitr, Quarto or mdBook do first accounted for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from bbi_filter.makeindex import Command, find_commands
 from bbi_filter.manuscript import OPAQUE
+from bbi_filter.reading.broken_marks import BARE_PERCENT
+from bbi_filter.reading.markdown.includes import Include, mdbook_part
 from bbi_filter.reading.markdown.projects import Flavour
 from bbi_filter.spans import quoted
 
@@ -20,6 +22,8 @@ READERS = {
     Flavour.QUARTO: "markdown",
     Flavour.GFM: _COMMONMARK,
     Flavour.MDBOOK: _COMMONMARK,
+    Flavour.SPHINX: f"{_COMMONMARK}+definition_lists",
+    Flavour.MYST: f"{_COMMONMARK}+definition_lists",
 }
 
 # Unlike a plain fence's, a chunk's first line may hold backticks.
@@ -32,7 +36,7 @@ _CHILD_COMMENT = re.compile(r"(?m)^[ \t]*#\|\s*child\s*[:=](.*(?:\n[ \t]*#\|\s*-
 _CHILD_NAME = re.compile(r"""["']([^"']+)["']|([^\s"',\[\]()]+\.\w+)""")
 _DIRECTIVE = re.compile(
     r"""(?m)^([ \t]*)\{\{(?:<[ \t]*include[ \t]+["']?([^\n>]+?)["']?[ \t]*>"""
-    r"""|[ \t]*\#include[ \t]+([^\s:}]+\.(?i:md|markdown))[ \t]*)\}\}[ \t]*\r?$"""
+    r"""|[ \t]*\#include[ \t]+([^\s:}]+\.(?i:md|markdown))(?::([\w:-]*))?[ \t]*)\}\}[ \t]*\r?$"""
 )
 CODE_SPAN = (
     r"(?<![`\\])(?P<ticks>`++)"
@@ -44,6 +48,18 @@ SHORTCODE = (
 )
 """What another program fills in: Quarto's and mdBook's directives, and mdBook's MathJax."""
 _INLINE = re.compile(rf"{CODE_SPAN}|(?P<shortcode>{SHORTCODE})|(?P<mark>\\index[\[{{])|\\.")
+_PROSE_CHUNK = re.compile(
+    r"\s*\{(theorem|lemma|corollary|proposition|conjecture|definition|example|exercise"
+    r"|hypothesis|proof|remark|solution|block2?|asis)\b(?!.*\b(?:echo|include)\s*=\s*F)"
+)
+_MYST_DIRECTIVE = re.compile(
+    r"\{(?:index|note|admonition|warning|tip|hint|important|caution|seealso|figure|margin|epigraph"
+    r"|glossary|dropdown|toctree|code-cell|code-block|eval-rst|include|list-table|prf:\w+)\}"
+)
+_MYST_INLINE = re.compile(
+    rf"(?P<myst>(?m:^ *:::+ ?){_MYST_DIRECTIVE.pattern}"
+    rf"|\{{(?:index|term|ref|numref|doc|eq|math|cite(?::\w+)?)\}}`)|{CODE_SPAN}"
+)
 INLINE_CHUNK = re.compile(r"`(?:r[ #]|\{(?:r|python|julia|ojs)\} )")
 
 
@@ -57,9 +73,12 @@ class Fence(NamedTuple):
     info: str
 
 
-class Include(NamedTuple):
-    name: str
-    offset: int
+class Prepared(NamedTuple):
+    text: str
+    """With chunks as plain code, other computed parts opaque and includes numbered."""
+    includes: list[Include]
+    prose: str
+    """The source at its own length, without the fences that hold prose."""
 
 
 def fences(text: str) -> Iterator[Fence]:
@@ -92,19 +111,55 @@ def index_command(text: str, start: int) -> Command | None:
     return command._replace(start=start, end=start + command.end)
 
 
-def prepare(text: str, flavour: Flavour) -> tuple[str, list[Include]]:
-    """The text with chunks as plain code, other computed parts opaque and includes numbered."""
-    parts: list[str] = []
+def looks_like_myst(text: str) -> bool:
+    """Whether a directive or a role stands outside code."""
+    if "}`" not in text and not _MYST_DIRECTIVE.search(text):
+        return False
+    inline = (each for part in prose_stretches(text) for each in _MYST_INLINE.finditer(text, *part))
+    directives = (_MYST_DIRECTIVE.match(fence.info) for fence in fences(text))
+    return any(directives) or any(found["myst"] for found in inline)
+
+
+def prepare(text: str, flavour: Flavour) -> Prepared:
     includes: list[Include] = []
 
-    def stand_in(indent: str, name: str, offset: int) -> str:
-        includes.append(Include(name, offset))
-        return f"\n{indent}{INCLUDE}{len(includes) - 1}\n"
+    def stand_in(include: Include) -> str:
+        includes.append(include)
+        return f"{INCLUDE}{len(includes) - 1}"
+
+    if flavour.is_myst:
+        from bbi_filter.reading.markdown.myst import Translation
+
+        translation = Translation(text, flavour, stand_in)
+        return Prepared(translation.text, includes, translation.prose)
+    if flavour is Flavour.BOOKDOWN:
+        text = _with_prose_chunks_open(text)
+    return Prepared(_knitted(text, flavour, stand_in), includes, text)
+
+
+def _with_prose_chunks_open(text: str) -> str:
+    """bookdown's theorems and blocks as Divs, at the same length."""
+    parts, at = [], 0
+    for fence in fences(text):
+        if (found := _PROSE_CHUNK.match(fence.info)) and not fence.prefix:
+            first, *body, last = text[fence.start : fence.end].split("\n")
+            lines = [f"::: {found[1]}".ljust(len(first)), *body, ":::".ljust(len(last))]
+            parts += [text[at : fence.start], "\n".join(lines)]
+            at = fence.end
+    return "".join(parts) + text[at:]
+
+
+def _knitted(text: str, flavour: Flavour, stand_in: Callable[[Include], str]) -> str:
+    parts: list[str] = []
+
+    def include(indent: str, name: str, offset: int, limits: str = "") -> None:
+        line = text.count("\n", 0, offset) + 1
+        parts.append(f"\n{indent}{stand_in(Include(name, line, mdbook_part(limits)))}\n")
 
     def add_prose(start: int, end: int) -> None:
         for found in _DIRECTIVE.finditer(text, start, end):
             parts.append(_inline(text[start : found.start()], flavour))
-            parts.append(stand_in(found[1], found[2] or found[3], found.start()))
+            include(found[1], found[2] or found[3], found.start(), found[4])
             start = found.end()
         parts.append(_inline(text[start:end], flavour))
 
@@ -119,11 +174,11 @@ def prepare(text: str, flavour: Flavour) -> tuple[str, list[Include]]:
             parts.append(f"{indent}\n" if indent == fence.prefix else "")
             parts.append(fence.prefix + f"\n{indent}".join(lines))
             for name in _children(fence.info, "\n".join(body)):
-                parts.append(stand_in(indent, name, fence.start))
+                include(indent, name, fence.start)
         else:
             parts.append(block)
     add_prose(at, len(text))
-    return "".join(parts), includes
+    return "".join(parts)
 
 
 def _children(header: str, body: str) -> list[str]:
@@ -140,9 +195,9 @@ def _inline(prose: str, flavour: Flavour) -> str:
         if found["shortcode"] or (runs_code and INLINE_CHUNK.match(found[0])):
             # The same width keeps the columns of a table.
             stand_in = re.sub(r"[^\n]", OPAQUE, found[0])
-        elif found["mark"] and flavour.is_commonmark:
-            # CommonMark has no raw TeX, but a span can carry the same entry.
-            if not (command := index_command(prose, start)):
+        elif found["mark"] and (command := index_command(prose, start)):
+            # CommonMark has no raw TeX, and pandoc's ends at a `%`. A span can carry the entry.
+            if not (flavour.is_commonmark or BARE_PERCENT.search(command.entry)):
                 continue
             stand_in = f"[]{{.index tex={quoted(command.entry)} index={quoted(command.index)}}}"
             search_from = command.end

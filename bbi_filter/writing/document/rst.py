@@ -4,26 +4,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from bbi_filter.index import Kind, Mark, at_most, joined
+from bbi_filter.index import Kind
 from bbi_filter.reading.nodes import Node
 from bbi_filter.writing.document.clearing import clear_marks
 from bbi_filter.writing.document.inserting import add_raw
 from bbi_filter.writing.document.job import Job
 from bbi_filter.writing.document.nodes import node, raw_block
 from bbi_filter.writing.document.placing import Slot, place_indexes
-from bbi_filter.writing.locators import Text
 from bbi_filter.writing.printed import PrintedIndex
-from bbi_filter.writing.spelling import as_text
+from bbi_filter.writing.sphinx import index_entry
 
 _PENDING = "bbi-rst"
-_TYPES = {Kind.SEE: "see", Kind.SEE_ALSO: "seealso"}
-# Sphinx has no escape for its separator. This question mark is Greek, and looks the same.
-_SEMICOLON = "\u037e"
 
 
 def add_marks(job: Job) -> None:
     marks = (mark for mark, _ in job.all_marks() if mark.kind is not Kind.CLOSE)
-    add_raw(job, _PENDING, ((mark.place, f"{_entry(mark)}\n") for mark in marks))
+    add_raw(job, _PENDING, ((mark.place, f"{index_entry(mark)}\n") for mark in marks))
     clear_marks(job.manuscript.mark_nodes)
     _lift(job.document["blocks"])
 
@@ -37,17 +33,6 @@ def add_indexes(job: Job) -> None:
         return replace(slot, headnote=headnote, div=True).opening(index) if slot.asked else []
 
     place_indexes(job, job.by_anchor()[:1], write)
-
-
-def _entry(mark: Mark) -> str:
-    if mark.target:
-        return f"{_TYPES[mark.kind]}: {_text(joined(mark.levels))}; {_text(joined(mark.target))}"
-    levels = "; ".join(_text(level.pieces) for level in at_most(2, mark.levels))
-    return f"{'! ' * mark.principal}single: {levels}"
-
-
-def _text(text: Text) -> str:
-    return as_text(text).replace(";", _SEMICOLON)
 
 
 def _lift(blocks: list[Node]) -> None:

@@ -1,15 +1,18 @@
 """What `bbi mark` adds to a Markdown book, in each of the three syntaxes."""
 
+import json
 import os
 import re
 from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
-from bbi_filter.index import Index, Mark
+from bbi_filter.errors import InputError
+from bbi_filter.index import Index, Kind, Mark
 from bbi_filter.makeindex import format_mark
 from bbi_filter.manuscript import OPAQUE, Role
 from bbi_filter.reading.markdown.chapters import GENERATED, MarkdownBook
+from bbi_filter.reading.markdown.notebooks import Notebook, is_notebook
 from bbi_filter.reading.markdown.projects import Flavour
 from bbi_filter.reading.source import Source, Sources
 from bbi_filter.settings import Settings
@@ -17,6 +20,7 @@ from bbi_filter.spans import span_ending
 from bbi_filter.writing.markdown.anchors import place_anchors
 from bbi_filter.writing.markdown.gaps import Gap
 from bbi_filter.writing.markdown.placing import Placed, place_marks
+from bbi_filter.writing.markdown.roles import spell_role
 from bbi_filter.writing.render import render_index
 from bbi_filter.writing.sources.edits import Edits, Insertion
 from bbi_filter.writing.words import words_for
@@ -31,7 +35,11 @@ _BUILD_STEPS = {
     "and `filters: [bbi]` in _quarto.yml.",
     Flavour.MDBOOK: "These marks show as text unless book.toml has the preprocessor: "
     "see `bbi mdbook --help`.",
+    Flavour.SPHINX: "Sphinx prints the index as genindex.html and at the end of the PDF; "
+    "{ref}`genindex` links to it.",
+    Flavour.MYST: "To print the index, a page of the project needs the directive {show-index}.",
 }
+_UNMARKED = (".yaml", ".yml", ".toml", ".rst")
 _STYLED = Role.EMPHASIS | Role.STRONG | Role.LINK
 _STYLE_SIGNS = "*_`"
 
@@ -43,14 +51,22 @@ def mark_markdown(book: MarkdownBook, index: Index, settings: Settings, sources:
     writable = [
         name
         for name, source in files.items()
-        if source.writable and source.path.suffix.lower() not in (".yaml", ".yml", ".toml")
+        if source.writable and source.path.suffix.lower() not in _UNMARKED
     ]
-    syntax = settings.syntax or ("anchor" if flavour.is_commonmark else "span")
+    usual = "role" if flavour.is_myst else "anchor" if flavour.is_commonmark else "span"
+    syntax = settings.syntax or usual
+    if (syntax == "role") != flavour.is_myst:
+        problem = f"this book's build would not index marks in the syntax `{syntax}`; use `{usual}`"
+        raise InputError(problem, book.project.listing or book.project.chapters[0].path)
     if not any(index.entries.values()):
         return Edits()
     if syntax != "anchor":
-        spell = partial(_span if syntax == "span" else _latex, book)
-        placed = place_marks(book, index.new_marks(), spell, writable)
+        spell = partial({"span": _span, "latex": _latex, "role": spell_role}[syntax], book)
+        marks = index.new_marks()
+        if syntax == "role":
+            # MyST has no ranges.
+            marks = [mark for mark in marks if mark.kind is not Kind.CLOSE]
+        placed = place_marks(book, marks, spell, writable)
         return Edits(_insertions(placed, files), advice=[_BUILD_STEPS[flavour]])
     page = book.project.index_page(settings)
     placed, links = place_anchors(book, index, page, writable)
@@ -68,7 +84,25 @@ def mark_markdown(book: MarkdownBook, index: Index, settings: Settings, sources:
 def _insertions(
     placed: dict[str, list[Placed]], files: dict[str, Source]
 ) -> dict[Source, list[Insertion]]:
-    return {files[name]: [row.insertion for row in rows] for name, rows in placed.items()}
+    return {
+        files[name]: _as_saved(files[name], [row.insertion for row in rows])
+        for name, rows in placed.items()
+    }
+
+
+def _as_saved(source: Source, insertions: list[Insertion]) -> list[Insertion]:
+    """A notebook keeps its Markdown in JSON strings."""
+    if not is_notebook(source.path):
+        return insertions
+    offset = Notebook(source.text, source.path).saved_offset
+    return [
+        each._replace(
+            at=offset(each.at),
+            text=json.dumps(each.text, ensure_ascii=False)[1:-1],
+            opens_at=None if each.opens_at is None else offset(each.opens_at),
+        )
+        for each in insertions
+    ]
 
 
 def _latex(book: MarkdownBook, mark: Mark, gap: Gap, free_from: int) -> Insertion:

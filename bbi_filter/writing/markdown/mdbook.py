@@ -12,9 +12,8 @@ from bbi_filter.reading.markdown.projects import (
     Chapter,
     Flavour,
     Project,
-    mdbook_about,
-    mdbook_folder,
 )
+from bbi_filter.reading.markdown.toolchains.mdbook import mdbook_about, mdbook_folder
 from bbi_filter.reading.ownership import Owners
 from bbi_filter.reading.source import Sources
 from bbi_filter.settings import Settings
@@ -62,7 +61,7 @@ class Preprocessor:
 
         project = Project(Flavour.MDBOOK, self._folder, chapters, self.about)
         project.set_aside(project.index_page(settings))
-        return read_project(project, load)
+        return read_project(project, load, settings)
 
     def add_index(self, book: MarkdownBook, index: Index, settings: Settings) -> None:
         """Change the chapters in place. The files that they came from are not touched."""

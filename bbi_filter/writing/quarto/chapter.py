@@ -8,7 +8,7 @@ from typing import Any
 
 from bbi_filter.index import Index, Locator, Place
 from bbi_filter.manuscript import OPAQUE, Manuscript
-from bbi_filter.reading.ast import read_ast
+from bbi_filter.reading.broken_marks import read_mended
 from bbi_filter.reading.nodes import Node
 from bbi_filter.settings import Settings
 from bbi_filter.writing.document import html
@@ -38,7 +38,7 @@ class _PlannedJob(Job):
 def follow_plan(document: Node, plan: Plan, name: str, settings: Settings) -> None:
     """Add the anchors of the chapter `name` to its document, and the index if it goes here."""
     chapter = plan.chapters.get(name, ChapterPlan([], []))
-    manuscript = read_ast(document)
+    manuscript = read_mended(document, settings.latex.marks)
     found = dict(_find_again(chapter, manuscript))
     job = _PlannedJob(
         document, manuscript, Index({}), "html", settings, list(found.values()), plan.indexes

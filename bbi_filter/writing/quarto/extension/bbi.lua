@@ -1,30 +1,42 @@
--- Whether Quarto, later, will leave this Div or span out of the format that it is rendering.
-local function is_left_out(element)
-  local visible = element.classes:includes('content-visible')
-  if not visible and not element.classes:includes('content-hidden') then
-    return false
+local function is_true(meta, path)
+  for key in path:gmatch('[^.]+') do
+    meta = type(meta) == 'table' and meta[key]
   end
-  local matches, asks_more = {}, false
-  for key, value in pairs(element.attributes) do
-    if key:match('%-format$') then
-      matches[key] = matches[key] or quarto.doc.is_format(value)
-    else
-      asks_more = true
-    end
-  end
-  local holds = matches['when-format'] ~= false and not matches['unless-format']
-  if visible then
-    return not holds
-  end
-  return holds and not asks_more
+  return meta == true
 end
 
--- The index must not point to marks that are no longer there.
-local function without_marks(element)
-  local function raw(node) return node.text:find('\\index', 1, true) and {} or nil end
-  local function span(node) return node.classes:includes('index') and node.content or nil end
-  if is_left_out(element) then
-    return element:walk({ Span = span, RawInline = raw, RawBlock = raw })
+local function holds(attributes, meta)
+  local tests = {
+    format = quarto.doc.is_format,
+    profile = function(name) return pandoc.List(quarto.project.profile):includes(name) end,
+    meta = function(path) return is_true(meta, path) end,
+  }
+  local matches = {}
+  for key, value in pairs(attributes) do
+    local test = tests[key:match('^when%-(.*)') or key:match('^unless%-(.*)')]
+    if test then
+      matches[key] = matches[key] or test(value)
+    end
+  end
+  for key, matched in pairs(matches) do
+    if matched ~= (key:match('^when') ~= nil) then
+      return false
+    end
+  end
+  return true
+end
+
+-- Quarto decides on conditional content only after the filter, which must index just what prints.
+local function settled(element, meta)
+  for name, shows in pairs({ ['content-visible'] = true, ['content-hidden'] = false }) do
+    if element.classes:includes(name) then
+      if holds(element.attributes, meta) == shows then
+        element.classes:insert('bbi-shown')
+      else
+        element.content = {}
+      end
+      return element
+    end
   end
 end
 
@@ -35,6 +47,7 @@ function Pandoc(document)
   if is_book and quarto.doc.is_format('html:js') then
     arguments = { 'quarto', 'chapter', quarto.project.directory, quarto.doc.input_file }
   end
-  document = document:walk({ Div = without_marks, Span = without_marks })
+  local function settle(element) return settled(element, document.meta) end
+  document = document:walk({ Div = settle, Span = settle })
   return pandoc.utils.run_json_filter(document, 'bbi', arguments)
 end
