@@ -183,3 +183,21 @@ def test_decisions_reach_the_marks_that_bbi_wrote_into_an_mdbook(tmp_path):
 @pytest.mark.parametrize("given", ["", "{}", "[{}, {}]"])
 def test_the_preprocessor_run_by_hand_says_how_to_use_it(given):
     assert "[preprocessor.bbi]" in run("bbi", "mdbook", stdin=given, status=2).stderr
+
+
+@needs("quarto")
+def test_a_quarto_web_book_indexes_what_its_profile_and_format_show(tmp_path):
+    conditions = {"tide": 'when-profile="all"', "ink": 'when-format="pdf"'}
+    text = "".join(
+        f"::: {{.content-visible {c}}}\nThe {w}.\n:::\n\n" for w, c in conditions.items()
+    )
+    files = {
+        "_quarto.yml": "project: {type: book}\nprofile: {default: all}\nfilters: [bbi]\n"
+        "format: html\nbook: {chapters: [index.qmd]}\n",
+        "_quarto-all.yml": "book: {chapters: [b.qmd]}",
+        "bbi.toml": 'choose = false\ndecisions.add = ["tide", "ink"]',
+    }
+    write(tmp_path, files | {"index.qmd": "# A\n", "b.qmd": f"# B\n\n{text}"})
+    run("bbi", "quarto", "install", cwd=tmp_path)
+    run("quarto", "render", cwd=tmp_path)
+    assert headings(site(tmp_path / "_book")["b.html"]) == ["tide"]
