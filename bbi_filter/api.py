@@ -8,16 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from bbi_filter.config import book_folder, load_settings
+from bbi_filter.config.loading import book_folder, load_settings
 from bbi_filter.errors import InputError, SafetyError
 
 if TYPE_CHECKING:
-    from bbi_filter.index import Index
-    from bbi_filter.manuscript import Manuscript
-    from bbi_filter.marking import Plan
-    from bbi_filter.settings import Settings
-    from bbi_filter.writing.pages import Pages
-    from bbi_filter.writing.render import Format
+    from bbi_filter.config.settings import Settings
+    from bbi_filter.model.index import Index
+    from bbi_filter.model.manuscript import Manuscript
+    from bbi_filter.rendering.pages import Pages
+    from bbi_filter.rendering.render import Format
+    from bbi_filter.tools.mark import Plan
 
 __all__ = ["Book", "IndexedBook", "InputError", "SafetyError", "index_document"]
 
@@ -34,7 +34,7 @@ def index_document(
 
     `folder` is where to look for `bbi.toml`; `flags` override it and the document's metadata.
     """
-    from bbi_filter import filtering
+    from bbi_filter.tools import filter as filtering
 
     return filtering.index_document(document, output_format, Path(folder), flags)
 
@@ -72,7 +72,7 @@ class Book:
 
     def read(self) -> tuple[Manuscript, Settings]:
         """The book's text, and all the settings that hold for it."""
-        from bbi_filter.reading.book import read_book
+        from bbi_filter.formats.book import read_book
 
         book = read_book(self.files, self.settings())
         return book.manuscript, self.settings(book.metadata)
@@ -86,7 +86,7 @@ class Book:
 
     def plan_marks(self) -> Plan:
         """`bbi mark`: the marked sources, checked. Nothing is written until the plan is saved."""
-        from bbi_filter.marking import plan_marks
+        from bbi_filter.tools.mark import plan_marks
 
         return plan_marks(self.files, self.settings)
 
@@ -101,7 +101,7 @@ class IndexedBook:
 
     def render(self, to: Format = "text", pages: Pages | None = None) -> str:
         """The index alone. Locators name sections, unless `pages` gives page numbers."""
-        from bbi_filter.writing.render import render_index
+        from bbi_filter.rendering.render import render_index
 
         return render_index(
             self.index, self.manuscript, self.settings, to, pages=pages, standalone=True

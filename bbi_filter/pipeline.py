@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
+from bbi_filter.analysis.languages import book_language, pipeline_for, rules_for
+from bbi_filter.analysis.scope import indexable
+from bbi_filter.analysis.tagging import analyse
+from bbi_filter.analysis.words import Words
 from bbi_filter.composing import compose
+from bbi_filter.config.section_names import left_out
+from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
-from bbi_filter.index import Index
-from bbi_filter.manuscript import Manuscript
+from bbi_filter.model.index import Index
+from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.ranking import rank
 from bbi_filter.ranking.result import Ranking
-from bbi_filter.section_names import left_out
-from bbi_filter.settings import Settings
-from bbi_filter.terms.analysis import analyse
-from bbi_filter.terms.languages import book_language, pipeline_for, rules_for
-from bbi_filter.terms.scope import indexable
-from bbi_filter.terms.words import Words
 
 FEWEST_WORDS = 100
 MOST_WORDS = 5_000_000

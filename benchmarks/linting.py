@@ -9,10 +9,10 @@ from pathlib import Path
 
 import click
 
-from bbi_filter.checking.book import check_book
-from bbi_filter.checking.report import as_text
-from bbi_filter.evaluation.books import find_books
-from bbi_filter.settings import Settings
+from bbi_filter.config.settings import Settings
+from bbi_filter.tools.check.book import check_book
+from bbi_filter.tools.check.report import as_text
+from bbi_filter.tools.evaluate.books import find_books
 
 
 @click.command(help=__doc__)

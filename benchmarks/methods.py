@@ -18,7 +18,7 @@ from unittest.mock import patch
 import click
 from tqdm import tqdm
 
-from bbi_filter.evaluation.books import IndexedBook, find_books
+from bbi_filter.tools.evaluate.books import IndexedBook, find_books
 from benchmarks.comparison import (
     Results,
     Specimen,

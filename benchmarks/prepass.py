@@ -22,10 +22,10 @@ from typing import Any
 import click
 import pypandoc
 
+from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError, SafetyError
-from bbi_filter.marking import plan_marks, unmark
-from bbi_filter.reading.book import LATEX, input_format
-from bbi_filter.settings import Settings
+from bbi_filter.formats.book import LATEX, input_format
+from bbi_filter.tools.mark import plan_marks, unmark
 
 
 class Broken(Exception):

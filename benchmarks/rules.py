@@ -9,11 +9,11 @@ from pathlib import Path
 
 import click
 
-from bbi_filter.checking import lint_index
+from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
-from bbi_filter.evaluation.books import find_books
 from bbi_filter.pipeline import build_index
-from bbi_filter.settings import Settings
+from bbi_filter.tools.check import lint_index
+from bbi_filter.tools.evaluate.books import find_books
 
 
 @click.command(help=__doc__)

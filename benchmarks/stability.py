@@ -13,11 +13,11 @@ from pathlib import Path
 
 import click
 
-from bbi_filter.index import Levels
-from bbi_filter.manuscript import Manuscript, Passage, Role
+from bbi_filter.config.settings import Settings
+from bbi_filter.formats.book import read_book
+from bbi_filter.model.index import Levels
+from bbi_filter.model.manuscript import Manuscript, Passage, Role
 from bbi_filter.pipeline import build_index
-from bbi_filter.reading.book import read_book
-from bbi_filter.settings import Settings
 
 _SHORTEST_PARAGRAPH = 60
 _REWORDED = 0.25

@@ -4,17 +4,17 @@ from pathlib import Path
 
 import numpy as np
 
+from bbi_filter.analysis.keys import phrase_key
 from bbi_filter.composing.decisions import Decider
 from bbi_filter.composing.draft import Draft
-from bbi_filter.config import settings_from
-from bbi_filter.heading_names import plain_name
-from bbi_filter.index import Place
-from bbi_filter.makeindex import parse_mark
-from bbi_filter.manuscript import Manuscript, Passage, Role, Run, Section
+from bbi_filter.config.heading_names import plain_name
+from bbi_filter.config.loading import settings_from
+from bbi_filter.entities.candidates import Candidates
+from bbi_filter.formats.latex.makeindex import parse_mark
+from bbi_filter.model.index import Place
+from bbi_filter.model.manuscript import Manuscript, Passage, Role, Run, Section
 from bbi_filter.pipeline import read_words
 from bbi_filter.ranking.result import Ranking
-from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.keys import phrase_key
 
 CHAPTERS = {
     "Arriving": [

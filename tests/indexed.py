@@ -11,11 +11,11 @@ import pypandoc
 import pytest
 from tools import EXAMPLES, run
 
-from bbi_filter.filtering import index_document
+from bbi_filter.config.settings import Settings
+from bbi_filter.formats.pandoc.ast import read_ast
+from bbi_filter.formats.pandoc.spans import quoted
 from bbi_filter.pipeline import build_index
-from bbi_filter.reading.ast import read_ast
-from bbi_filter.settings import Settings
-from bbi_filter.spans import quoted
+from bbi_filter.tools.filter import index_document
 
 PANDOC = pypandoc.get_pandoc_path()
 PANDOCS = pytest.mark.parametrize(

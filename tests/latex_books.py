@@ -6,13 +6,13 @@ from dataclasses import replace
 from msgspec import structs
 from tools import run
 
-from bbi_filter.index import SUBJECTS, Entry, Heading, Index, Locator, Place
-from bbi_filter.reading.latex import read_latex
-from bbi_filter.settings import Settings
-from bbi_filter.writing.latex import mark_latex
-from bbi_filter.writing.sources.changes import plan_changes
-from bbi_filter.writing.sources.edits import Edits
-from bbi_filter.writing.sources.saving import save_in_place
+from bbi_filter.config.settings import Settings
+from bbi_filter.formats.latex.marking import mark_latex
+from bbi_filter.formats.latex.reading import read_latex
+from bbi_filter.formats.sources.changes import plan_changes
+from bbi_filter.formats.sources.edits import Edits
+from bbi_filter.formats.sources.saving import save_in_place
+from bbi_filter.model.index import SUBJECTS, Entry, Heading, Index, Locator, Place
 
 
 def document(body, preamble="", document_class="book"):

@@ -7,12 +7,12 @@ import re
 from indexed import PANDOC
 from tools import run
 
-from bbi_filter.index import SUBJECTS, Entry, Heading, Index, Locator, Place
-from bbi_filter.reading.markdown.chapters import read_markdown
-from bbi_filter.reading.source import Sources
-from bbi_filter.settings import Settings
-from bbi_filter.writing.markdown import mark_markdown
-from bbi_filter.writing.sources.edits import inserted
+from bbi_filter.config.settings import Settings
+from bbi_filter.formats.markdown.chapters import read_markdown
+from bbi_filter.formats.markdown.marking import mark_markdown
+from bbi_filter.formats.sources.edits import inserted
+from bbi_filter.formats.sources.source import Sources
+from bbi_filter.model.index import SUBJECTS, Entry, Heading, Index, Locator, Place
 
 WORDS = ["tide", "pilot", "buoy", "quay", "fog", "éclair", "Mr.", "Inc.", "C++", "it's", "a", "12"]
 # Each `@` becomes a few words.

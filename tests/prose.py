@@ -7,12 +7,12 @@ import pypandoc
 from hypothesis import strategies as st
 
 from bbi_filter.composing import compose
-from bbi_filter.heading_names import plain_name
+from bbi_filter.config.heading_names import plain_name
+from bbi_filter.config.settings import Settings
+from bbi_filter.entities.phrases import find_candidates
+from bbi_filter.formats.pandoc.ast import read_ast
 from bbi_filter.pipeline import read_words
 from bbi_filter.ranking.result import Ranking
-from bbi_filter.reading.ast import read_ast
-from bbi_filter.settings import Settings
-from bbi_filter.terms.phrases import find_candidates
 
 PAGES = "\n\n```\n" + "listing " * 900 + "\n```\n\n"
 """Sets paragraphs pages apart, without a word to index."""

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from bbi_filter.manuscript import Manuscript, Passage, Role, Run, Section
-from bbi_filter.terms.analysis import analyse
-from bbi_filter.terms.languages import rules_for
-from bbi_filter.terms.tags import Tag
+from bbi_filter.analysis.languages import rules_for
+from bbi_filter.analysis.tagging import analyse
+from bbi_filter.analysis.tags import Tag
+from bbi_filter.model.manuscript import Manuscript, Passage, Role, Run, Section
 
 CLASSES = {
     Tag.PUNCTUATION: ". , ( )",

@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 from indexed import AWKWARD, PANDOCS, parsed
 
 from bbi_filter.errors import InputError
-from bbi_filter.index import Heading, Kind, Mark, Piece, Place, Style
-from bbi_filter.manuscript import OPAQUE, Role
-from bbi_filter.reading.ast import read_ast
-from bbi_filter.reading.inlines import find_spots
-from bbi_filter.reading.nodes import bbi_metadata
-from bbi_filter.spans import parse_span, span_attributes, span_ending
+from bbi_filter.formats.pandoc.ast import read_ast
+from bbi_filter.formats.pandoc.inlines import find_spots
+from bbi_filter.formats.pandoc.nodes import bbi_metadata
+from bbi_filter.formats.pandoc.spans import parse_span, span_attributes, span_ending
+from bbi_filter.model.index import Heading, Kind, Mark, Piece, Place, Style
+from bbi_filter.model.manuscript import OPAQUE, Role
 
 
 def read(markdown, *arguments):

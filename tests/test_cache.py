@@ -12,7 +12,7 @@ import pytest
 from prose import manuscript_of
 from tools import EXAMPLES, PIPELINE, needs_pipeline, run
 
-from bbi_filter.terms import cache, pipelines
+from bbi_filter.analysis import cache, pipelines
 
 CHAPTER = EXAMPLES / "book" / "04-longitude.md"
 BY_SPACY = ("--set", f"pipeline={PIPELINE}")

@@ -10,12 +10,12 @@ import yaml
 from harbour import CHAPTERS, decided, manuscript_of
 from tools import EXAMPLES, run
 
-from bbi_filter.checking import Finding, lint_index, lint_marks
-from bbi_filter.checking.finding import RULES
-from bbi_filter.checking.report import as_annotations
 from bbi_filter.composing import compose
-from bbi_filter.manuscript import Role
-from bbi_filter.settings import Settings
+from bbi_filter.config.settings import Settings
+from bbi_filter.model.manuscript import Role
+from bbi_filter.tools.check import Finding, lint_index, lint_marks
+from bbi_filter.tools.check.finding import RULES
+from bbi_filter.tools.check.report import as_annotations
 
 
 def found(marks, chapters=CHAPTERS):

@@ -6,8 +6,8 @@ import re
 from latex_books import document, read, typeset, write
 from tools import needs, run
 
-from bbi_filter.checking import lint_marks
-from bbi_filter.makeindex import rejection
+from bbi_filter.formats.latex.makeindex import rejection
+from bbi_filter.tools.check import lint_marks
 
 pytestmark = needs("pdflatex", "makeindex")
 

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bbi_filter.config import TRUSTED, load_settings, settings_from
-from bbi_filter.decisions import KINDS, Decision
-from bbi_filter.editing.change import Change, changed_text, save_change
+from bbi_filter.config.decisions import KINDS, Decision
+from bbi_filter.config.loading import TRUSTED, load_settings, settings_from
+from bbi_filter.config.validation import setting_names
 from bbi_filter.errors import InputError
-from bbi_filter.validation import setting_names
+from bbi_filter.tools.review.change import Change, changed_text, save_change
 
 PATH = Path("bbi.toml")
 DOCS = Path(__file__).parent.parent / "docs"

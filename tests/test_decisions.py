@@ -11,17 +11,17 @@ from hypothesis import strategies as st
 from tools import EXAMPLES, run
 
 from bbi_filter.api import Book
-from bbi_filter.checking import lint_index
 from bbi_filter.composing.decisions import Decider
 from bbi_filter.composing.decisions.freezing import snapshot
 from bbi_filter.composing.draft import Draft
-from bbi_filter.config import settings_from
-from bbi_filter.decisions import Decision
-from bbi_filter.editing.change import Change, changed_text
+from bbi_filter.config.decisions import Decision
+from bbi_filter.config.heading_names import format_name, parse_name
+from bbi_filter.config.loading import settings_from
 from bbi_filter.errors import InputError
-from bbi_filter.heading_names import format_name, parse_name
-from bbi_filter.index import Heading, Style
+from bbi_filter.model.index import Heading, Style
 from bbi_filter.pipeline import rank_terms
+from bbi_filter.tools.check import lint_index
+from bbi_filter.tools.review.change import Change, changed_text
 
 DRAFT = {"anchor": "p3 p7", "beacon": "p6 p8", "buoy": "p2 p5", "pilot": "p1 p6", "tide": "p2 p4"}
 PATH = Path("bbi.toml")

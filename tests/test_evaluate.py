@@ -8,14 +8,14 @@ from pytest import approx
 from tagged import manuscript_of
 from tools import EXAMPLES, run
 
+from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
-from bbi_filter.evaluation.books import IndexedBook, find_books, read_list
-from bbi_filter.evaluation.comparison import evaluate
-from bbi_filter.evaluation.headings import heading_key, strict_key
-from bbi_filter.evaluation.scores import Mean, Score, Scorer
-from bbi_filter.index import Kind, Place
-from bbi_filter.makeindex import parse_mark
-from bbi_filter.settings import Settings
+from bbi_filter.formats.latex.makeindex import parse_mark
+from bbi_filter.model.index import Kind, Place
+from bbi_filter.tools.evaluate.books import IndexedBook, find_books, read_list
+from bbi_filter.tools.evaluate.comparison import evaluate
+from bbi_filter.tools.evaluate.headings import heading_key, strict_key
+from bbi_filter.tools.evaluate.scores import Mean, Score, Scorer
 
 CHAPTER = (EXAMPLES / "book/01-latitude.md").read_text("utf-8")
 BOOK = manuscript_of("abc " * 5000)

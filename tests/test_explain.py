@@ -4,9 +4,9 @@ import pytest
 from harbour import CHAPTERS, decider_for
 from tools import EXAMPLES, run
 
-from bbi_filter.explaining import Explainer
-from bbi_filter.explaining.text import as_text
-from bbi_filter.heading_names import parse_name
+from bbi_filter.config.heading_names import parse_name
+from bbi_filter.tools.explain import Explainer
+from bbi_filter.tools.explain.text import as_text
 
 
 def explained(term, toml="", **options):

@@ -12,12 +12,12 @@ from tools import EXAMPLES, needs, run
 
 import bbi_filter
 from bbi_filter.api import index_document
-from bbi_filter.index import Entry, Heading, Index, Locator, Place
-from bbi_filter.reading.ast import read_ast
-from bbi_filter.reading.joining import decode, encode
-from bbi_filter.settings import Settings
-from bbi_filter.writing.document import add_marks
-from bbi_filter.writing.document.other import WITHOUT_ANCHORS
+from bbi_filter.config.settings import Settings
+from bbi_filter.formats.pandoc.ast import read_ast
+from bbi_filter.formats.pandoc.joining import decode, encode
+from bbi_filter.formats.pandoc.writers import add_marks
+from bbi_filter.formats.pandoc.writers.other import WITHOUT_ANCHORS
+from bbi_filter.model.index import Entry, Heading, Index, Locator, Place
 
 TEXT = "# One\n\nA [cloud]{.index}.\n\n"
 

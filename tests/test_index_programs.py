@@ -7,7 +7,7 @@ from latex_books import document, entry, mark, unmark, write
 from tools import needs, run
 
 from bbi_filter.errors import InputError
-from bbi_filter.index import Entry, Heading, Place, Reference
+from bbi_filter.model.index import Entry, Heading, Place, Reference
 
 pytestmark = needs("latexmk", "pdflatex", "makeindex", "pdftotext")
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from tools import EXAMPLES, run
 
 from bbi_filter import index_document
-from bbi_filter.reading.ast import read_ast
-from bbi_filter.reading.joining import JOINT, decode, encode
+from bbi_filter.formats.pandoc.ast import read_ast
+from bbi_filter.formats.pandoc.joining import JOINT, decode, encode
 
 GAP = '"},{"t":"Space"},{"t":"Str","c":"'
 TEXT = st.sampled_from(

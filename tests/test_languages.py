@@ -4,8 +4,8 @@ import pytest
 from prose import index_of, outline
 from tools import EXAMPLES, PIPELINE, needs_pipeline, run
 
+from bbi_filter.analysis.pipelines import load_pipeline
 from bbi_filter.api import Book, InputError
-from bbi_filter.terms.pipelines import load_pipeline
 
 GERMAN = EXAMPLES / "german" / "buch.md"
 FRENCH = (

@@ -18,8 +18,8 @@ from latex_books import (
 )
 
 from bbi_filter.errors import InputError
-from bbi_filter.index import Entry, Heading, Locator
-from bbi_filter.reading.latex.book import LatexBook
+from bbi_filter.formats.latex.reading.book import LatexBook
+from bbi_filter.model.index import Entry, Heading, Locator
 
 
 def body_of(text):

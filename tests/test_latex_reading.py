@@ -7,13 +7,13 @@ from itertools import pairwise
 import pytest
 from latex_books import document, read, texts, write
 
+from bbi_filter.config.settings import LatexSettings, Settings
 from bbi_filter.errors import InputError
-from bbi_filter.index import Place
-from bbi_filter.manuscript import OPAQUE, Role
-from bbi_filter.reading import source
-from bbi_filter.reading.latex import read_latex
-from bbi_filter.reading.latex.cursor import Cursor
-from bbi_filter.settings import LatexSettings, Settings
+from bbi_filter.formats.latex.reading import read_latex
+from bbi_filter.formats.latex.reading.cursor import Cursor
+from bbi_filter.formats.sources import source
+from bbi_filter.model.index import Place
+from bbi_filter.model.manuscript import OPAQUE, Role
 
 
 @pytest.fixture

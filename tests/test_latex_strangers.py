@@ -19,7 +19,7 @@ from latex_books import (
 from tools import needs, run
 
 from bbi_filter.errors import InputError
-from bbi_filter.index import SUBJECTS, Index
+from bbi_filter.model.index import SUBJECTS, Index
 
 PROSE = "The keel lies along the bottom of the hull."
 needs_tex = needs("pdflatex", "makeindex", "pdftotext")

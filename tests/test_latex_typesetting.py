@@ -16,7 +16,7 @@ from latex_books import (
 )
 from tools import EXAMPLES, needs, run
 
-from bbi_filter.index import SUBJECTS, Entry, Heading, Index, Place, Reference
+from bbi_filter.model.index import SUBJECTS, Entry, Heading, Index, Place, Reference
 
 
 @needs("pdflatex", "xelatex", "lualatex", "pdftotext")

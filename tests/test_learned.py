@@ -8,12 +8,12 @@ from prose import ODD_WORDS, manuscript_of, outline
 from tools import EXAMPLES
 
 from bbi_filter.api import Book
-from bbi_filter.checking import lint_index
+from bbi_filter.config.settings import Settings
 from bbi_filter.models import MODELS
 from bbi_filter.pipeline import build_index, rank_terms
 from bbi_filter.ranking.learned.model import Model
 from bbi_filter.ranking.learned.trees import Trees
-from bbi_filter.settings import Settings
+from bbi_filter.tools.check import lint_index
 
 BOOK = [EXAMPLES / "book" / "metadata.yaml", *sorted((EXAMPLES / "book").glob("*.md"))]
 LATEX, GERMAN = EXAMPLES / "latex" / "main.tex", EXAMPLES / "german" / "buch.md"

@@ -6,8 +6,18 @@ import pytest
 from latex_books import document, entry, mark, places, printed_index, write
 from tools import needs, run
 
-from bbi_filter.index import Entry, Heading, Kind, Locator, Mark, Piece, Place, Reference, Style
-from bbi_filter.makeindex import find_commands, format_mark, parse_mark
+from bbi_filter.formats.latex.makeindex import find_commands, format_mark, parse_mark
+from bbi_filter.model.index import (
+    Entry,
+    Heading,
+    Kind,
+    Locator,
+    Mark,
+    Piece,
+    Place,
+    Reference,
+    Style,
+)
 
 START = Place(0, 0)
 with_tex = needs("pdflatex", "makeindex", "pdftotext")

@@ -3,8 +3,8 @@ from manuscripts import read, write
 from tools import needs, run
 
 from bbi_filter.errors import InputError
-from bbi_filter.manuscript import OPAQUE
-from bbi_filter.reading import pandoc
+from bbi_filter.formats.pandoc import running as pandoc
+from bbi_filter.model.manuscript import OPAQUE
 
 
 def book_in(folder, files):

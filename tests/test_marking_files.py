@@ -12,15 +12,15 @@ from latex_books import document, mark, planned, read, unmark, write
 from tide_book import FIRST, MARK, SECOND, TEXT, snapshot, tides
 from tools import EXAMPLES, needs, run
 
+from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError, SafetyError
-from bbi_filter.index import Heading, Mark, Place
-from bbi_filter.marking import plan_marks
-from bbi_filter.reading.ownership import own_marks
-from bbi_filter.reading.source import Sources
-from bbi_filter.settings import Settings
-from bbi_filter.writing.sources.changes import plan_changes
-from bbi_filter.writing.sources.edits import Edits, Insertion
-from bbi_filter.writing.sources.saving import save_in_place
+from bbi_filter.formats.sources.changes import plan_changes
+from bbi_filter.formats.sources.edits import Edits, Insertion
+from bbi_filter.formats.sources.ownership import own_marks
+from bbi_filter.formats.sources.saving import save_in_place
+from bbi_filter.formats.sources.source import Sources
+from bbi_filter.model.index import Heading, Mark, Place
+from bbi_filter.tools.mark import plan_marks
 
 
 @pytest.mark.parametrize(

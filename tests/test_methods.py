@@ -9,11 +9,11 @@ from tagged import manuscript_of
 from tools import EXAMPLES, needs, run
 
 from bbi_filter.composing import compose
-from bbi_filter.method_settings import Aggregation, CandidateClass, Ranker, Segmenter
+from bbi_filter.config.methods import Aggregation, CandidateClass, Ranker, Segmenter
+from bbi_filter.config.settings import Settings
+from bbi_filter.formats.book import read_book
 from bbi_filter.pipeline import read_words
 from bbi_filter.ranking import rank
-from bbi_filter.reading.book import read_book
-from bbi_filter.settings import Settings
 
 METHODS = ("wu", "segments", "skeeft")
 CHAPTERS = sorted((EXAMPLES / "book").glob("*.md"))

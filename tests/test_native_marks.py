@@ -24,9 +24,9 @@ from indexed import (
 )
 from tools import needs, run
 
-from bbi_filter.filtering import index_document
-from bbi_filter.index import Kind
-from bbi_filter.reading.ast import read_ast
+from bbi_filter.formats.pandoc.ast import read_ast
+from bbi_filter.model.index import Kind
+from bbi_filter.tools.filter import index_document
 
 GREEK = "λόγος"
 HEADINGS = {*AWKWARD, GREEK, "α", "gust()", "éclair"}

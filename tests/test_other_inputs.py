@@ -6,9 +6,9 @@ from manuscripts import write
 from msgspec.structs import astuple
 from tools import run
 
+from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
-from bbi_filter.reading.book import read_book
-from bbi_filter.settings import Settings
+from bbi_filter.formats.book import read_book
 
 CHAPTER = """# Tides
 

@@ -15,8 +15,8 @@ from tide_book import FIRST, SECOND, snapshot
 from tools import needs, run
 
 from bbi_filter import Book, InputError
-from bbi_filter.marking import unmark as unmark_files
-from bbi_filter.reading.source import Sources
+from bbi_filter.formats.sources.source import Sources
+from bbi_filter.tools.mark import unmark as unmark_files
 
 FLAGS = {"choose": False, "language": "en", "decisions.add": ["spring tide", "masters"]}
 ONE, TWO = f"# Moon\n\n{FIRST}\n", f"# Quays\n\n{SECOND}\n"

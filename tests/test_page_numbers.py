@@ -8,7 +8,7 @@ import typst
 from indexed import convert, lines, mark, pdf_pages
 from tools import needs
 
-from bbi_filter.writing.pages import PageRange, merged
+from bbi_filter.rendering.pages import PageRange, merged
 
 
 def shown(ranges, elide=False, join_runs=True):

@@ -18,10 +18,10 @@ from indexed import (
 )
 from tools import needs, run
 
+from bbi_filter.config.settings import Settings
+from bbi_filter.formats.pandoc.ast import read_ast
+from bbi_filter.formats.pandoc.writers import add_index
 from bbi_filter.pipeline import build_index
-from bbi_filter.reading.ast import read_ast
-from bbi_filter.settings import Settings
-from bbi_filter.writing.document import add_index
 
 pytestmark = needs("pdflatex", "pdftotext")
 

@@ -10,10 +10,10 @@ import pytest
 import requests
 
 from bbi_filter import Book
-from bbi_filter.config import load_settings
-from bbi_filter.marking import unmark
+from bbi_filter.config.loading import load_settings
 from bbi_filter.ranking.wu.answers import ask_about
-from bbi_filter.writing.stored import StoredBook
+from bbi_filter.rendering.stored import StoredBook
+from bbi_filter.tools.mark import unmark
 
 RELEASED = Path(__file__).with_name("released")
 

@@ -12,11 +12,11 @@ from playwright.sync_api import expect
 from reviewing import Author, chromium, serving
 from tools import EXAMPLES, needs, run
 
-from bbi_filter.editing.actions import OnHeading, Resize, Undo, perform
-from bbi_filter.editing.paging import Paging
-from bbi_filter.editing.session import Session
-from bbi_filter.editing.view import View
 from bbi_filter.errors import InputError
+from bbi_filter.tools.review.actions import OnHeading, Resize, Undo, perform
+from bbi_filter.tools.review.paging import Paging
+from bbi_filter.tools.review.session import Session
+from bbi_filter.tools.review.view import View
 
 # With `choose` off the headings are these, whatever the model would make of the book.
 START = """\

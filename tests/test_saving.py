@@ -10,8 +10,8 @@ from tide_book import FIRST, MARK, SECOND, TEXT, snapshot, tides
 from tools import run
 
 from bbi_filter.errors import InputError
-from bbi_filter.files import replace_file
-from bbi_filter.writing.sources.saving import save_in_place, save_to_folder
+from bbi_filter.formats.sources.files import replace_file
+from bbi_filter.formats.sources.saving import save_in_place, save_to_folder
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links and permissions")
 

@@ -4,8 +4,8 @@ import pytest
 from manuscripts import read, write
 from tools import run
 
-from bbi_filter.terms.languages import rules_for
-from bbi_filter.terms.scope import indexable
+from bbi_filter.analysis.languages import rules_for
+from bbi_filter.analysis.scope import indexable
 
 CHAPTER = "# Weirs\n\n" + "A weir holds the river back, and the eels must climb it at night. " * 60
 REVIEW = [

@@ -10,20 +10,20 @@ from pytest import approx
 from tagged import best_first, by_cell, by_term, manuscript_of, names_of, words_of
 from tools import PIPELINE, needs_pipeline
 
+from bbi_filter.config.methods import SegmentsSettings
+from bbi_filter.config.settings import Settings
+from bbi_filter.entities.patterns import extract
 from bbi_filter.errors import InputError
-from bbi_filter.method_settings import SegmentsSettings
 from bbi_filter.ranking import segments
 from bbi_filter.ranking.cells import Cells
-from bbi_filter.ranking.segments import rankers
-from bbi_filter.ranking.segments.aggregation import aggregate
-from bbi_filter.ranking.segments.segmenters import cohesion, segment, valleys
-from bbi_filter.settings import Settings
-from bbi_filter.terms.frequencies import (
+from bbi_filter.ranking.frequencies import (
     DocumentFrequencies,
     document_frequencies,
     reference_frequencies,
 )
-from bbi_filter.terms.patterns import extract
+from bbi_filter.ranking.segments import rankers
+from bbi_filter.ranking.segments.aggregation import aggregate
+from bbi_filter.ranking.segments.segmenters import cohesion, segment, valleys
 
 SENTENCE = "Ships go on Sunday with the magnetic compass needle to Botany Bay. It is red."
 NOUNS = {"ships", "sunday", "compass", "needle", "botany", "bay"}

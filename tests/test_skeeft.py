@@ -9,14 +9,14 @@ from tagged import by_cell, by_term, names_of, words_of
 from tools import EXAMPLES, run
 
 from bbi_filter.composing.digest import Part, digest
-from bbi_filter.index import Heading, Piece
-from bbi_filter.method_settings import SkeeftSettings
+from bbi_filter.config.methods import SkeeftSettings
+from bbi_filter.config.settings import Settings
+from bbi_filter.model.index import Heading, Piece
 from bbi_filter.ranking import skeeft
 from bbi_filter.ranking.cells import Cells
 from bbi_filter.ranking.skeeft import teeft
-from bbi_filter.settings import Settings
-from bbi_filter.writing.digest import graph_picture, summary_page
-from bbi_filter.writing.spelling import as_text
+from bbi_filter.rendering.digest import graph_picture, summary_page
+from bbi_filter.rendering.spelling import as_text
 
 # Counts:      hull  mast  star   total
 #   part 0      3     1     0       4

@@ -6,10 +6,10 @@ import subprocess
 
 import pytest
 
+from bbi_filter.analysis.languages import rules_for
 from bbi_filter.composing.sorting import Filer
-from bbi_filter.index import Entry, Heading, Mark, Place
-from bbi_filter.makeindex import format_mark
-from bbi_filter.terms.languages import rules_for
+from bbi_filter.formats.latex.makeindex import format_mark
+from bbi_filter.model.index import Entry, Heading, Mark, Place
 
 ORDERS = [
     ("en", "reed|reed (plant)|Reed, Ann|Reed 2|reed beds|reedling"),

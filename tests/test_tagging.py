@@ -10,10 +10,11 @@ from tagged import manuscript_of as plain_manuscript
 from tools import EXAMPLES
 
 from bbi_filter import Book
-from bbi_filter.manuscript import Manuscript, Passage, Section
-from bbi_filter.terms import analysis, tagger
-from bbi_filter.terms.languages import rules_for
-from bbi_filter.terms.tags import Tag
+from bbi_filter.analysis import tagger
+from bbi_filter.analysis import tagging as analysis
+from bbi_filter.analysis.languages import rules_for
+from bbi_filter.analysis.tags import Tag
+from bbi_filter.model.manuscript import Manuscript, Passage, Section
 
 
 def words_of(manuscript, language="en"):

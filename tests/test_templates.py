@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 from indexed import book, convert, filtered, manuscript_and_index
 
+from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
-from bbi_filter.settings import Settings
-from bbi_filter.writing.render import render_index
-from bbi_filter.writing.words import words_for
+from bbi_filter.rendering.render import render_index
+from bbi_filter.rendering.words import words_for
 
 MANUAL = Path(__file__).parent.parent / "docs/templates.md"
 

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from prose import ODD_WORDS, candidates_of, manuscript_of, spellings
 
+from bbi_filter.analysis.keys import phrase_key
+from bbi_filter.analysis.languages import rules_for
+from bbi_filter.analysis.scope import indexable
+from bbi_filter.entities.aliases import find_aliases
 from bbi_filter.ranking.learned.fragments import fragments
-from bbi_filter.terms.aliases import find_aliases
-from bbi_filter.terms.keys import phrase_key
-from bbi_filter.terms.languages import rules_for
-from bbi_filter.terms.scope import indexable
 
 ENGLISH = rules_for("en")
 

@@ -10,9 +10,9 @@ import pytest
 from tools import EXAMPLES
 
 from bbi_filter import Book
+from bbi_filter.analysis.threads import in_parts, together
 from bbi_filter.composing import compose
 from bbi_filter.pipeline import rank_terms
-from bbi_filter.threads import in_parts, together
 
 BOOK = Book(sorted((EXAMPLES / "book").glob("0*.md")))
 

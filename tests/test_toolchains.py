@@ -10,10 +10,10 @@ from manuscripts import read, write
 from test_web_index import broken_links, zipped_pages
 from tools import EXAMPLES, needs, run
 
+from bbi_filter.config.settings import Settings
+from bbi_filter.formats.quarto.chapter import follow_plan
+from bbi_filter.formats.quarto.planning import make_plan
 from bbi_filter.pipeline import build_index
-from bbi_filter.settings import Settings
-from bbi_filter.writing.quarto.chapter import follow_plan
-from bbi_filter.writing.quarto.planning import make_plan
 
 
 def copy_of(name, tmp_path):

@@ -19,13 +19,13 @@ import typst
 from indexed import EXAMPLE, PANDOC, broken_links, folio, lines, pdf_pages, zipped_pages
 from tools import needs, run
 
-from bbi_filter.index import Index
-from bbi_filter.manuscript import Manuscript
+from bbi_filter.config.settings import Settings
+from bbi_filter.formats.pandoc.ast import read_ast
+from bbi_filter.formats.pandoc.writers import add_index
+from bbi_filter.model.index import Index
+from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.pipeline import build_index
-from bbi_filter.reading.ast import read_ast
-from bbi_filter.settings import Settings
-from bbi_filter.writing.document import add_index
-from bbi_filter.writing.spelling import as_text
+from bbi_filter.rendering.spelling import as_text
 
 OTHER_BOOK = os.environ.get("BBI_TEST_BOOK")
 FILES = sorted(Path(OTHER_BOOK).glob("*.md")) if OTHER_BOOK else EXAMPLE

@@ -10,13 +10,13 @@ from tagged import by_term, words_of
 from tools import EXAMPLES, needs, run
 from wikis import MEDIAWIKI, MockWiki, free_port, hang_up, mediawiki, reply, silence, trickle
 
+from bbi_filter.config.methods import WuSettings
+from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
-from bbi_filter.method_settings import WuSettings
 from bbi_filter.ranking import wu
 from bbi_filter.ranking.wu import connection
 from bbi_filter.ranking.wu.answers import FILE_NAME, ask_about
 from bbi_filter.ranking.wu.mediawiki import Answer, wiki_address
-from bbi_filter.settings import Settings
 
 PAGES = {
     "Sextant": "A '''sextant''' has a mirror and an arc &amp; measures an angle in the sky.",

@@ -6,10 +6,10 @@ import pytest
 from indexed import PANDOC
 from tools import run
 
+from bbi_filter.config.heading_names import plain_name
+from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
-from bbi_filter.heading_names import plain_name
-from bbi_filter.reading.book import read_book
-from bbi_filter.settings import Settings
+from bbi_filter.formats.book import read_book
 
 
 def field(*instructions):

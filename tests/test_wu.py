@@ -11,16 +11,16 @@ import pytest
 from pytest import approx
 from tagged import by_cell, by_term, names_of, words_of
 
-from bbi_filter.method_settings import WuSettings
+from bbi_filter.analysis.keys import phrase_key
+from bbi_filter.config.methods import WuSettings
+from bbi_filter.config.settings import Settings
+from bbi_filter.entities.patterns import extract
 from bbi_filter.ranking import wu
 from bbi_filter.ranking.cells import Cells
 from bbi_filter.ranking.result import WORTH_A_LOCATOR
 from bbi_filter.ranking.wu.contexts import Contexts
 from bbi_filter.ranking.wu.indexability import informativeness, keyphraseness, pmi
 from bbi_filter.ranking.wu.selection import select
-from bbi_filter.settings import Settings
-from bbi_filter.terms.keys import phrase_key
-from bbi_filter.terms.patterns import extract
 
 BOOK = (
     "It sails.",

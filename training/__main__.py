@@ -8,10 +8,10 @@ from pathlib import Path
 
 import click
 
-from bbi_filter.evaluation.comparison import Comparison, means
+from bbi_filter.analysis.languages import rules_for
 from bbi_filter.models import MODELS
 from bbi_filter.ranking.learned.lexicon import Lexicon, frequencies
-from bbi_filter.terms.languages import rules_for
+from bbi_filter.tools.evaluate.comparison import Comparison, means
 from training import lexicon, validation
 from training.corpus import find_books
 from training.ranker import Course, Screened, prepare

@@ -5,7 +5,7 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from bbi_filter.arrays import Floats
+from bbi_filter.analysis.arrays import Floats
 from bbi_filter.ranking.learned.trees import Trees
 
 PARAMETERS = {

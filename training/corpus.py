@@ -4,9 +4,9 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from bbi_filter.manuscript import Manuscript
-from bbi_filter.reading.book import read_book
-from bbi_filter.settings import Settings
+from bbi_filter.config.settings import Settings
+from bbi_filter.formats.book import read_book
+from bbi_filter.model.manuscript import Manuscript
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from bbi_filter.terms.frequencies import DocumentFrequencies, shipped_table
-from bbi_filter.terms.languages import rules_for
+from bbi_filter.analysis.languages import rules_for
+from bbi_filter.ranking.frequencies import DocumentFrequencies, shipped_table
 from training.corpus import find_books
 
 MOST_PHRASES = 700_000

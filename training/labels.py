@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bbi_filter.arrays import Flags, Keys
-from bbi_filter.evaluation.headings import before_qualifier
-from bbi_filter.evaluation.scores import NEAR_WORDS, Scorer
-from bbi_filter.index import Mark, Place
-from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.keys import phrase_key
-from bbi_filter.terms.languages.rules import Rules
+from bbi_filter.analysis.arrays import Flags, Keys
+from bbi_filter.analysis.keys import phrase_key
+from bbi_filter.analysis.languages.rules import Rules
+from bbi_filter.entities.candidates import Candidates
+from bbi_filter.model.index import Mark, Place
+from bbi_filter.tools.evaluate.headings import before_qualifier
+from bbi_filter.tools.evaluate.scores import NEAR_WORDS, Scorer
 
 
 @dataclass

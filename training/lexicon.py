@@ -11,13 +11,13 @@ import numpy as np
 import spacy
 import wordfreq
 
-from bbi_filter.manuscript import Manuscript
+from bbi_filter.analysis.keys import phrase_key
+from bbi_filter.analysis.languages.english import ENGLISH
+from bbi_filter.analysis.languages.german import GERMAN
+from bbi_filter.analysis.languages.rules import unaccented, word_set
+from bbi_filter.entities.name_parts import PARTICLES
+from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.ranking.learned.lexicon import Table
-from bbi_filter.terms.keys import phrase_key
-from bbi_filter.terms.languages.english import ENGLISH
-from bbi_filter.terms.languages.german import GERMAN
-from bbi_filter.terms.languages.rules import unaccented, word_set
-from bbi_filter.terms.name_parts import PARTICLES
 
 VECTOR_WIDTH = 32
 _VECTOR_WORDS = 70_000

@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from bbi_filter.arrays import Flags, Floats, Ints
+from bbi_filter.analysis.arrays import Flags, Floats, Ints
+from bbi_filter.analysis.tags import Tag
 from bbi_filter.ranking.learned.reader import REACH, Reading, forward
-from bbi_filter.terms.tags import Tag
 
 WORD_WIDTH, MENTION_WIDTH, TERM_WIDTH = 12, 48, 160
 EPOCHS = 4

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from bbi_filter.arrays import Flags, Floats
+from bbi_filter.analysis.arrays import Flags, Floats
 from bbi_filter.ranking.learned.model import Weights
 from bbi_filter.ranking.learned.perceptron import perceive
 from training.network import absorb_scale, scale

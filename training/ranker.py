@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bbi_filter.arrays import Flags, Floats, Keys, as_rows
+from bbi_filter.analysis.arrays import Flags, Floats, Keys, as_rows
 from bbi_filter.progress import progress
 from bbi_filter.ranking.learned.lexicon import Lexicon
 from bbi_filter.ranking.learned.model import Model, Weights

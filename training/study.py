@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bbi_filter.manuscript import Manuscript
+from bbi_filter.config.settings import Settings
+from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.phrases import find_candidates
+from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.pipeline import read_words
-from bbi_filter.settings import Settings
-from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.phrases import find_candidates
 from training.corpus import CorpusBook
 from training.labels import Labels, label
 from training.usage import TECHNICAL, Use

@@ -9,13 +9,13 @@ import numpy as np
 import torch
 from torch.nn.functional import cross_entropy, embedding_bag
 
-from bbi_filter.arrays import Floats, Ints, distinct
-from bbi_filter.manuscript import VERBATIM, Manuscript, Passage, Role, Section
-from bbi_filter.terms.analysis import tagged_by_pipeline, untagged
-from bbi_filter.terms.languages.rules import Rules
-from bbi_filter.terms.pipelines import load_pipeline
-from bbi_filter.terms.tagger import REACH, WINDOW, Line, Tagger, embed, forward, traits_of
-from bbi_filter.terms.tags import Tag
+from bbi_filter.analysis.arrays import Floats, Ints, distinct
+from bbi_filter.analysis.languages.rules import Rules
+from bbi_filter.analysis.pipelines import load_pipeline
+from bbi_filter.analysis.tagger import REACH, WINDOW, Line, Tagger, embed, forward, traits_of
+from bbi_filter.analysis.tagging import tagged_by_pipeline, untagged
+from bbi_filter.analysis.tags import Tag
+from bbi_filter.model.manuscript import VERBATIM, Manuscript, Passage, Role, Section
 
 WORDS = {"en": 6_000_000, "de": 900_000}
 TRAIT_WIDTH, FORM_WIDTH, WIDTH = 24, 64, 32

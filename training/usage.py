@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bbi_filter.arrays import Keys, look_up
+from bbi_filter.analysis.arrays import Keys, look_up
 from bbi_filter.ranking.learned.lexicon import Table, short
 
 TECHNICAL = {"computing", "linguistics", "mathematics", "statistics"}

@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from bbi_filter.composing import compose
-from bbi_filter.evaluation.books import Trial
-from bbi_filter.evaluation.comparison import Comparison, compare
-from bbi_filter.evaluation.scores import Scorer
+from bbi_filter.config.settings import Settings
 from bbi_filter.progress import progress
 from bbi_filter.ranking.learned import as_ranking
 from bbi_filter.ranking.learned.model import Logits, Model
 from bbi_filter.ranking.learned.reasons import GROUPS
-from bbi_filter.settings import Settings
+from bbi_filter.tools.evaluate.books import Trial
+from bbi_filter.tools.evaluate.comparison import Comparison, compare
+from bbi_filter.tools.evaluate.scores import Scorer
 from training.ranker import Course, Screened, grow
 
 FOLDS = 3

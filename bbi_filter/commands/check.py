@@ -8,13 +8,13 @@ from pathlib import Path
 import click
 
 from bbi_filter.api import Book
-from bbi_filter.checking.book import check_book
-from bbi_filter.checking.finding import RULES
-from bbi_filter.checking.report import FORMATS
 from bbi_filter.commands.index import output_format
 from bbi_filter.commands.options import book_options
-from bbi_filter.validation import suggestion
-from bbi_filter.writing.render import Format
+from bbi_filter.config.validation import suggestion
+from bbi_filter.rendering.render import Format
+from bbi_filter.tools.check.book import check_book
+from bbi_filter.tools.check.finding import RULES
+from bbi_filter.tools.check.report import FORMATS
 
 log = logging.getLogger(__name__)
 

@@ -31,10 +31,10 @@ def command(
     FILES is a book with its author's index marks, which bbi does not see while it works, or a
     folder of books that each have a book.json.
     """
-    from bbi_filter.evaluation.books import find_books
-    from bbi_filter.evaluation.comparison import evaluate
-    from bbi_filter.evaluation.report import as_json, as_table
     from bbi_filter.progress import progress
+    from bbi_filter.tools.evaluate.books import find_books
+    from bbi_filter.tools.evaluate.comparison import evaluate
+    from bbi_filter.tools.evaluate.report import as_json, as_table
 
     books = find_books(given.files)
     if against and len(books) > 1:

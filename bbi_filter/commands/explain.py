@@ -6,10 +6,10 @@ from bbi_filter.api import Book
 from bbi_filter.commands.options import book_options
 from bbi_filter.composing.decisions import Decider
 from bbi_filter.composing.draft import Draft
-from bbi_filter.explaining import Explainer
-from bbi_filter.explaining.text import as_text
-from bbi_filter.heading_names import parse_name
+from bbi_filter.config.heading_names import parse_name
 from bbi_filter.pipeline import rank_terms
+from bbi_filter.tools.explain import Explainer
+from bbi_filter.tools.explain.text import as_text
 
 
 @click.command("explain")

@@ -8,16 +8,16 @@ from pathlib import Path
 import msgspec
 
 from bbi_filter.errors import InputError
-from bbi_filter.reading.joining import decode, encode
-from bbi_filter.reading.latex_input import complete
-from bbi_filter.reading.nodes import Node
+from bbi_filter.formats.pandoc.joining import decode, encode
+from bbi_filter.formats.pandoc.latex_input import complete
+from bbi_filter.formats.pandoc.nodes import Node
 
 _OLDEST_API = [1, 22]
 _USAGE = "Use `pandoc book.md --filter bbi -o book.pdf`, or see `bbi --help` for the commands."
 
 
 def run_filter(output_format: str) -> None:
-    from bbi_filter.filtering import index_document  # first, while pandoc is still writing
+    from bbi_filter.tools.filter import index_document  # first, while pandoc is still writing
 
     document = decode_document(sys.stdin.buffer.read())
     options = msgspec.json.decode(os.environ.get("PANDOC_READER_OPTIONS", "{}"))

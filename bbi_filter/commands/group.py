@@ -47,7 +47,7 @@ def cli() -> None:
 
 
 def _hint(name: str) -> str:
-    from bbi_filter.validation import suggestion
+    from bbi_filter.config.validation import suggestion
 
     if is_pandoc_format(name):
         return " To use bbi as a filter, let pandoc call it: pandoc book.md --filter bbi"

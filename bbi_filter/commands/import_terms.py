@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from bbi_filter.config import find_config
-from bbi_filter.editing.change import Change, difference, save_change
-from bbi_filter.editing.term_list import read_term_list
+from bbi_filter.config.loading import find_config
+from bbi_filter.tools.review.change import Change, difference, save_change
+from bbi_filter.tools.review.term_list import read_term_list
 
 log = logging.getLogger(__name__)
 

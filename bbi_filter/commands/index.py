@@ -11,8 +11,8 @@ import click
 from bbi_filter.api import Book, IndexedBook
 from bbi_filter.commands.options import book_options
 from bbi_filter.errors import InputError
-from bbi_filter.files import replace_file
-from bbi_filter.outputs import require_spare
+from bbi_filter.formats.sources.files import replace_file
+from bbi_filter.formats.sources.outputs import require_spare
 
 log = logging.getLogger(__name__)
 
@@ -78,12 +78,12 @@ def command(
 
 
 def _content(indexed: IndexedBook, to: _To, idx: tuple[Path, ...]) -> bytes:
-    from bbi_filter.writing.pages import read_pages
+    from bbi_filter.rendering.pages import read_pages
 
     pages = read_pages(idx, indexed.index, indexed.manuscript) if idx else None
     if to != "docx":
         return indexed.render(to, pages).encode()
-    from bbi_filter.writing.word_file import word_file
+    from bbi_filter.rendering.word_file import word_file
 
     return word_file(indexed.index, indexed.manuscript, indexed.settings, pages)
 
@@ -91,7 +91,7 @@ def _content(indexed: IndexedBook, to: _To, idx: tuple[Path, ...]) -> bytes:
 def _write_digests(indexed: IndexedBook, graph: Path | None, summary: Path | None) -> None:
     from bbi_filter.composing.digest import digest
     from bbi_filter.pipeline import read_words
-    from bbi_filter.writing.digest import graph_picture, summary_page
+    from bbi_filter.rendering.digest import graph_picture, summary_page
 
     parts = digest(read_words(indexed.manuscript, indexed.settings), indexed.settings)
     for path, write in ((graph, graph_picture), (summary, summary_page)):

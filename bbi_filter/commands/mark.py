@@ -10,7 +10,7 @@ import click
 
 from bbi_filter.api import Book
 from bbi_filter.commands.options import book_options
-from bbi_filter.settings import Syntax
+from bbi_filter.config.settings import Syntax
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 import msgspec
 
-from bbi_filter.config import load_settings
+from bbi_filter.config.loading import load_settings
 from bbi_filter.errors import InputError
 
 _HOW = 'mdBook runs this; in book.toml, put command = "bbi mdbook" under [preprocessor.bbi]'
@@ -24,8 +24,8 @@ def command(invocation: click.Context) -> None:
     """
     if invocation.invoked_subcommand:
         return
+    from bbi_filter.formats.markdown.marking.mdbook import Preprocessor
     from bbi_filter.pipeline import build_index
-    from bbi_filter.writing.markdown.mdbook import Preprocessor
 
     given = b"" if sys.stdin.isatty() else sys.stdin.buffer.read()
     try:

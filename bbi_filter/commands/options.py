@@ -9,7 +9,7 @@ from typing import Any, get_args
 import click
 
 from bbi_filter.api import Book
-from bbi_filter.settings import Method
+from bbi_filter.config.settings import Method
 
 _SETTING_FLAGS = ("size", "language", "method", "knowledge")
 _PARAMETERS = (

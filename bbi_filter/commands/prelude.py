@@ -2,7 +2,7 @@
 
 import click
 
-from bbi_filter.reading.latex_input import PRELUDE
+from bbi_filter.formats.pandoc.latex_input import PRELUDE
 
 
 @click.command()

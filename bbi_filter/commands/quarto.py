@@ -8,8 +8,8 @@ from pathlib import Path
 
 import click
 
-from bbi_filter.config import load_settings
-from bbi_filter.files import replace_file
+from bbi_filter.config.loading import load_settings
+from bbi_filter.formats.sources.files import replace_file
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ def install(project: Path) -> None:
     """Copy the extension into PROJECT, by default this folder."""
     folder = project / "_extensions" / "bbi"
     folder.mkdir(parents=True, exist_ok=True)
-    for file in files("bbi_filter.writing.quarto").joinpath("extension").iterdir():
+    for file in files("bbi_filter.formats.quarto").joinpath("extension").iterdir():
         replace_file(folder / file.name, file.read_bytes())
     log.info("Wrote %s. To use it, put `filters: [bbi]` in _quarto.yml.", folder)
 
@@ -36,13 +36,13 @@ def install(project: Path) -> None:
 @click.argument("project", type=_FOLDER, default=Path())
 def plan(project: Path) -> None:
     """Index the whole book for its HTML chapters. Quarto runs this before it renders."""
+    from bbi_filter.formats.markdown.chapters import loader, read_project
+    from bbi_filter.formats.markdown.toolchains.quarto import book_in
+    from bbi_filter.formats.quarto.conditions import settle_conditions
+    from bbi_filter.formats.quarto.plan import save_plan
+    from bbi_filter.formats.quarto.planning import make_plan
+    from bbi_filter.formats.sources.source import Sources
     from bbi_filter.pipeline import build_index
-    from bbi_filter.reading.markdown.chapters import loader, read_project
-    from bbi_filter.reading.markdown.toolchains.quarto import book_in
-    from bbi_filter.reading.source import Sources
-    from bbi_filter.writing.quarto.conditions import settle_conditions
-    from bbi_filter.writing.quarto.plan import save_plan
-    from bbi_filter.writing.quarto.planning import make_plan
 
     settings = load_settings(project)
     load = loader(Sources(settings.project, [project]))
@@ -58,10 +58,10 @@ def plan(project: Path) -> None:
 def chapter(project: Path, file: Path) -> None:
     """The filter for one chapter of an HTML book."""
     from bbi_filter.commands.filter import decode_document
-    from bbi_filter.reading.joining import encode
-    from bbi_filter.reading.nodes import bbi_metadata
-    from bbi_filter.writing.quarto.chapter import follow_plan
-    from bbi_filter.writing.quarto.plan import chapter_name, load_plan
+    from bbi_filter.formats.pandoc.joining import encode
+    from bbi_filter.formats.pandoc.nodes import bbi_metadata
+    from bbi_filter.formats.quarto.chapter import follow_plan
+    from bbi_filter.formats.quarto.plan import chapter_name, load_plan
 
     document = decode_document(sys.stdin.buffer.read())
     settings = load_settings(project, metadata=bbi_metadata(document))

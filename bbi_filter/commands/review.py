@@ -12,17 +12,17 @@ import click
 
 from bbi_filter.api import Book
 from bbi_filter.commands.options import book_options
-from bbi_filter.config import FILE_NAME, book_folder, find_config
-from bbi_filter.editing.actions import Freeze, perform
-from bbi_filter.editing.page import read_only_copy
-from bbi_filter.editing.paging import Paging
-from bbi_filter.editing.server import ReviewServer
-from bbi_filter.editing.session import Session
-from bbi_filter.editing.view import View
+from bbi_filter.config.loading import FILE_NAME, book_folder, find_config
 from bbi_filter.errors import InputError
-from bbi_filter.files import replace_file
-from bbi_filter.outputs import require_spare
-from bbi_filter.reading.book import LATEX, input_format
+from bbi_filter.formats.book import LATEX, input_format
+from bbi_filter.formats.sources.files import replace_file
+from bbi_filter.formats.sources.outputs import require_spare
+from bbi_filter.tools.review.actions import Freeze, perform
+from bbi_filter.tools.review.page import read_only_copy
+from bbi_filter.tools.review.paging import Paging
+from bbi_filter.tools.review.server import ReviewServer
+from bbi_filter.tools.review.session import Session
+from bbi_filter.tools.review.view import View
 
 log = logging.getLogger(__name__)
 

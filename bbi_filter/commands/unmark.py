@@ -17,7 +17,7 @@ def command(book: Book) -> None:
 
     Name the same FILES as for `bbi mark`.
     """
-    from bbi_filter.marking import unmark
+    from bbi_filter.tools.mark import unmark
 
     changes = unmark(book.files, book.settings())
     if count := len(changes.stale):

@@ -3,11 +3,11 @@
 import logging
 
 from bbi_filter.composing.draft import Draft
+from bbi_filter.config.settings import Settings
 from bbi_filter.errors import located
-from bbi_filter.index import Index
-from bbi_filter.manuscript import Manuscript
+from bbi_filter.model.index import Index
+from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.ranking.result import Ranking
-from bbi_filter.settings import Settings
 
 log = logging.getLogger(__name__)
 

@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bbi_filter.arrays import Flags, changes, one_of, runs_of, shifted
+from bbi_filter.analysis.arrays import Flags, changes, one_of, runs_of, shifted
+from bbi_filter.analysis.keys import stems
+from bbi_filter.analysis.scope import bare_title
+from bbi_filter.analysis.tags import NOUNS, Tag
+from bbi_filter.analysis.words import Words
 from bbi_filter.composing.extensions import AFTER, BEFORE, Extensions
 from bbi_filter.composing.headings import Speller, joined
 from bbi_filter.composing.topics import Topic, mentions_of
-from bbi_filter.index import Heading, Piece
-from bbi_filter.manuscript import Role
-from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.keys import stems
-from bbi_filter.terms.scope import bare_title
-from bbi_filter.terms.tags import NOUNS, Tag
-from bbi_filter.terms.words import Words
+from bbi_filter.entities.candidates import Candidates
+from bbi_filter.model.index import Heading, Piece
+from bbi_filter.model.manuscript import Role
 
 # How much each kind of account tells the reader.
 _REPEATED_PHRASE, _TITLE, _PHRASE, _OUTER_TITLE = 1.0, 0.8, 0.7, 0.55

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bbi_filter.index import SUBJECTS, Entry, Heading, Kind, Levels, Locator, Mark, Reference
-from bbi_filter.terms.keys import stems
-from bbi_filter.terms.languages.rules import Rules
+from bbi_filter.analysis.keys import stems
+from bbi_filter.analysis.languages.rules import Rules
+from bbi_filter.model.index import SUBJECTS, Entry, Heading, Kind, Levels, Locator, Mark, Reference
 
 
 class AuthorsIndex:

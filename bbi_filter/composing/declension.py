@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
-from bbi_filter.arrays import shifted
-from bbi_filter.index import Heading
-from bbi_filter.terms.tags import MODIFIERS, NOUNS, Tag
-from bbi_filter.terms.words import Words
+from bbi_filter.analysis.arrays import shifted
+from bbi_filter.analysis.tags import MODIFIERS, NOUNS, Tag
+from bbi_filter.analysis.words import Words
+from bbi_filter.model.index import Heading
 
 _ADJECTIVE_ENDING = re.compile(r"(?<=...)e[mnrs]?$")
 _LONE_ADJECTIVE = re.compile(r"([a-zäöü]\w+(?:al|ant|[aä]r|ell|ent|ig|isch|iv|lich|[oö]s))e[mnrs]?")

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bbi_filter.arrays import Floats, Ints, changes
+from bbi_filter.analysis.arrays import Floats, Ints, changes
+from bbi_filter.analysis.words import Words
 from bbi_filter.composing.headings import Speller
-from bbi_filter.index import Heading, Piece, Style
-from bbi_filter.manuscript import OPAQUE, VERBATIM, Role
+from bbi_filter.config.settings import Settings
+from bbi_filter.model.index import Heading, Piece, Style
+from bbi_filter.model.manuscript import OPAQUE, VERBATIM, Role
 from bbi_filter.ranking.cells import section_holders
 from bbi_filter.ranking.skeeft import select_terms
-from bbi_filter.settings import Settings
-from bbi_filter.terms.words import Words
 
 MOST_TERMS = 6
 MOST_SENTENCES = 3

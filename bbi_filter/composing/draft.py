@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from itertools import islice, tee
 
+from bbi_filter.analysis.languages import language_code, rules_for
 from bbi_filter.composing.authors import AuthorsIndex
 from bbi_filter.composing.entries import Drafter
 from bbi_filter.composing.sorting import Filer
 from bbi_filter.composing.topics import Topic, Topics, choose_topics
-from bbi_filter.index import Entry, Index
-from bbi_filter.manuscript import Manuscript
+from bbi_filter.config.settings import Settings
+from bbi_filter.model.index import Entry, Index
+from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.ranking.result import Ranking
-from bbi_filter.settings import Settings
-from bbi_filter.terms.languages import language_code, rules_for
 
 
 class Draft:

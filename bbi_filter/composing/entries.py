@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from bbi_filter.analysis.keys import likeness
 from bbi_filter.composing.aspects import Aspects
 from bbi_filter.composing.authors import AuthorsIndex
 from bbi_filter.composing.extensions import Extensions
@@ -13,10 +14,9 @@ from bbi_filter.composing.locators import Discussion, Locators
 from bbi_filter.composing.references import related
 from bbi_filter.composing.subheadings import MOST_UNDIVIDED, Division, divide
 from bbi_filter.composing.topics import Topic
-from bbi_filter.index import SUBJECTS, Entry, Heading, Locator, Place, Reference
+from bbi_filter.config.settings import Settings
+from bbi_filter.model.index import SUBJECTS, Entry, Heading, Locator, Place, Reference
 from bbi_filter.ranking.result import Ranking
-from bbi_filter.settings import Settings
-from bbi_filter.terms.keys import likeness
 
 NAMES = "names"
 # Repeating an entry this short costs less room than a cross-reference to it.

@@ -4,12 +4,12 @@ from itertools import takewhile
 
 import numpy as np
 
-from bbi_filter.arrays import Ints, shifted, spread
+from bbi_filter.analysis.arrays import Ints, shifted, spread
+from bbi_filter.analysis.tags import NOUNS, Tag
 from bbi_filter.composing.headings import Speller, joined
-from bbi_filter.index import Heading, Piece
-from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.phrases import content_words
-from bbi_filter.terms.tags import NOUNS, Tag
+from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.phrases import content_words
+from bbi_filter.model.index import Heading, Piece
 
 BEFORE, AFTER = 0, 1
 """The side on which a phrase adds its words."""

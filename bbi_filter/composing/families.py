@@ -7,7 +7,7 @@ import numpy as np
 
 from bbi_filter.composing.extensions import AFTER, BEFORE, Extensions
 from bbi_filter.composing.topics import Topic
-from bbi_filter.index import Heading
+from bbi_filter.model.index import Heading
 from bbi_filter.ranking.result import Ranking
 
 _WORTH_A_SUBHEADING = 0.1

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from bbi_filter.arrays import Flags, Ints, shifted
+from bbi_filter.analysis.arrays import Flags, Ints, shifted
+from bbi_filter.analysis.tags import NAMES, Tag
+from bbi_filter.analysis.words import Words
 from bbi_filter.composing.declension import Nominative, uninflected
-from bbi_filter.index import Heading, Piece, Style
-from bbi_filter.manuscript import VERBATIM, Role
-from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.tags import NAMES, Tag
-from bbi_filter.terms.words import Words
+from bbi_filter.entities.candidates import Candidates
+from bbi_filter.model.index import Heading, Piece, Style
+from bbi_filter.model.manuscript import VERBATIM, Role
 
 _SAMPLE = 40
 _PLURAL_SHARE = 0.15

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bbi_filter.arrays import Floats, Ints, shifted
-from bbi_filter.index import Locator, Place
-from bbi_filter.manuscript import Role
+from bbi_filter.analysis.arrays import Floats, Ints, shifted
+from bbi_filter.config.settings import Settings
+from bbi_filter.entities.phrases import MARKED
+from bbi_filter.model.index import Locator, Place
+from bbi_filter.model.manuscript import Role
 from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
-from bbi_filter.settings import Settings
-from bbi_filter.terms.phrases import MARKED
 
 # All in words. A page holds about 400.
 _NEAREST = 330

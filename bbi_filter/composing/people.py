@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from bbi_filter.arrays import Ints
-from bbi_filter.index import Heading
-from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.languages.rules import unaccented
-from bbi_filter.terms.name_parts import PARTICLES, SUFFIXES, is_initials
+from bbi_filter.analysis.arrays import Ints
+from bbi_filter.analysis.languages.rules import unaccented
+from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.name_parts import PARTICLES, SUFFIXES, is_initials
+from bbi_filter.model.index import Heading
 
 # A bare surname means whoever was last named in full, if that was within so many words.
 _MEMORY = 1500

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bbi_filter.arrays import shifted
+from bbi_filter.analysis.arrays import shifted
+from bbi_filter.analysis.tags import NOUNS, Tag
 from bbi_filter.composing.topics import Topic, mentions_of
-from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.phrases import MARKED
-from bbi_filter.terms.tags import NOUNS, Tag
+from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.phrases import MARKED
 
 _FEWEST_PAIRINGS = 3
 _LEAST_SHARE = 0.15

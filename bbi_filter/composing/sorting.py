@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import icu
 
-from bbi_filter.index import Entry, Heading, Piece, Style
-from bbi_filter.terms.languages.rules import Rules
+from bbi_filter.analysis.languages.rules import Rules
+from bbi_filter.model.index import Entry, Heading, Piece, Style
 
 _TEX_DRESS = re.compile(r"\\(?:math[a-z]+|operatorname|text[a-z]*)(?![a-zA-Z])|[\\{}]")
 _SIGNS = str.maketrans("-–—/", "    ", "\"'‘’“”.)")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from bbi_filter.composing.aspects import Aspects
 from bbi_filter.composing.locators import Discussion
 from bbi_filter.composing.topics import Topic
-from bbi_filter.index import Heading
+from bbi_filter.model.index import Heading
 
 MOST_UNDIVIDED = 7
 _MOST_ASPECTS = 15

@@ -8,16 +8,16 @@ from functools import cache, partial
 
 import numpy as np
 
-from bbi_filter.arrays import Ints
+from bbi_filter.analysis.arrays import Ints
+from bbi_filter.analysis.keys import likeness, phrase_key
 from bbi_filter.composing.authors import AuthorsIndex
 from bbi_filter.composing.headings import Speller, joined
 from bbi_filter.composing.people import is_surname, people
-from bbi_filter.index import Heading, Piece
+from bbi_filter.config.settings import Settings
+from bbi_filter.entities.aliases import find_aliases, spelling_variants, undeclared_acronyms
+from bbi_filter.entities.candidates import Candidates
+from bbi_filter.model.index import Heading, Piece
 from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
-from bbi_filter.settings import Settings
-from bbi_filter.terms.aliases import find_aliases, spelling_variants, undeclared_acronyms
-from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.keys import likeness, phrase_key
 
 _SAME_NAME = 0.8
 _SEARCHED_FOR_ALIASES = 2000

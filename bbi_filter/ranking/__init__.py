@@ -3,9 +3,9 @@
 import logging
 from importlib import import_module
 
+from bbi_filter.analysis.words import Words
+from bbi_filter.config.settings import Settings
 from bbi_filter.ranking.result import Ranking
-from bbi_filter.settings import Settings
-from bbi_filter.terms.words import Words
 
 log = logging.getLogger(__name__)
 

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from bbi_filter.arrays import Flags, Floats, Ints, changes, run_numbers
-from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.words import Words
+from bbi_filter.analysis.arrays import Flags, Floats, Ints, changes, run_numbers
+from bbi_filter.analysis.words import Words
+from bbi_filter.entities.candidates import Candidates
 
 
 @dataclass

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bbi_filter.arrays import Floats
-from bbi_filter.terms.candidates import Candidates
+from bbi_filter.analysis.arrays import Floats
+from bbi_filter.entities.candidates import Candidates
 
 WORTH_A_LOCATOR = 0.5
 

@@ -9,15 +9,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from bbi_filter.analysis.words import Words
 from bbi_filter.composing import compose
-from bbi_filter.evaluation.books import IndexedBook, Trial
-from bbi_filter.evaluation.scores import Scorer
-from bbi_filter.index import Mark
-from bbi_filter.method_settings import THESIS_RATIO
+from bbi_filter.config.methods import THESIS_RATIO
+from bbi_filter.config.settings import Settings
+from bbi_filter.model.index import Mark
 from bbi_filter.pipeline import read_words
 from bbi_filter.ranking import rank
-from bbi_filter.settings import Settings
-from bbi_filter.terms.words import Words
+from bbi_filter.tools.evaluate.books import IndexedBook, Trial
+from bbi_filter.tools.evaluate.scores import Scorer
 
 ENGLISH = Settings(language="en")
 

@@ -6,15 +6,15 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from bbi_filter.evaluation.scores import Mean
-from bbi_filter.index import Heading, Mark, Place
-from bbi_filter.method_settings import WuSettings
+from bbi_filter.config.methods import WuSettings
+from bbi_filter.config.settings import Settings
+from bbi_filter.entities.patterns import extract
+from bbi_filter.model.index import Heading, Mark, Place
 from bbi_filter.ranking import wu
 from bbi_filter.ranking.cells import Cells
 from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
 from bbi_filter.ranking.wu.contexts import Contexts
-from bbi_filter.settings import Settings
-from bbi_filter.terms.patterns import extract
+from bbi_filter.tools.evaluate.scores import Mean
 from benchmarks.comparison import ENGLISH, Measurements, Results, Specimen, Tables, index_marks
 
 UNWEIGHTED = "without context weight"

@@ -10,13 +10,13 @@ from typing import get_args
 import numpy as np
 from msgspec.structs import replace
 
-from bbi_filter.evaluation.headings import strict_key
-from bbi_filter.evaluation.scores import Mean
-from bbi_filter.index import Heading, Mark, Place
+from bbi_filter.analysis.words import Words
+from bbi_filter.config.settings import Method
+from bbi_filter.formats.book import read_book
+from bbi_filter.model.index import Heading, Mark, Place
 from bbi_filter.pipeline import read_words
-from bbi_filter.reading.book import read_book
-from bbi_filter.settings import Method
-from bbi_filter.terms.words import Words
+from bbi_filter.tools.evaluate.headings import strict_key
+from bbi_filter.tools.evaluate.scores import Mean
 from benchmarks.comparison import (
     ENGLISH,
     Measurements,

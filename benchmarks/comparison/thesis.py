@@ -8,24 +8,24 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
-from bbi_filter.arrays import Floats, Ints
-from bbi_filter.evaluation.books import find_books
-from bbi_filter.evaluation.headings import strict_key
-from bbi_filter.evaluation.scores import Mean, Score
-from bbi_filter.method_settings import Aggregation, CandidateClass, SegmentsSettings
+from bbi_filter.analysis.arrays import Floats, Ints
+from bbi_filter.analysis.languages import rules_for
+from bbi_filter.config.methods import Aggregation, CandidateClass, SegmentsSettings
+from bbi_filter.config.settings import Settings
+from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.patterns import CLASSES, extract
 from bbi_filter.ranking.cells import Cells
-from bbi_filter.ranking.segments import rankers
-from bbi_filter.ranking.segments.aggregation import aggregate
-from bbi_filter.ranking.segments.segmenters import segment
-from bbi_filter.settings import Settings
-from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.frequencies import (
+from bbi_filter.ranking.frequencies import (
     DocumentFrequencies,
     document_frequencies,
     reference_frequencies,
 )
-from bbi_filter.terms.languages import rules_for
-from bbi_filter.terms.patterns import CLASSES, extract
+from bbi_filter.ranking.segments import rankers
+from bbi_filter.ranking.segments.aggregation import aggregate
+from bbi_filter.ranking.segments.segmenters import segment
+from bbi_filter.tools.evaluate.books import find_books
+from bbi_filter.tools.evaluate.headings import strict_key
+from bbi_filter.tools.evaluate.scores import Mean, Score
 from benchmarks.comparison import ENGLISH, Measurements, Results, Specimen, Tables
 
 SETS: tuple[CandidateClass, ...] = ("nouns", "chunks", "entities")

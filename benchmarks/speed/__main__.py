@@ -43,7 +43,7 @@ def main(
 ) -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("bbi_filter").setLevel(logging.INFO)  # for the progress bars
-    logging.getLogger("bbi_filter.reading").setLevel(logging.ERROR)
+    logging.getLogger("bbi_filter.formats.pandoc").setLevel(logging.ERROR)
     gc.disable()  # it would scan the long book again and again
     books = books or [ROOT / "examples/book"]
     roots = [path for path in books if path.suffix == ".tex"]

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pypandoc
 
-from bbi_filter.manuscript import OPAQUE, Manuscript
-from bbi_filter.reading.ast import read_ast
-from bbi_filter.reading.joining import Joined, encode
-from bbi_filter.reading.nodes import Node
-from bbi_filter.reading.pandoc import Text, read_texts
-from bbi_filter.writing.document.clearing import clear_marks
-from bbi_filter.writing.document.nodes import node, words
+from bbi_filter.formats.pandoc.ast import read_ast
+from bbi_filter.formats.pandoc.joining import Joined, encode
+from bbi_filter.formats.pandoc.nodes import Node
+from bbi_filter.formats.pandoc.running import Text, read_texts
+from bbi_filter.formats.pandoc.writers.clearing import clear_marks
+from bbi_filter.formats.pandoc.writers.nodes import node, words
+from bbi_filter.model.manuscript import OPAQUE, Manuscript
 
 Chapter = list[Node]
 """The blocks of one file."""

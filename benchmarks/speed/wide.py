@@ -11,9 +11,9 @@ from typing import get_args
 
 import click
 
+from bbi_filter.config.settings import Method, Syntax
 from bbi_filter.progress import progress
-from bbi_filter.settings import Method, Syntax
-from bbi_filter.writing.render import Format
+from bbi_filter.rendering.render import Format
 from benchmarks.speed.peers import PIPELINE
 from benchmarks.speed.samples import Sample
 from benchmarks.speed.shapes import shapes

@@ -18,12 +18,12 @@ from bbi_filter.composing.decisions.quotes import Quotes, Stretch
 from bbi_filter.composing.decisions.stale import Stale, Unmatched, located_stale
 from bbi_filter.composing.decisions.tree import Tree
 from bbi_filter.composing.draft import Draft
-from bbi_filter.decisions import Decision, Decisions
+from bbi_filter.config.decisions import Decision, Decisions
+from bbi_filter.config.heading_names import parse_name, plain_name
+from bbi_filter.config.section_names import Sections, left_out
+from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
-from bbi_filter.heading_names import parse_name, plain_name
-from bbi_filter.index import Index, Levels
-from bbi_filter.section_names import Sections, left_out
-from bbi_filter.settings import Settings
+from bbi_filter.model.index import Index, Levels
 
 
 @dataclass

@@ -10,17 +10,17 @@ from itertools import accumulate
 
 import numpy as np
 
-from bbi_filter.arrays import Ints
+from bbi_filter.analysis.arrays import Ints
+from bbi_filter.analysis.keys import stems
+from bbi_filter.analysis.scope import indexable
 from bbi_filter.composing.decisions.searching import Search
 from bbi_filter.composing.draft import Draft
 from bbi_filter.composing.subheadings import MOST_UNDIVIDED
 from bbi_filter.composing.topics import Topic
-from bbi_filter.heading_names import parse_name, plain_name
-from bbi_filter.index import Entry, Heading, Locator, Place, Style
-from bbi_filter.manuscript import VERBATIM, Manuscript
-from bbi_filter.section_names import left_out, nearest_place
-from bbi_filter.terms.keys import stems
-from bbi_filter.terms.scope import indexable
+from bbi_filter.config.heading_names import parse_name, plain_name
+from bbi_filter.config.section_names import left_out, nearest_place
+from bbi_filter.model.index import Entry, Heading, Locator, Place, Style
+from bbi_filter.model.manuscript import VERBATIM, Manuscript
 
 _CAPITALS = re.compile(r"\b[A-Z]{2,}")
 _LAST_SIGNS = re.compile(r"(?<=\w)\W+$")

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from bbi_filter.composing.decisions.nodes import Link, Node
 from bbi_filter.composing.decisions.tree import Tree
-from bbi_filter.index import SUBJECTS, Entry, Index, Kind, Levels, Place, Reference
+from bbi_filter.model.index import SUBJECTS, Entry, Index, Kind, Levels, Place, Reference
 
 
 def finished(tree: Tree) -> tuple[Index, dict[int, Node]]:

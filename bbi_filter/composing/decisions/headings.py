@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from bbi_filter.analysis.keys import likeness
 from bbi_filter.composing.decisions.nodes import Link, Node
 from bbi_filter.composing.decisions.stale import Unmatched, require_unmarked
 from bbi_filter.composing.decisions.tree import Tree
-from bbi_filter.decisions import Decision
-from bbi_filter.heading_names import parse_name
-from bbi_filter.index import Heading, Kind, Piece
-from bbi_filter.makeindex import MOST_LEVELS
-from bbi_filter.section_names import Sections
-from bbi_filter.terms.keys import likeness
+from bbi_filter.config.decisions import Decision
+from bbi_filter.config.heading_names import parse_name
+from bbi_filter.config.section_names import Sections
+from bbi_filter.formats.latex.makeindex import MOST_LEVELS
+from bbi_filter.model.index import Heading, Kind, Piece
 
 
 class HeadingDecisions:

@@ -10,9 +10,9 @@ from bbi_filter.composing.decisions.nodes import Node
 from bbi_filter.composing.decisions.quotes import Quotes, Stretch
 from bbi_filter.composing.decisions.stale import Unmatched
 from bbi_filter.composing.decisions.tree import Tree
-from bbi_filter.decisions import Decision
-from bbi_filter.heading_names import parse_name
-from bbi_filter.index import Levels, Locator, Place
+from bbi_filter.config.decisions import Decision
+from bbi_filter.config.heading_names import parse_name
+from bbi_filter.model.index import Levels, Locator, Place
 
 # In characters. After an edit bbi may prefer the next mention, which is still the same page.
 _SAME_SPOT = 600

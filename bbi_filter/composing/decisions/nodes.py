@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bbi_filter.composing.topics import Topic
-from bbi_filter.index import Heading, Kind, Levels, Locator, Reference
+from bbi_filter.model.index import Heading, Kind, Levels, Locator, Reference
 
 
 class Link(NamedTuple):

@@ -9,9 +9,9 @@ from functools import cached_property
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from bbi_filter.index import Place
-from bbi_filter.manuscript import OPAQUE, Manuscript
-from bbi_filter.section_names import nearest_place
+from bbi_filter.config.section_names import nearest_place
+from bbi_filter.model.index import Place
+from bbi_filter.model.manuscript import OPAQUE, Manuscript
 
 IDEOGRAPHS = "\u3040-\u9fff"
 _WORD = re.compile(rf"[{IDEOGRAPHS}]|[^\W_{IDEOGRAPHS}]+")

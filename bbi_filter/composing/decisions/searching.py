@@ -7,9 +7,9 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from itertools import accumulate
 
+from bbi_filter.analysis.keys import stems
+from bbi_filter.analysis.languages.rules import Rules
 from bbi_filter.composing.decisions.quotes import IDEOGRAPHS, Stretch
-from bbi_filter.terms.keys import stems
-from bbi_filter.terms.languages.rules import Rules
 
 _QUOTES = "\"'‘’‚“”„«»‹›"
 _LETTER = rf"[^\W_{IDEOGRAPHS}]"

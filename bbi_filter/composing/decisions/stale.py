@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bbi_filter.composing.decisions.nodes import Node
-from bbi_filter.config import read_config
-from bbi_filter.decisions import Decision
-from bbi_filter.manuscript import Manuscript
-from bbi_filter.toml_lines import key_lines, nearest_line
+from bbi_filter.config.decisions import Decision
+from bbi_filter.config.loading import read_config
+from bbi_filter.config.toml_lines import key_lines, nearest_line
+from bbi_filter.model.manuscript import Manuscript
 
 
 class Unmatched(Exception):

@@ -9,7 +9,7 @@ from bbi_filter.composing.decisions.finder import Finder, Mention, whole_phrases
 from bbi_filter.composing.decisions.nodes import Link, Node
 from bbi_filter.composing.entries import NAMES
 from bbi_filter.composing.topics import Topic
-from bbi_filter.index import SUBJECTS, Entry, Heading, Kind, Levels
+from bbi_filter.model.index import SUBJECTS, Entry, Heading, Kind, Levels
 
 _MOST_PER_ASPECT = 3
 

@@ -5,8 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from bbi_filter.arrays import Floats, chance
-from bbi_filter.manuscript import Role
+from bbi_filter.analysis.arrays import Floats, chance
+from bbi_filter.analysis.languages.rules import Rules
+from bbi_filter.analysis.words import Words
+from bbi_filter.config.settings import Settings
+from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.phrases import MARKED, find_candidates
+from bbi_filter.model.manuscript import Role
 from bbi_filter.models import MODELS
 from bbi_filter.ranking.learned.fragments import fragments
 from bbi_filter.ranking.learned.lexicon import Lexicon, frequencies
@@ -14,11 +19,6 @@ from bbi_filter.ranking.learned.model import Logits, Model
 from bbi_filter.ranking.learned.reasons import reasons
 from bbi_filter.ranking.learned.screening import Evidence, Shortlist
 from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
-from bbi_filter.settings import Settings
-from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.languages.rules import Rules
-from bbi_filter.terms.phrases import MARKED, find_candidates
-from bbi_filter.terms.words import Words
 
 # Chances at which an entry, or a locator, is worth more than it costs; set by cross-validation.
 _WORTH_A_HEADING, _LIKELY_LOCATOR = 0.2, 0.28

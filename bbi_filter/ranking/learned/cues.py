@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from bbi_filter.arrays import Columns, Flags, Ints, changes, look_up, runs_of, shifted
-from bbi_filter.manuscript import Role
-from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.phrases import MARKED, content_words, species
-from bbi_filter.terms.tags import MODIFIERS, NOUNS, Tag
+from bbi_filter.analysis.arrays import Columns, Flags, Ints, changes, look_up, runs_of, shifted
+from bbi_filter.analysis.tags import MODIFIERS, NOUNS, Tag
+from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.phrases import MARKED, content_words, species
+from bbi_filter.model.manuscript import Role
 
 _BLOCKS = (
     *(Role.CAPTION, Role.NOTE, Role.QUOTATION, Role.LIST, Role.TABLE),

@@ -6,15 +6,24 @@ from functools import partial
 
 import numpy as np
 
-from bbi_filter.arrays import Columns, Flags, Floats, changes, one_of, runs_of, shifted, spread
-from bbi_filter.manuscript import Role
+from bbi_filter.analysis.arrays import (
+    Columns,
+    Flags,
+    Floats,
+    changes,
+    one_of,
+    runs_of,
+    shifted,
+    spread,
+)
+from bbi_filter.analysis.keys import phrase_key
+from bbi_filter.analysis.tags import NOUNS, Tag
+from bbi_filter.analysis.words import Words
+from bbi_filter.entities.aliases import find_aliases
+from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.phrases import MARKED
+from bbi_filter.model.manuscript import Role
 from bbi_filter.ranking.learned.lexicon import Lexicon
-from bbi_filter.terms.aliases import find_aliases
-from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.keys import phrase_key
-from bbi_filter.terms.phrases import MARKED
-from bbi_filter.terms.tags import NOUNS, Tag
-from bbi_filter.terms.words import Words
 
 _ROOT = 6
 # One such mention says much, however many plain ones there are.

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from bbi_filter.arrays import Flags, shifted
-from bbi_filter.manuscript import Role
-from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.name_parts import is_numeral, known_forenames
-from bbi_filter.terms.phrases import MARKED, content_words
-from bbi_filter.terms.tags import MODIFIERS, NOUNS, Tag
+from bbi_filter.analysis.arrays import Flags, shifted
+from bbi_filter.analysis.tags import MODIFIERS, NOUNS, Tag
+from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.name_parts import is_numeral, known_forenames
+from bbi_filter.entities.phrases import MARKED, content_words
+from bbi_filter.model.manuscript import Role
 
 _NEARLY_ALL = 0.9
 _MOST = 0.7

@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from bbi_filter.arrays import Floats, Keys, look_up
-from bbi_filter.terms.keys import phrase_key
-from bbi_filter.terms.languages.rules import Rules
+from bbi_filter.analysis.arrays import Floats, Keys, look_up
+from bbi_filter.analysis.keys import phrase_key
+from bbi_filter.analysis.languages.rules import Rules
 
 _COMMONEST_WORDS = 150_000
 

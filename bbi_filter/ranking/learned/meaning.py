@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from bbi_filter.arrays import Columns, Floats, chance
+from bbi_filter.analysis.arrays import Columns, Floats, chance
+from bbi_filter.entities.candidates import Candidates
 from bbi_filter.ranking.learned.lexicon import Lexicon
-from bbi_filter.terms.candidates import Candidates
 
 
 def meaning_features(candidates: Candidates, screened: Floats, lexicon: Lexicon) -> Columns:

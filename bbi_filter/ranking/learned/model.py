@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bbi_filter.arrays import Array, Floats, Keys
+from bbi_filter.analysis.arrays import Array, Floats, Keys
+from bbi_filter.analysis.threads import in_parts
 from bbi_filter.ranking.learned.perceptron import perceive
 from bbi_filter.ranking.learned.reader import forward, pool_rows
 from bbi_filter.ranking.learned.screening import Shortlist
 from bbi_filter.ranking.learned.trees import Trees
-from bbi_filter.threads import in_parts
 
 Weights = dict[str, Floats]
 _TERMS_AT_ONCE, _MENTIONS_AT_ONCE = 256, 2048

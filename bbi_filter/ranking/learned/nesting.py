@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bbi_filter.arrays import Columns, Floats, Ints, chance, changes
-from bbi_filter.terms.candidates import Candidates
+from bbi_filter.analysis.arrays import Columns, Floats, Ints, chance, changes
+from bbi_filter.entities.candidates import Candidates
 
 _NO_SCORE = -10.0
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bbi_filter.arrays import Array
+from bbi_filter.analysis.arrays import Array
 
 
 def perceive(weights: Mapping[str, Array], rows: Array) -> Array:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bbi_filter.arrays import Array, Floats, Ints, changes, runs_of, spread
+from bbi_filter.analysis.arrays import Array, Floats, Ints, changes, runs_of, spread
 
 REACH = 3
 """How many words on each side of a mention are read."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from bbi_filter.arrays import Flags, Floats, as_rows
+from bbi_filter.analysis.arrays import Flags, Floats, as_rows
 from bbi_filter.ranking.learned.model import Model
 from bbi_filter.ranking.learned.perceptron import perceive
 from bbi_filter.ranking.learned.screening import Evidence, Shortlist

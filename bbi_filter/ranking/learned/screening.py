@@ -7,7 +7,9 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from bbi_filter.arrays import Array, Columns, Floats, Ints, Keys, as_rows, look_up, spread
+from bbi_filter.analysis.arrays import Array, Columns, Floats, Ints, Keys, as_rows, look_up, spread
+from bbi_filter.analysis.threads import in_parts, together
+from bbi_filter.entities.candidates import Candidates
 from bbi_filter.ranking.learned.cues import mention_cues, mention_measures
 from bbi_filter.ranking.learned.features import cue_features, term_features
 from bbi_filter.ranking.learned.lexicon import Lexicon
@@ -15,8 +17,6 @@ from bbi_filter.ranking.learned.meaning import meaning_features
 from bbi_filter.ranking.learned.nesting import Nesting
 from bbi_filter.ranking.learned.perceptron import perceive
 from bbi_filter.ranking.learned.reader import REACH, Reading
-from bbi_filter.terms.candidates import Candidates
-from bbi_filter.threads import in_parts, together
 
 # Some six times as many as a real index has headings.
 _LEAST_LISTED, _WORDS_PER_LISTED = 1500, 100

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bbi_filter.arrays import Floats, Ints
+from bbi_filter.analysis.arrays import Floats, Ints
 
 
 class Trees(NamedTuple):

@@ -15,16 +15,16 @@ Departures from the thesis:
 - The thesis chooses headings only. Locators go where a term is densest.
 """
 
-from bbi_filter.arrays import Floats
+from bbi_filter.analysis.arrays import Floats
+from bbi_filter.analysis.words import Words
+from bbi_filter.config.settings import Settings
+from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.patterns import extract
 from bbi_filter.ranking.cells import Cells, usual_size
 from bbi_filter.ranking.result import Ranking
 from bbi_filter.ranking.segments.aggregation import aggregate
 from bbi_filter.ranking.segments.rankers import score_cells
 from bbi_filter.ranking.segments.segmenters import segment
-from bbi_filter.settings import Settings
-from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.patterns import extract
-from bbi_filter.terms.words import Words
 
 _LOCATOR_SENTENCES = 15
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bbi_filter.arrays import Floats, Ints
-from bbi_filter.method_settings import Aggregation
+from bbi_filter.analysis.arrays import Floats, Ints
+from bbi_filter.config.methods import Aggregation
 from bbi_filter.ranking.cells import Cells
 
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from bbi_filter.arrays import Floats, Ints
+from bbi_filter.analysis.arrays import Floats, Ints
+from bbi_filter.config.settings import Settings
 from bbi_filter.ranking.cells import Cells
-from bbi_filter.settings import Settings
-from bbi_filter.terms.frequencies import document_frequencies, reference_frequencies
+from bbi_filter.ranking.frequencies import document_frequencies, reference_frequencies
 
 REFERENCE_WORDS = 1e12
 """About the size of Web 1T."""

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from bbi_filter.arrays import Floats, Ints, distinct, shifted
-from bbi_filter.method_settings import SegmentsSettings
+from bbi_filter.analysis.arrays import Floats, Ints, distinct, shifted
+from bbi_filter.analysis.words import Words
+from bbi_filter.config.methods import SegmentsSettings
+from bbi_filter.entities.patterns import stop_words
 from bbi_filter.ranking.cells import numbered, section_parts
-from bbi_filter.terms.patterns import stop_words
-from bbi_filter.terms.words import Words
 
 
 def segment(words: Words, settings: SegmentsSettings) -> Ints:

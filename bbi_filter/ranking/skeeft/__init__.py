@@ -19,16 +19,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bbi_filter.arrays import Flags, Floats, Ints
-from bbi_filter.method_settings import SkeeftSettings
+from bbi_filter.analysis.arrays import Flags, Floats, Ints
+from bbi_filter.analysis.words import Words
+from bbi_filter.config.methods import SkeeftSettings
+from bbi_filter.config.settings import Settings
+from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.patterns import extract, tag_texts
 from bbi_filter.ranking.cells import Cells, numbered, section_parts, usual_size
 from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
 from bbi_filter.ranking.skeeft import teeft
 from bbi_filter.ranking.skeeft.features import Features
-from bbi_filter.settings import Settings
-from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.patterns import extract, tag_texts
-from bbi_filter.terms.words import Words
 
 log = logging.getLogger(__name__)
 

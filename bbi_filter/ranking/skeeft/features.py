@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bbi_filter.arrays import Flags, Floats, Ints
+from bbi_filter.analysis.arrays import Flags, Floats, Ints
 from bbi_filter.ranking.cells import Cells
 
 _ROUNDING = 1e-12

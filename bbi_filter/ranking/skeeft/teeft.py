@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from bbi_filter.arrays import Floats, Ints
-from bbi_filter.ranking.cells import Cells
-from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.frequencies import reference_frequencies
-from bbi_filter.terms.patterns import (
+from bbi_filter.analysis.arrays import Floats, Ints
+from bbi_filter.analysis.words import Words
+from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.patterns import (
     as_candidates,
     joined,
     nouns_and_adjectives,
@@ -14,7 +13,8 @@ from bbi_filter.terms.patterns import (
     singles,
     stop_words,
 )
-from bbi_filter.terms.words import Words
+from bbi_filter.ranking.cells import Cells
+from bbi_filter.ranking.frequencies import reference_frequencies
 
 _UNKNOWN_WEIGHT = 1e-5
 # A single word needs 1 use in a part of under 1,000 tokens, 4 under 3,000, and otherwise 7.

@@ -21,15 +21,15 @@ import logging
 
 import numpy as np
 
-from bbi_filter.arrays import Floats, Ints
+from bbi_filter.analysis.arrays import Floats, Ints
+from bbi_filter.analysis.words import Words
+from bbi_filter.config.settings import Settings
+from bbi_filter.entities.patterns import extract
 from bbi_filter.ranking.cells import Cells, usual_size
 from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
 from bbi_filter.ranking.wu.contexts import Contexts
 from bbi_filter.ranking.wu.indexability import normalised, pmi
 from bbi_filter.ranking.wu.selection import select
-from bbi_filter.settings import Settings
-from bbi_filter.terms.patterns import extract
-from bbi_filter.terms.words import Words
 
 log = logging.getLogger(__name__)
 

@@ -11,11 +11,11 @@ import msgspec
 import requests
 from msgspec import Struct
 
+from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
 from bbi_filter.progress import progress
 from bbi_filter.ranking.wu.connection import Connection, without_secrets
 from bbi_filter.ranking.wu.mediawiki import Answer, MediaWiki, wiki_address
-from bbi_filter.settings import Settings
 
 log = logging.getLogger(__name__)
 

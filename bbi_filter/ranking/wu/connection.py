@@ -12,8 +12,8 @@ import requests
 from urllib3.exceptions import HTTPError, InvalidHeader
 from urllib3.util import Retry
 
+from bbi_filter.config.methods import WuSettings
 from bbi_filter.errors import InputError
-from bbi_filter.method_settings import WuSettings
 
 log = logging.getLogger(__name__)
 

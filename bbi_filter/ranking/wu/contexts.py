@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from bbi_filter.arrays import Floats, Ints, changes
-from bbi_filter.manuscript import Role
-from bbi_filter.method_settings import WuSettings
+from bbi_filter.analysis.arrays import Floats, Ints, changes
+from bbi_filter.analysis.words import Words
+from bbi_filter.config.methods import WuSettings
+from bbi_filter.entities.candidates import Candidates
+from bbi_filter.model.manuscript import Role
 from bbi_filter.ranking.cells import numbered
-from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.words import Words
 
 
 @dataclass

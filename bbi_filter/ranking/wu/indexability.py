@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from bbi_filter.arrays import Floats, Ints, changes, look_up, runs_of, spread
+from bbi_filter.analysis.arrays import Floats, Ints, changes, look_up, runs_of, spread
+from bbi_filter.analysis.tags import Tag
+from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.patterns import LONGEST_WU, stretches
 from bbi_filter.ranking.cells import Cells
-from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.patterns import LONGEST_WU, stretches
-from bbi_filter.terms.tags import Tag
 
 
 def normalised(values: Floats | Ints) -> Floats:

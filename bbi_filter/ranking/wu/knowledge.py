@@ -4,15 +4,15 @@ from collections import Counter
 
 import numpy as np
 
-from bbi_filter.arrays import Floats, Ints
+from bbi_filter.analysis.arrays import Floats, Ints
+from bbi_filter.analysis.words import Words
+from bbi_filter.config.settings import Settings
+from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.patterns import extract, tag_texts
 from bbi_filter.ranking.cells import Cells
 from bbi_filter.ranking.wu.answers import ask_about
 from bbi_filter.ranking.wu.indexability import informativeness, keyphraseness, normalised
 from bbi_filter.ranking.wu.mediawiki import Answer
-from bbi_filter.settings import Settings
-from bbi_filter.terms.candidates import Candidates
-from bbi_filter.terms.patterns import extract, tag_texts
-from bbi_filter.terms.words import Words
 
 
 def wiki_parts(items: Cells, shortlist: Ints, settings: Settings) -> dict[str, Floats]:

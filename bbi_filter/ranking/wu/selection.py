@@ -5,7 +5,7 @@ from bisect import bisect_left, insort
 
 import numpy as np
 
-from bbi_filter.arrays import Floats, Ints
+from bbi_filter.analysis.arrays import Floats, Ints
 
 
 def select(context: Ints, score: Floats, size: int, widest_gap: int, contexts: int) -> Ints:

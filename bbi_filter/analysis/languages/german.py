@@ -1,0 +1,70 @@
+"""German."""
+
+import re
+
+from bbi_filter.analysis.languages.rules import Rules, word_set
+
+_ENDING = re.compile(r"(?<=...)(?:e[mnrs]?|ern|(?<=[^s])s|(?<=el)n)$")
+
+
+def stem(word: str) -> str:
+    """Without the ending for case and number. Umlauts are gone before a word gets here."""
+    return _ENDING.sub("", _ENDING.sub("", word)) if len(word) > 6 else _ENDING.sub("", word)
+
+
+GERMAN = Rules(
+    code="de",
+    stem=stem,
+    capital_nouns=True,
+    articles=word_set("der die das den dem des ein eine einen einem einer eines"),
+    links=word_set("der des von"),
+    conjunction="und",
+    contrasts=word_set("bzw oder versus vs"),
+    place_words=word_set("aus in"),
+    connectives=word_set("als bei für im in mit und von"),
+    vague=frozenset(
+        stem + ending
+        for stem in word_set("""
+            ander beid bestimmt eigen einzeln entsprechend folgend ganz genannt gewiss gleich
+            jeweilig letzter obig solch sogenannt verschieden viel weiter
+        """)
+        for ending in ("e", "em", "en", "er", "es")
+    ),
+    filler=word_set("""
+        abb abbildung abschnitt anhang art aufgabe beispiel einleitung fall fig figur kapitel
+        seite tabelle teil überblick übung vorwort weise zusammenfassung
+    """),
+    partitives=word_set("anzahl ende hälfte menge reihe rest teile"),
+    honorifics=word_set("bischof doktor dr frau general graf herr herrn kardinal prof professor"),
+    regal=word_set("herzog kaiser kaiserin könig königin papst prinz prinzessin sankt st zar"),
+    generic_names=word_set("akademie gesellschaft institut platz straße universität verlag"),
+    naming=word_set("""
+        begriff bezeichnen bezeichnet genannt heißen heißt nennen nennt sogenannte sogenannten
+        sogenannter sogenanntes
+    """),
+    copulas=word_set("ist sind bedeutet bezeichnet genannt"),
+    synonym_link=r"(?:, | ?\()(?:oder )?auch(?: genannt)?:?(?: der| die| das| eine?)?",
+    synonym_cues=word_set("auch oder"),
+    synonym_verbs=word_set("auch"),
+    alternatives=frozenset({"(oder", "oder auch"}),
+    unindexed_titles=(
+        r"dank(?:sagung(?:en)?)?|impressum|widmung|bibliogra(?:ph|f)ie|literaturverzeichnis"
+        r"|quellenverzeichnis|weiterführende literatur|über (?:den|die) autor(?:in|en)?"
+    ),
+    reference_titles="literatur|quellen",
+    list_titles=(
+        r"inhalt(?:sübersicht)?|(?:inhalts|abbildungs|tabellen|abkürzungs|stichwort|sach|namens?)"
+        r"verzeichnis|(?:sach|namens?|personen)?register|index"
+    ),
+    front_titles=(
+        r"abstract|zusammenfassung|kurzfassung|sperrvermerk|abkürzungen"
+        r"|(?:selb(?:st)?ständigkeits|eigenständigkeits)?erklärung"
+        r"|(?:eidesstattliche|ehrenwörtliche) (?:erklärung|versicherung)"
+    ),
+    preface_titles="vorwort|geleitwort",
+    imprint=(
+        r"zur erlangung de[sr]|vorgelegt von|hiermit (?:erkläre|versichere) ich"
+        r"|ich (?:erkläre|versichere) hiermit|alle rechte vorbehalten|©"
+    ),
+    numbered_title="kapitel|teil|buch|abschnitt|anhang",
+)

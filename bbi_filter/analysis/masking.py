@@ -1,0 +1,18 @@
+"""A passage as plain text for tools that know no markup."""
+
+import re
+
+from bbi_filter.model.manuscript import OPAQUE, VERBATIM, Passage
+
+_ODD_SPACE = re.compile(r"[^\S ]")
+
+
+def masked(passage: Passage) -> str:
+    """The passage's text, offsets kept, with each stretch of code or maths as one word."""
+    parts, at = [], 0
+    for run in passage.runs:
+        if VERBATIM & run.role:
+            parts += [passage.text[at : run.start], "x" * (run.end - run.start)]
+            at = run.end
+    text = "".join(parts) + passage.text[at:]
+    return _ODD_SPACE.sub(" ", text).replace(OPAQUE, "…")

@@ -1,0 +1,112 @@
+"""Tag passages with a spaCy pipeline: for other languages, or where the author names one."""
+
+from __future__ import annotations
+
+import functools
+import gc
+import hashlib
+import json
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from importlib import metadata
+from itertools import chain, pairwise, repeat
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from msgspec import msgpack
+
+from bbi_filter.analysis.arrays import Ints
+from bbi_filter.analysis.cache import cached
+from bbi_filter.analysis.masking import masked
+from bbi_filter.analysis.tags import Tag, tag_of
+from bbi_filter.errors import InputError
+from bbi_filter.model.manuscript import Passage
+from bbi_filter.progress import progress
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+# Pieces of bounded size keep memory flat on a huge paragraph, and offsets within 16 bits.
+PIECE = re.compile(r".{1,4000}$|.{1,4000} |.{1,4000}", re.DOTALL)
+# In characters: the least that repays a worker, and what this process tags while one starts.
+_WORTH_A_PROCESS = 250_000
+_HEAD_START = 120_000
+_MOST_PROCESSES = 4
+
+
+def tag_passages(passages: Sequence[Passage], pipeline: str) -> tuple[Ints, Ints, Ints, Ints]:
+    """For each token: its position in `passages`, its start, its end and its `Tag`."""
+    pieces = [
+        (number, found)
+        for number, passage in enumerate(passages)
+        for found in PIECE.finditer(masked(passage))
+    ]
+    texts = [found.group() for _, found in pieces]
+    answers = cached(texts, fingerprint(pipeline), lambda new: _tag_on_all_cores(new, pipeline))
+    start, length, tag = np.frombuffer(b"".join(answers), "<u2").reshape(-1, 3).T.astype(np.int64)
+    counts = [len(answer) // 6 for answer in answers]
+    owners = np.array([(number, found.start()) for number, found in pieces], dtype=np.int64)
+    passage, offset = np.repeat(owners.reshape(-1, 2), counts, axis=0).T
+    return passage, offset + start, offset + start + length, tag
+
+
+@functools.cache
+def load_pipeline(pipeline: str) -> Language:
+    """A pipeline by its package's name or its folder."""
+    import spacy
+
+    try:
+        return spacy.load(pipeline)
+    except (OSError, ValueError) as error:
+        raise InputError(f"the spaCy pipeline {pipeline} cannot be loaded: {error}") from error
+
+
+def fingerprint(pipeline: str) -> bytes:
+    """Changes whenever the pipeline's answers could. Needs no import of spaCy."""
+    digest = hashlib.blake2b(f"{metadata.version('spacy')} {list(Tag)}".encode())
+    if not Path(pipeline).is_dir():
+        digest.update(f"{pipeline} {metadata.version(pipeline)}".encode())
+    # By content, so that a cache that CI keeps still serves a fresh install.
+    for path in sorted(filter(Path.is_file, Path(pipeline).rglob("*"))):
+        digest.update(path.read_bytes())
+    return digest.digest()
+
+
+def _tag_on_all_cores(texts: Sequence[str], pipeline: str) -> list[bytes]:
+    """Workers are plain subprocesses: multiprocessing would run a caller's script again."""
+    ends = np.cumsum([len(text) for text in texts])
+    count = min(os.cpu_count() or 1, _MOST_PROCESSES, int(ends[-1]) // _WORTH_A_PROCESS + 1)
+    cuts = ends.searchsorted(np.linspace(_HEAD_START, ends[-1], count + 1)[1:-1]).tolist()
+    own, *others = (texts[start:end] for start, end in pairwise([0, *cuts, len(texts)]))
+    with ThreadPoolExecutor() as pool:
+        later = pool.map(_ask_worker, others, repeat(pipeline))
+        return [*progress(_tag(own, pipeline), "Reading", len(own)), *chain(*later)]
+
+
+def _ask_worker(texts: Sequence[str], pipeline: str) -> list[bytes]:
+    # -P keeps the book's folder, and any Python file in it, off the worker's path.
+    command = [sys.executable, "-P", "-m", __name__, pipeline]
+    done = subprocess.run(
+        command, input=json.dumps(texts).encode(), capture_output=True, check=True
+    )
+    return msgpack.decode(done.stdout, type=list[bytes])
+
+
+def _tag(texts: Sequence[str], pipeline: str) -> Iterator[bytes]:
+    nlp = load_pipeline(pipeline)
+    unused = [name for name in ("parser", "lemmatizer") if name in nlp.pipe_names]
+    for doc in nlp.pipe(texts, batch_size=16, disable=unused):
+        rows = [(token.idx, len(token), tag_of(token)) for token in doc if not token.is_space]
+        yield np.array(rows, "<u2").tobytes()
+
+
+if __name__ == "__main__":
+    gc.set_threshold(1_000_000)
+    sys.stdout.buffer.write(msgpack.encode(list(_tag(json.load(sys.stdin), sys.argv[1]))))
+    sys.stdout.flush()
+    os._exit(0)  # the parent waits, and tidying up would take a tenth of a second

@@ -1,0 +1,1 @@
+"""Settings and decisions, as `bbi.toml` and `bbi.lock` store them."""

@@ -1,0 +1,91 @@
+"""Find the sections that a decision names: by title, `Chapter > Title` or `#identifier`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from bbi_filter.config.decisions import LEVEL_SEPARATOR, Decisions
+from bbi_filter.model.index import Locator, Place
+from bbi_filter.model.manuscript import VERBATIM, Manuscript, Passage, Role
+
+
+class Sections:
+    def __init__(self, manuscript: Manuscript) -> None:
+        self._manuscript = manuscript
+        self._named: dict[str, list[int]] = defaultdict(list)
+        for number, section in enumerate(manuscript.sections[1:], 1):
+            self._named[_key(section.title)].append(number)
+            if section.identifier:
+                self._named[f"#{section.identifier}"].append(number)
+
+    def find(self, name: str) -> list[int]:
+        if found := self._named.get(name) or self._named.get(_key(name)):
+            return found
+        *above, title = map(_key, name.split(LEVEL_SEPARATOR))
+        sections, ancestry = self._manuscript.sections, self._manuscript.ancestry
+        return [
+            number
+            for number in self._named.get(title, [])
+            if set(above) <= {_key(sections[up].title) for up in ancestry(number)[1:]}
+        ]
+
+    def name(self, number: int) -> str:
+        """The shortest name that tells a section from the others."""
+        sections = self._manuscript.sections
+        titles = [sections[up].title for up in reversed(self._manuscript.ancestry(number))]
+        names = [LEVEL_SEPARATOR.join(titles[-count:]) for count in range(1, len(titles) + 1)]
+        names.append(f"#{sections[number].identifier}")
+        return next((name for name in names if name and self.find(name) == [number]), names[0])
+
+    def passages(self, numbers: set[int]) -> list[int]:
+        """Those of these sections and of all within them."""
+        inside = set(numbers)
+        for number, section in enumerate(self._manuscript.sections):
+            if section.parent in inside:
+                inside.add(number)
+        passages = enumerate(self._manuscript.passages)
+        return [number for number, passage in passages if passage.section in inside]
+
+    def locator(self, number: int) -> Locator | None:
+        """A range over a whole section."""
+        passages = self._manuscript.passages
+        prose = [at for at in self.passages({number}) if Role.NOTE not in passages[at].role]
+        ends = (Place(at, end) for at in reversed(prose) for end in _word_ends(passages[at]))
+        if not (end := next(ends, None)):
+            return None
+        start = self._manuscript.markable_place(Place(prose[0], 0)) or end
+        return Locator(start, until=end if end > start else None)
+
+
+def left_out(manuscript: Manuscript, decisions: Decisions) -> set[int]:
+    """The passages that the author wants no entries for."""
+    if not decisions.leave_out:
+        return set()
+    sections = Sections(manuscript)
+    return set(sections.passages({n for name in decisions.leave_out for n in sections.find(name)}))
+
+
+def nearest_place(manuscript: Manuscript, place: Place) -> Place | None:
+    """Where a mark for `place` can stand: there or after it, or else before it in its section."""
+    if found := manuscript.markable_place(place):
+        return found
+    passages = manuscript.passages
+    for number in range(place.passage, -1, -1):
+        if passages[number].section != passages[place.passage].section:
+            break
+        if Role.NOTE not in passages[number].role or number == place.passage:
+            for end in _word_ends(passages[number]):
+                return Place(number, end)
+    return None
+
+
+def _key(title: str) -> str:
+    return " ".join(re.findall(r"[\w+]+|(?<=\w)#", title.casefold())) or title
+
+
+def _word_ends(passage: Passage) -> Iterator[int]:
+    """The last place for a mark in each run, from the passage's end backwards."""
+    for run in reversed(passage.runs):
+        words = list(re.finditer(r"\w+", passage.text[run.start : run.end]))
+        if run.markable and words:
+            yield run.end if run.role & VERBATIM else run.start + words[-1].end()

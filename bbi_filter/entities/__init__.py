@@ -1,0 +1,1 @@
+"""Tagged words in; the people and things that the book speaks of out."""

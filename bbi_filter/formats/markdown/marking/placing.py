@@ -1,0 +1,90 @@
+"""Give each mark a gap in the sources that pandoc shows to be harmless."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple
+
+from bbi_filter.errors import located
+from bbi_filter.formats.markdown.chapters import MarkdownBook
+from bbi_filter.formats.markdown.marking.gaps import Gap, Gaps
+from bbi_filter.formats.markdown.marking.proof import Proof
+from bbi_filter.formats.sources.edits import Insertion, inserted, paired
+from bbi_filter.model.index import Kind, Mark
+
+log = logging.getLogger(__name__)
+
+MOST_MOVES = 5
+"""After so many rounds a mark that still fails is left out, so that the rounds end."""
+
+Spell = Callable[[Mark, Gap, int], Insertion]
+"""What to insert for a mark at its gap. The source is free of other marks from the offset on."""
+
+
+class Placed(NamedTuple):
+    mark: Mark
+    """With the place that it was meant for."""
+    gap: Gap
+    insertion: Insertion
+
+
+def place_marks(
+    book: MarkdownBook, marks: Sequence[Mark], spell: Spell, writable: Collection[str]
+) -> dict[str, list[Placed]]:
+    """By file and in order. Each file with exactly these marks has been read by pandoc."""
+    gaps = Gaps(book, writable)
+    wanted = list(marks)
+    proved: dict[str, list[Placed]] = {}
+    moves = 0
+    while True:
+        by_file = _assign(wanted, gaps, spell)
+        fresh = {name: rows for name, rows in by_file.items() if rows != proved.get(name)}
+        failed = _failures(book, fresh)
+        log.debug("pandoc read %d marked files; %d marks must move", len(fresh), len(failed))
+        if not failed:
+            _report_lost(book, marks, by_file)
+            return by_file
+        spoiled = {row.gap.file for row in failed}
+        proved |= {name: rows for name, rows in fresh.items() if name not in spoiled}
+        if (moves := moves + 1) <= MOST_MOVES:
+            gaps.reject([row.gap for row in failed])
+        else:
+            hopeless = {(row.mark.levels, row.mark.place) for row in failed}
+            wanted = [mark for mark in wanted if (mark.levels, mark.place) not in hopeless]
+
+
+def marked_text(text: str, rows: Sequence[Placed]) -> str:
+    return inserted(text, (row.insertion for row in rows))[0]
+
+
+def _assign(marks: Sequence[Mark], gaps: Gaps, spell: Spell) -> dict[str, list[Placed]]:
+    found = paired(((m, gap) for m in marks if (gap := gaps.near(m.place))), lambda gap: gap.place)
+    by_file: dict[str, list[Placed]] = defaultdict(list)
+    for mark, gap in sorted(found, key=lambda pair: pair[1].offset):
+        rows = by_file[gap.file]
+        rows.append(Placed(mark, gap, spell(mark, gap, rows[-1].gap.offset if rows else 0)))
+    return dict(by_file)
+
+
+def _failures(book: MarkdownBook, by_file: dict[str, list[Placed]]) -> list[Placed]:
+    texts = {name: marked_text(book.files[name].text, rows) for name, rows in by_file.items()}
+    failed = []
+    for name, document in book.parse(texts).items():
+        rows = by_file[name]
+        lists = [id(row.gap.run.origin.inlines) for row in rows]
+        proof = Proof(book.files[name].document, document, Counter(lists))
+        blamed = [row for row, key in zip(rows, lists, strict=True) if key not in proof.sound]
+        failed += blamed if blamed or proof.same else rows
+    return failed
+
+
+def _report_lost(
+    book: MarkdownBook, marks: Sequence[Mark], by_file: dict[str, list[Placed]]
+) -> None:
+    placed = {(row.mark.levels, row.mark.place) for rows in by_file.values() for row in rows}
+    lost = [m for m in marks if m.kind is not Kind.CLOSE and (m.levels, m.place) not in placed]
+    if lost:
+        passage = book.manuscript.passages[lost[0].place.passage]
+        others = f", and {len(lost) - 1} more" if lost[1:] else ""
+        message = f"no safe place in this section for a mark of “{lost[0].levels[0].text}”{others}"
+        log.warning(located(message, passage.file, passage.line))

@@ -1,0 +1,78 @@
+"""A Quarto book's chapters."""
+
+import json
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from bbi_filter.errors import InputError
+from bbi_filter.formats.markdown.projects import (
+    Chapter,
+    Flavour,
+    Load,
+    Project,
+    listed,
+    read_yaml,
+    table,
+)
+
+PROJECT_FILES = ("_quarto.yml", "_quarto.yaml")
+
+_SUFFIXES = (".qmd", ".md", ".rmd", ".ipynb")
+
+
+def read(path: Path, load: Load) -> Project:
+    if project := _book(path, load):
+        return project
+    raise InputError("lists no chapters under `book:`; name the files to index instead", path)
+
+
+def book_in(folder: Path, load: Load) -> Project | None:
+    """Nothing for a website or the like."""
+    paths = [folder / name for name in PROJECT_FILES if (folder / name).is_file()]
+    return _book(paths[0], load) if paths else None
+
+
+def _book(path: Path, load: Load) -> Project | None:
+    config = read_yaml(path, load)
+    layers = [*path.parent.glob("_quarto-*.y*ml"), *path.parent.glob("_quarto.y*ml.local")]
+    if layers or {"metadata-file", "metadata-files"} & config.keys():
+        config = _inspect(path, load)
+    book = table(config.get("book"))
+    chapters = list(_chapters(book.get("chapters"), path.parent))
+    if not chapters:
+        return None
+    chapters += _chapters(book.get("references"), path.parent)
+    for position, appendix in enumerate(_chapters(book.get("appendices"), path.parent)):
+        chapters.append(appendix._replace(starts_appendices=not position))
+    return Project(Flavour.QUARTO, path.parent, chapters, config | book, path)
+
+
+def _inspect(path: Path, load: Load) -> dict[str, Any]:
+    """The settings as Quarto merges them from metadata files and the active profiles."""
+    # While it renders, Quarto names its own folder, which need not be on the PATH.
+    quarto = shutil.which("quarto", path=os.environ.get("QUARTO_BIN_PATH"))
+    if not quarto:
+        problem = "has profiles or metadata-files, so only Quarto can tell its chapters"
+        raise InputError(f"{problem}; put quarto on the PATH, or name the chapters", path)
+    done = subprocess.run([quarto, "inspect"], cwd=path.parent, capture_output=True)
+    if done.returncode:
+        reason = done.stderr.decode("utf-8", "replace").split("Stack trace")[0]
+        raise InputError(f"`quarto inspect` failed: {' '.join(reason.split())}", path)
+    report = json.loads(done.stdout)
+    # No output of bbi's may replace a file that has been loaded.
+    for name in report["files"]["config"]:
+        load(Path(name))
+    return table(report["config"])
+
+
+def _chapters(items: Any, folder: Path) -> Iterator[Chapter]:
+    for item in listed(items):
+        record = item if isinstance(item, dict) else {"file": item}
+        name = str(record.get("part") or record.get("href") or record.get("file"))
+        if Path(name).suffix.lower() in _SUFFIXES:
+            yield Chapter(folder / name, is_part="part" in record)
+        yield from _chapters(record.get("chapters"), folder)

@@ -1,0 +1,74 @@
+"""HTML and EPUB: terms wrapped in anchors, and the index from the HTML template."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from bbi_filter.formats.pandoc.nodes import Node
+from bbi_filter.formats.pandoc.writers.bookdown import lift_anchors_from_notes
+from bbi_filter.formats.pandoc.writers.clearing import clear_marks
+from bbi_filter.formats.pandoc.writers.inserting import add_anchors
+from bbi_filter.formats.pandoc.writers.job import Job
+from bbi_filter.formats.pandoc.writers.nodes import math, node, raw_block, raw_inline
+from bbi_filter.formats.pandoc.writers.placing import Slot, blocks_of, place_indexes
+from bbi_filter.rendering.printed import PrintedIndex
+
+_FLAVOURS = {"epub": "epub3", "epub3": "epub3", "epub2": "epub2"}
+_SPLIT = {*_FLAVOURS, "chunkedhtml"}
+_MATH = r'<span class="bbi-math" data-tex="(?P<tex>[^"]*)">[^<]*</span>'
+_LINK = r"<a\s(?P<attributes>[^>]*)>(?P<text>.*?)</a>"
+_LOCATOR = rf"""(?=<a\s[^>]*href=["']#bbi-\d){_LINK}"""
+_ATTRIBUTE = re.compile(r"""([\w:-]+)\s*=\s*(["'])(.*?)\2""", re.DOTALL)
+
+
+def add_marks(job: Job) -> None:
+    add_anchors(job)
+    if job.format not in _SPLIT:
+        lift_anchors_from_notes(job.document["blocks"])
+    clear_marks(job.manuscript.mark_nodes)
+
+
+def add_indexes(job: Job) -> None:
+    # Only a link that is an element of the AST gets the right file, or the `--id-prefix` that its
+    # anchor gets. The index's own anchors are raw, and get no prefix.
+    pattern = re.compile(f"{_MATH}|{_LINK if job.format in _SPLIT else _LOCATOR}", re.DOTALL)
+
+    def write(index: PrintedIndex, slot: Slot) -> list[Node]:
+        flavour = _FLAVOURS.get(job.format, "html")
+        page = job.fill("index.html.j2", index=index, title="", level=slot.level, format=flavour)
+        return [*slot.opening(index), node("Plain", list(_inlines(page.strip(), pattern)))]
+
+    place_indexes(job, job.by_section(), write)
+    if job.format == "chunkedhtml":
+        _highlight_in_every_chunk(job)
+
+
+def _inlines(source: str, pattern: re.Pattern[str]) -> Iterator[Node]:
+    done = 0
+    for found in pattern.finditer(source):
+        if found.start() > done:
+            yield raw_inline("html", source[done : found.start()])
+        done = found.end()
+        if found["tex"] is not None:
+            yield math(html.unescape(found["tex"]))
+            continue
+        pairs = {
+            key: html.unescape(text) for key, _, text in _ATTRIBUTE.findall(found["attributes"])
+        }
+        target = [pairs.pop("href", ""), pairs.pop("title", "")]
+        head = [pairs.pop("id", ""), pairs.pop("class", "").split(), list(map(list, pairs.items()))]
+        yield node("Link", head, list(_inlines(found["text"], pattern)), target)
+    if source[done:]:
+        yield raw_inline("html", source[done:])
+
+
+def _highlight_in_every_chunk(job: Job) -> None:
+    """A filter is not told where the book is split, and `-H` would discard a shared style."""
+    style = raw_block("html", f"<style>{job.fill('highlight.css').strip()}</style>")
+    blocks = job.document["blocks"]
+    for holder in [blocks, *(div["c"][1] for div in blocks_of("Div", blocks))]:
+        # Not after a last heading, which citeproc may yet take as the title of its list.
+        holder[:-1] = [
+            kept for block in holder[:-1] for kept in [block, *[style] * (block["t"] == "Header")]
+        ]
+    blocks.insert(0, style)

@@ -1,0 +1,1 @@
+"""What every stage speaks of: the manuscript, its pages and its index."""

@@ -1,0 +1,168 @@
+"""A book as bbi reads it: sections, and passages of prose that keep their roles."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass, field
+from enum import IntFlag, auto
+from functools import cache
+from operator import attrgetter
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from bbi_filter.formats.latex.makeindex import Syntax
+from bbi_filter.model.index import Mark, Piece, Place
+
+OPAQUE = "\ufffc"
+"""Stands in a passage's text for what is not prose: a citation, a reference, an image."""
+
+_WORD = re.compile(r"\w+(?:['’-]\w+)*")
+# In passages. A mark any further on would name the wrong page.
+_REACH = 300
+_LONGEST_TITLE = 120
+_end = attrgetter("end")
+
+
+class Role(IntFlag):
+    PLAIN = 0
+    # Mostly of runs:
+    EMPHASIS = auto()
+    STRONG = auto()
+    DEFINED = auto()  # markup says that this is the term being defined
+    CODE = auto()  # inline code; the text is the code
+    MATH = auto()  # inline maths; the text is its TeX
+    LINK = auto()
+    # Mostly of passages:
+    TITLE = auto()  # a section's title, or a theorem's or box's
+    CAPTION = auto()
+    NOTE = auto()
+    QUOTATION = auto()
+    LIST = auto()
+    TABLE = auto()
+    DEFINITION = auto()  # inside a definition block
+    THEOREM = auto()  # inside a theorem, lemma or the like
+    EXERCISE = auto()  # inside an exercise, example, proof or solution
+    EXCLUDED = auto()  # markup says not to index it: `.no-index`, a bibliography, an old index
+
+    # Enum works these out in Python, and bbi asks for each run of text.
+    if not TYPE_CHECKING:
+        __and__, __or__ = cache(IntFlag.__and__), cache(IntFlag.__or__)
+        __contains__ = cache(IntFlag.__contains__)
+
+
+VERBATIM = Role.CODE | Role.MATH
+
+
+class Run(Struct, frozen=True):
+    """A stretch of a passage's text with one role, from one spot in the source."""
+
+    start: int
+    end: int
+    role: Role
+    markable: bool
+    """Whether a mark may stand after any word of it; in code and maths, at its end only."""
+    origin: Any = None
+    """Whatever the reader's own writer needs to find the spot again."""
+
+
+def looks_like_title(text: str, runs: list[Run]) -> bool:
+    """Whether a paragraph is a title made by hand: a short line in bold or in capitals."""
+    if len(text) > _LONGEST_TITLE or not runs or text[-1] in ".,:;?!":
+        return False
+    bold = all(run.role & Role.STRONG or text[run.start : run.end].isspace() for run in runs)
+    return bold or (text.isupper() and not any(run.role & VERBATIM for run in runs))
+
+
+@dataclass(slots=True)
+class Passage:
+    """A paragraph, title, list item, table cell or note. A note follows its paragraph."""
+
+    text: str
+    """As it prints, on one line: accents composed, no markup, no index marks."""
+    runs: list[Run]
+    """In order and without overlap. Text that no run covers is plain and takes no mark."""
+    section: int
+    role: Role = Role.PLAIN
+    file: str = ""
+    line: int = 0
+    unread_words: int = 0
+    """Words of listings and display maths between the start of this passage and the next."""
+
+    def run_at(self, offset: int) -> int:
+        """The position of the first run that ends at or after `offset`."""
+        return bisect_left(self.runs, offset, key=_end)
+
+    def runs_between(self, start: int, end: int) -> list[Run]:
+        """The runs that hold any of the text from `start` to `end`."""
+        first = bisect_right(self.runs, start, key=_end)
+        return self.runs[first : bisect_left(self.runs, end, key=lambda run: run.start)]
+
+
+@dataclass(slots=True)
+class Section:
+    title: str
+    level: int
+    """1 for the highest level that the book uses, parts aside; 0 for parts and the root."""
+    parent: int | None = None
+    identifier: str = ""
+    number: str = ""
+    """As the book would print it, such as `3.2`; empty if unnumbered."""
+    label: tuple[Piece, ...] = ()
+    """The title without the book's own macros, if its maths may have any."""
+
+
+@dataclass(slots=True)
+class Manuscript:
+    sections: list[Section]
+    """In reading order. The first is the root: it holds what precedes the first title."""
+    passages: list[Passage]
+    marks: list[Mark] = field(default_factory=list)
+    """The author's own index marks, in reading order."""
+    title: str = ""
+    authors: list[str] = field(default_factory=list)
+    language: str = ""
+    """The BCP 47 tag that the document declares, if any."""
+    blank_marks: list[Mark] = field(default_factory=list, kw_only=True)
+    """The author's marks that name nothing."""
+    syntaxes: dict[str, Syntax] = field(default_factory=dict, kw_only=True)
+    """makeindex's special characters in a LaTeX book, by the book's name for each index."""
+    files: list[Path] = field(default_factory=list, kw_only=True)
+    """All that were read for it, with prose or without."""
+
+    def ancestry(self, section: int) -> list[int]:
+        """A section and those that hold it, innermost first, without the root."""
+        chain = []
+        while (parent := self.sections[section].parent) is not None:
+            chain.append(section)
+            section = parent
+        return chain
+
+    def chapters(self) -> list[int]:
+        """For each section, the chapter that holds it, or itself if none does."""
+        chapters: list[int] = []
+        for number, section in enumerate(self.sections):
+            held = section.parent is not None and self.sections[section.parent].level > 0
+            chapters.append(chapters[section.parent or 0] if held else number)
+        return chapters
+
+    def markable_place(self, place: Place) -> Place | None:
+        """`place`, or else the first word's end after it in its section that can take a mark."""
+        section = self.passages[place.passage].section
+        for number in range(place.passage, min(place.passage + _REACH, len(self.passages))):
+            passage = self.passages[number]
+            if passage.section != section and section not in self.ancestry(passage.section):
+                break
+            offset = place.offset if number == place.passage else 0
+            for at in range(passage.run_at(offset), len(passage.runs)):
+                if not (run := passage.runs[at]).markable:
+                    continue
+                if run.role & VERBATIM:
+                    return Place(number, run.end)
+                if run.start < offset:
+                    return Place(number, offset)
+                if word := _WORD.search(passage.text, run.start, run.end):
+                    return Place(number, word.end())
+        return None

@@ -1,0 +1,201 @@
+"""The index as templates see it: titles, letter groups, links and punctuation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from bbi_filter.config.settings import Settings
+from bbi_filter.model.index import (
+    SUBJECTS,
+    Entry,
+    Index,
+    Levels,
+    Piece,
+    Reference,
+    Style,
+    joined,
+)
+from bbi_filter.model.manuscript import Manuscript
+from bbi_filter.rendering.locators import Link, Locate, PrintedLocator, SectionLocators, Text
+from bbi_filter.rendering.words import Words, words_for
+
+
+class Part(NamedTuple):
+    """Some text of a line, or else all the locators of one entry."""
+
+    text: Text = ()
+    anchor: str = ""
+    """What links to this heading call it."""
+    target: str = ""
+    """The anchor of the heading that this cross-reference names."""
+    locators: Sequence[PrintedLocator] = ()
+
+
+class Line(NamedTuple):
+    depth: int
+    parts: list[Part]
+    leads: bool
+    """Whether subentries follow, so that a column should not end with this line."""
+
+
+class CrossReference(NamedTuple):
+    word: str
+    """`see` or `see also`, translated."""
+    also: bool
+    targets: list[Part]
+
+
+class PrintedEntry(Struct, frozen=True):
+    heading: Text
+    anchor: str
+    """Empty unless a cross-reference leads here."""
+    locators: list[PrintedLocator]
+    references: list[CrossReference]
+    subentries: list[PrintedEntry]
+    run_in: bool
+    """Whether the subentries follow on the same line."""
+
+    def lines(self, depth: int = 0) -> Iterator[Line]:
+        parts = self._start()
+        for position, subentry in enumerate(self.subentries if self.run_in else ()):
+            parts += [_plain("; " if position or self.locators else ": "), *subentry._start()]
+            for reference in subentry.references:
+                parts += [*_reference(" (", reference.word, reference.targets), _plain(")")]
+        for reference in self.references:
+            stop = " " if parts[-1].text and parts[-1].text[-1].text.endswith(".") else ". "
+            parts += _reference(stop, reference.word.capitalize(), reference.targets)
+        below = [] if self.run_in else self.subentries
+        yield Line(depth, parts, bool(below))
+        for subentry in below:
+            yield from subentry.lines(depth + 1)
+
+    def _start(self) -> list[Part]:
+        heading = Part(self.heading, self.anchor)
+        return [heading, Part(locators=self.locators)] if self.locators else [heading]
+
+
+class Group(NamedTuple):
+    letter: str
+    """Or the word for symbols."""
+    anchor: str
+    entries: list[PrintedEntry]
+
+    @property
+    def lines(self) -> list[Line]:
+        return [line for entry in self.entries for line in entry.lines()]
+
+
+@dataclass(frozen=True, slots=True)
+class PrintedIndex:
+    name: str
+    title: str
+    language: str
+    words: Words
+    groups: list[Group]
+
+
+def lay_out(index: Index, settings: Settings, locate: Locate) -> list[PrintedIndex]:
+    """Each index that has entries, the main one first."""
+    words = words_for(index.language)
+    layout = _Layout(index, words, settings.layout == "run-in", locate)
+    names = sorted((name for name in index.entries if index.entries[name]), key=bool)
+    return [
+        PrintedIndex(name, title_of(name, words, settings), index.language, words, groups)
+        for number, name in enumerate(names, 1)
+        if (groups := layout.groups(name, number))
+    ]
+
+
+def lay_out_by_section(
+    index: Index, manuscript: Manuscript, settings: Settings, link: Link | None = None
+) -> list[PrintedIndex]:
+    run_in = settings.layout == "run-in"
+    locate = SectionLocators(manuscript, words_for(index.language), run_in, link)
+    return lay_out(index, settings, locate)
+
+
+def title_of(name: str, words: Words, settings: Settings) -> str:
+    if name == SUBJECTS:
+        return settings.title or words.title
+    return words.names if name == "names" else f"{words.title}: {name}"
+
+
+class _Layout:
+    def __init__(self, index: Index, words: Words, run_in: bool, locate: Locate) -> None:
+        self._index, self._words, self._run_in, self._locate = index, words, run_in, locate
+        rows = list(index.walk())
+        short = [
+            (name, (*levels[:-1], entry.heading.unqualified), entry) for name, levels, entry in rows
+        ]
+        # The first entry that answers to a name is the one that keeps it.
+        self._by_name = {
+            (name, _key(levels)): entry for name, levels, entry in reversed(rows + short)
+        }
+        self._by_text = {text: entry for (_, text), entry in self._by_name.items()}
+        targets = {
+            id(self._find(name, reference))
+            for name, _, entry in rows
+            for reference in entry.see + entry.see_also
+        }
+        self._anchors = {
+            id(entry): f"bbi-entry-{number}"
+            for number, (_, _, entry) in enumerate(rows, 1)
+            if id(entry) in targets
+        }
+
+    def groups(self, name: str, number: int) -> list[Group]:
+        groups: list[Group] = []
+        for letter, entries in groupby(self._index.entries[name], key=lambda entry: entry.letter):
+            if printed := self._entries(name, (), list(entries)):
+                anchor = f"bbi-group-{number}-{len(groups) + 1}"
+                groups.append(Group(letter or self._words.symbols, anchor, printed))
+        return groups
+
+    def _entries(self, name: str, above: Levels, entries: list[Entry]) -> list[PrintedEntry]:
+        printed = (self._entry(name, (*above, entry.heading), entry) for entry in entries)
+        return [each for each in printed if each.locators or each.references or each.subentries]
+
+    def _entry(self, name: str, levels: Levels, entry: Entry) -> PrintedEntry:
+        kinds = ((self._words.see, False, entry.see), (self._words.see_also, True, entry.see_also))
+        references = [
+            CrossReference(word, also, list(dict.fromkeys(self._target(name, to) for to in found)))
+            for word, also, found in kinds
+            if found
+        ]
+        subentries = self._entries(name, levels, entry.subentries)
+        return PrintedEntry(
+            entry.heading.pieces,
+            self._anchors.get(id(entry), ""),
+            self._locate(name, levels, entry),
+            references,
+            subentries,
+            # Only the lowest level can run in: two would be told apart by nothing.
+            self._run_in and bool(subentries) and not any(each.subentries for each in subentries),
+        )
+
+    def _find(self, name: str, reference: Reference) -> Entry | None:
+        key = _key(reference.target)
+        return self._by_name.get((name, key)) or self._by_text.get(key)
+
+    def _target(self, name: str, reference: Reference) -> Part:
+        anchor = self._anchors.get(id(self._find(name, reference)), "")
+        return Part(joined(reference.target), target=anchor)
+
+
+def _key(levels: Levels) -> str:
+    """Authors write a subheading as a target after a comma or after a colon."""
+    return ", ".join(heading.text for heading in levels).replace(": ", ", ").casefold()
+
+
+def _plain(text: str) -> Part:
+    return Part((Piece(text),))
+
+
+def _reference(before: str, word: str, targets: list[Part]) -> list[Part]:
+    parts = [part for target in targets for part in (_plain("; "), target)]
+    return [Part((Piece(before), Piece(word, Style.ITALIC), Piece(" "))), *parts[1:]]

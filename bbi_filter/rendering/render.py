@@ -1,0 +1,75 @@
+"""The index alone, as text in one of several formats."""
+
+from typing import Literal
+
+from bbi_filter.config.settings import Settings
+from bbi_filter.model.index import Index
+from bbi_filter.model.manuscript import Manuscript
+from bbi_filter.rendering.locators import Link
+from bbi_filter.rendering.pages import Pages, page_locators
+from bbi_filter.rendering.printed import PrintedIndex, lay_out, lay_out_by_section
+from bbi_filter.rendering.stored import as_csv, as_json
+from bbi_filter.rendering.templating import Templates
+from bbi_filter.rendering.words import words_for
+
+Format = Literal["text", "markdown", "html", "latex", "json", "csv"]
+
+_TEMPLATES = {
+    "text": "index.txt.j2",
+    "markdown": "index.md.j2",
+    "html": "index.html.j2",
+    "latex": "index.tex.j2",
+}
+
+
+def render_index(
+    index: Index,
+    manuscript: Manuscript,
+    settings: Settings,
+    to: Format = "text",
+    *,
+    link: Link | None = None,
+    pages: Pages | None = None,
+    titled: bool = True,
+    standalone: bool = False,
+) -> str:
+    """Every named index, one after another.
+
+    Locators are `pages` if given, else names of sections, linked if `link` gives their URLs.
+    `titled=False` leaves out the first title; `standalone` makes HTML a whole page.
+    """
+    if to == "json":
+        return as_json(index, manuscript, settings, pages)
+    indexes = printed_indexes(index, manuscript, settings, link, pages)
+    if to == "csv":
+        return as_csv(indexes)
+    templates = Templates(settings)
+    body = "\n".join(
+        templates.fill(
+            _TEMPLATES[to],
+            index=printed,
+            title=printed.title if titled or position else "",
+            level=1,
+            format=to,
+        )
+        for position, printed in enumerate(indexes)
+    )
+    if to == "html" and standalone:
+        title = indexes[0].title if indexes else words_for(index.language).title
+        book = manuscript.title
+        return templates.fill(
+            "page.html.j2", body=body, title=title, book=book, language=index.language
+        )
+    return body
+
+
+def printed_indexes(
+    index: Index,
+    manuscript: Manuscript,
+    settings: Settings,
+    link: Link | None = None,
+    pages: Pages | None = None,
+) -> list[PrintedIndex]:
+    if pages is None:
+        return lay_out_by_section(index, manuscript, settings, link)
+    return lay_out(index, settings, page_locators(pages, manuscript, settings))

@@ -1,0 +1,41 @@
+"""The index alone as a Word file, as publishers ask for it."""
+
+import os
+import subprocess
+
+import msgspec
+import pypandoc
+
+from bbi_filter.config.settings import Settings
+from bbi_filter.formats.pandoc.writers.nodes import attributes, node, raw_block, words
+from bbi_filter.model.index import Index
+from bbi_filter.model.manuscript import Manuscript
+from bbi_filter.rendering.pages import Pages
+from bbi_filter.rendering.render import printed_indexes
+from bbi_filter.rendering.templating import Templates
+
+_FIRST_ZIP_DATE = "315532800"
+
+
+def word_file(
+    index: Index, manuscript: Manuscript, settings: Settings, pages: Pages | None = None
+) -> bytes:
+    """Plain paragraphs with hanging indents, one column, no fields."""
+    templates, blocks = Templates(settings), []
+    for printed in printed_indexes(index, manuscript, settings, pages=pages):
+        xml = templates.fill("index.docx.xml.j2", index=printed, field="")
+        blocks += [node("Header", 1, attributes(), words(printed.title)), raw_block("openxml", xml)]
+    meta = {"lang": node("MetaString", index.language)}
+    document = msgspec.json.decode(_pandoc("markdown", "json", b"")) | {
+        "meta": meta,
+        "blocks": blocks,
+    }
+    return _pandoc("json", "docx", msgspec.json.encode(document))
+
+
+def _pandoc(reader: str, writer: str, given: bytes) -> bytes:
+    command = [pypandoc.get_pandoc_path(), f"--from={reader}", f"--to={writer}", "--output=-"]
+    # pandoc would stamp the file with the time, and the same index must give the same bytes.
+    environment = {"SOURCE_DATE_EPOCH": _FIRST_ZIP_DATE, **os.environ}
+    done = subprocess.run(command, input=given, capture_output=True, check=True, env=environment)
+    return done.stdout

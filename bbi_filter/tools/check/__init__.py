@@ -1,0 +1,37 @@
+"""The linter: faults in an index and in its marks, whoever made them."""
+
+from collections.abc import Iterable, Set
+
+from bbi_filter.analysis.languages import rules_for
+from bbi_filter.analysis.scope import indexable
+from bbi_filter.model.index import Index
+from bbi_filter.model.manuscript import Manuscript
+from bbi_filter.tools.check.coverage import coverage_faults
+from bbi_filter.tools.check.finding import Fault, Finding
+from bbi_filter.tools.check.headings import heading_faults
+from bbi_filter.tools.check.marks import mark_faults
+from bbi_filter.tools.check.references import reference_faults
+
+__all__ = ["Finding", "lint_index", "lint_marks"]
+
+
+def lint_index(
+    index: Index, manuscript: Manuscript, left_out: Set[int] = frozenset()
+) -> list[Finding]:
+    """What an indexer would mark in the printed index. `left_out` holds passages' numbers."""
+    rules = rules_for(index.language)
+    faults = (
+        *reference_faults(index, rules),
+        *heading_faults(index, manuscript, rules),
+        *coverage_faults(index, manuscript, set(indexable(manuscript, rules)) - left_out),
+    )
+    return _located(faults, manuscript)
+
+
+def lint_marks(manuscript: Manuscript) -> list[Finding]:
+    """Faults in the author's marks that no longer show once they are gathered into entries."""
+    return _located(mark_faults(manuscript), manuscript)
+
+
+def _located(faults: Iterable[Fault], manuscript: Manuscript) -> list[Finding]:
+    return sorted({Finding.at(manuscript, *fault) for fault in faults})

@@ -1,0 +1,80 @@
+"""Where the locators fall: too many under one heading, too few in a chapter, or in apparatus."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+from bbi_filter.composing.decisions.finder import ruler
+from bbi_filter.composing.subheadings import MOST_UNDIVIDED
+from bbi_filter.config.heading_names import plain_name
+from bbi_filter.model.index import Index, Locator, Place
+from bbi_filter.model.manuscript import Manuscript, Role
+from bbi_filter.tools.check.finding import Fault
+
+# In characters.
+_PAGE = 2500
+_SHORTEST_CHAPTER = 3 * _PAGE
+# A chapter is thin with under this share of the locators that its length would earn.
+_THIN = 0.1
+_FEWEST_EXPECTED = 20
+_ASIDE = re.compile(
+    r"(?i)^(?:appendix|preface|foreword|introduction|conclusion|anhang|vorwort|einleitung)\b"
+    r"|\b(?:references|bibliography|questions|exercises)\b"
+)
+
+
+def coverage_faults(index: Index, manuscript: Manuscript, covered: set[int]) -> Iterator[Fault]:
+    position = ruler(manuscript)
+    for _, levels, entry in index.walk():
+        name = plain_name(levels)
+        if (count := _printed_count(entry.locators, position)) > MOST_UNDIVIDED:
+            message = f"“{name}” has {count} undivided locators. Add subheadings, or drop some."
+            yield entry.locators[0].place, "long-list", name, message
+        for locator in entry.locators:
+            if not locator.by_author and locator.place.passage not in covered:
+                message = f"“{name}” points into front or back matter. Drop that locator."
+                yield locator.place, "apparatus", name, message
+    locators = [locator for _, _, entry in index.walk() for locator in entry.locators]
+    yield from _chapter_faults(locators, manuscript, covered)
+
+
+def _printed_count(locators: Sequence[Locator], position: Callable[[Place], int]) -> int:
+    """Authors often mark one page twice, or mark inside a range, and that prints once."""
+    count, page_end = 0, -1
+    for locator in sorted(locators):
+        start, end = position(locator.place), position(locator.until or locator.place)
+        count += start > page_end or not locator.by_author
+        page_end = max(page_end, end + _PAGE)
+    return count
+
+
+def _chapter_faults(
+    locators: Sequence[Locator], manuscript: Manuscript, covered: set[int]
+) -> Iterator[Fault]:
+    chapters = manuscript.chapters()
+    chapter_of = [chapters[passage.section] for passage in manuscript.passages]
+    length: Counter[int] = Counter()
+    opening: dict[int, int] = {}
+    for number in sorted(covered):
+        opening.setdefault(chapter_of[number], number)
+        if not manuscript.passages[number].role & Role.EXERCISE:
+            length[chapter_of[number]] += len(manuscript.passages[number].text)
+    count = Counter(chapter_of[locator.place.passage] for locator in locators)
+    numbered = any(manuscript.sections[chapter].number.isdigit() for chapter in length)
+    density = len(locators) / max(length.total(), 1)
+    for chapter, size in length.items():
+        section, place = manuscript.sections[chapter], Place(opening[chapter], 0)
+        # Among numbered chapters, one with a letter or no number is an appendix or the like.
+        aside = (numbered and not section.number.isdigit()) or _ASIDE.search(section.title)
+        if not section.level or aside or size < _SHORTEST_CHAPTER:
+            continue
+        title, expected = section.title, round(size * density)
+        if not count[chapter]:
+            message = f"no entry points into “{title}”. Index it, or list it under leave-out."
+            yield place, "empty-chapter", title, message
+        elif expected >= _FEWEST_EXPECTED and count[chapter] < _THIN * expected:
+            message = (
+                f"“{title}” has {count[chapter]} of the {expected} locators due "
+                "at the book's rate. Index it as deeply as the rest."
+            )
+            yield place, "thin-chapter", title, message

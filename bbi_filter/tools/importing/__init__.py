@@ -1,0 +1,1 @@
+"""Read lists of terms and old indexes."""

@@ -1,0 +1,122 @@
+"""A book under review. `bbi.toml` and the sources may change at any moment; the files are right."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from bbi_filter.composing.decisions import Decided, Decider
+from bbi_filter.composing.draft import Draft
+from bbi_filter.config.decisions import Decisions
+from bbi_filter.config.loading import read_config, settings_from
+from bbi_filter.config.settings import Settings
+from bbi_filter.errors import InputError
+from bbi_filter.formats.book import read_book
+from bbi_filter.pipeline import rank_terms
+from bbi_filter.tools.review.change import Change, changed_text, reversal, swap_text
+
+
+class Session:
+    decider: Decider
+    decided: Decided
+
+    def __init__(self, files: Sequence[Path], config: Path, flags: Mapping[str, Any]) -> None:
+        self.files, self.config, self._flags = files, config, dict(flags)
+        self.version = 0
+        """Goes up whenever the index may have changed."""
+        self.reading = 0
+        """Goes up whenever places in the book may have moved."""
+        self.done: list[tuple[str, str]] = []
+        self.undone: list[tuple[str, str]] = []
+        """The text of `bbi.toml` before and after each step."""
+        self._text: str | None = None
+        self._read()
+        self.manuscript = self.book.manuscript
+        self._decide(read_config(config))
+
+    def refresh(self) -> None:
+        """Catch up with edits made in an editor."""
+        text = read_config(self.config)
+        if _stamps(self._stamps) != self._stamps:
+            self._read()
+        elif text == self._text:
+            return
+        self._text = None  # so that a fault is met again until it is mended
+        self._decide(text)
+
+    def apply(self, change: Change) -> None:
+        """Save a change at once, unless it would have no effect but to be reported as stale."""
+        if "size" in change.settings:
+            self._flags.pop("size", None)
+        while True:
+            before = read_config(self.config)
+            self._decide(after := changed_text(before, change, self.config))
+            if refused := [one for one in self.decided.stale if one.decision in change.made]:
+                self._decide(before)
+                raise InputError(refused[0].message)
+            if swap_text(self.config, before, after):
+                break
+        if before != after:
+            self.done.append((before, after))
+            self.undone.clear()
+
+    def undo(self) -> None:
+        self._reverse(self.done, self.undone)
+
+    def redo(self) -> None:
+        self._reverse(self.undone, self.done)
+
+    def _reverse(self, steps: list[tuple[str, str]], opposite: list[tuple[str, str]]) -> None:
+        while steps:
+            (before, after), now = steps[-1], read_config(self.config)
+            if now != after:
+                before = changed_text(now, reversal(before, after, now, self.config), self.config)
+            if swap_text(self.config, now, before):
+                steps.pop()
+                opposite.append((now, before))
+                self._decide(before)
+                return
+
+    def _read(self) -> None:
+        given = _stamps(self.files)
+        settings = settings_from(read_config(self.config), self.config, None, self._flags)
+        self.book = read_book(self.files, settings)
+        self._read_with = settings
+        files = {Path(passage.file) for passage in self.book.manuscript.passages if passage.file}
+        self._stamps = _stamps(files) | given
+        self._ranked_with: Settings | None = None
+
+    def _decide(self, text: str) -> None:
+        """Repeat only the stages that the new settings bear on."""
+        settings = settings_from(text, self.config, self.book.metadata, self._flags)
+        if _for_reading(settings) != _for_reading(self._read_with):
+            self._read()
+        manuscript, for_ranking = self.book.manuscript, _for_ranking(settings)
+        if for_ranking != self._ranked_with:
+            # The author may ask for a term even where bbi is to choose none.
+            ranking = rank_terms(manuscript, settings, always=True)
+            self.decider = Decider(Draft(manuscript, ranking, settings))
+            self._ranked_with = for_ranking
+            self.reading += manuscript is not self.manuscript
+            self.manuscript = manuscript
+        elif settings.size != self.decider.draft.settings.size:
+            self.decider = Decider(Draft(manuscript, self.decider.draft.ranking, settings))
+        # Until there is a record to keep to, the page shows what would be frozen.
+        frozen = settings.freeze and bool(settings.decisions.frozen)
+        self.decided = self.decider.decide(replace(settings, freeze=frozen))
+        self._text = text
+        self.version += 1
+
+
+def _for_reading(settings: Settings) -> object:
+    return settings.latex, settings.markdown, settings.subject_index, settings.index_page
+
+
+def _for_ranking(settings: Settings) -> Settings:
+    decisions = Decisions(leave_out=settings.decisions.leave_out)
+    return replace(settings, size=None, freeze=False, decisions=decisions)
+
+
+def _stamps(paths: Iterable[Path]) -> dict[Path, int]:
+    return {path: path.stat().st_mtime_ns if path.is_file() else 0 for path in paths}
