@@ -12,7 +12,7 @@ from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
 from bbi_filter.model.index import Index
 from bbi_filter.model.manuscript import Manuscript
-from bbi_filter.ranking import rank
+from bbi_filter.ranking.methods import rank
 from bbi_filter.ranking.result import Ranking
 
 FEWEST_WORDS = 100

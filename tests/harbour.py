@@ -6,7 +6,7 @@ import numpy as np
 
 from bbi_filter.analysis.keys import phrase_key
 from bbi_filter.composing.decisions import Decider
-from bbi_filter.composing.draft import Draft
+from bbi_filter.composing.draft import make_draft
 from bbi_filter.config.heading_names import plain_name
 from bbi_filter.config.loading import settings_from
 from bbi_filter.entities.candidates import Candidates
@@ -64,7 +64,7 @@ def decider_for(toml="", chapters=CHAPTERS, marks=(), terms=TERMS, path=Path("bb
     ranking = Ranking(
         found, scores, np.where(passing, 0.1, 0.9), 5, reasons=lambda term: ["It is apt."]
     )
-    return Decider(Draft(manuscript, ranking, settings)), settings
+    return Decider(make_draft(manuscript, ranking, settings)), settings
 
 
 def decided(toml="", **options):

@@ -13,7 +13,7 @@ from tools import EXAMPLES, run
 from bbi_filter.api import Book
 from bbi_filter.composing.decisions import Decider
 from bbi_filter.composing.decisions.freezing import snapshot
-from bbi_filter.composing.draft import Draft
+from bbi_filter.composing.draft import make_draft
 from bbi_filter.config.decisions import Decision
 from bbi_filter.config.heading_names import format_name, parse_name
 from bbi_filter.config.loading import settings_from
@@ -111,8 +111,8 @@ def test_a_heading_that_the_author_worked_on_stays_when_it_falls_below_the_cut()
 
 def test_review_starts_from_the_index_that_a_build_without_decisions_has():
     manuscript, chosen = Book(sorted((EXAMPLES / "book").glob("*.md"))).read()
-    draft = Draft(manuscript, rank_terms(manuscript, chosen), chosen)
-    assert Decider(draft).decide(chosen).index == draft.index
+    draft = make_draft(manuscript, rank_terms(manuscript, chosen), chosen)
+    assert Decider(draft).decide(chosen).index.new_marks() == draft.index.new_marks()
     assert len(draft.index.subjects) > 20
 
 

@@ -14,7 +14,7 @@ from bbi_filter.formats.latex.makeindex import parse_mark
 from bbi_filter.model.index import Kind, Place
 from bbi_filter.tools.evaluate.books import IndexedBook, find_books, read_list
 from bbi_filter.tools.evaluate.comparison import evaluate
-from bbi_filter.tools.evaluate.headings import heading_key, strict_key
+from bbi_filter.tools.evaluate.headings import coarse_key, strict_key
 from bbi_filter.tools.evaluate.scores import Mean, Score, Scorer
 
 CHAPTER = (EXAMPLES / "book/01-latitude.md").read_text("utf-8")
@@ -42,7 +42,7 @@ def marks(*entries):
     ],
 )
 def test_matching(one, other, loosely, strictly):
-    assert (heading_key(one) == heading_key(other)) == loosely
+    assert (coarse_key(one) == coarse_key(other)) == loosely
     assert (strict_key(one) == strict_key(other)) == strictly
 
 

@@ -1,5 +1,7 @@
 """The shipped models, on the example books."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -9,10 +11,11 @@ from tools import EXAMPLES
 
 from bbi_filter.api import Book
 from bbi_filter.config.settings import Settings
-from bbi_filter.models import MODELS
+from bbi_filter.models import MODELS, VERSION, ModelError
+from bbi_filter.models.trees import Trees
 from bbi_filter.pipeline import build_index, rank_terms
-from bbi_filter.ranking.learned.model import Model
-from bbi_filter.ranking.learned.trees import Trees
+from bbi_filter.ranking import learned
+from bbi_filter.ranking.learned.model import Ranker
 from bbi_filter.tools.check import lint_index
 
 BOOK = [EXAMPLES / "book" / "metadata.yaml", *sorted((EXAMPLES / "book").glob("*.md"))]
@@ -72,6 +75,7 @@ def test_any_text_gets_an_index_that_breaks_no_rule(words, language):
 
 def test_trees_follow_their_splits():
     trees = Trees(
+        features=["x", "y"],
         feature=np.array([[0, 1, 1], [1, 0, 0]]),
         threshold=np.array([[0.5, 0.5, 2.0], [9.0, 0.5, 0.5]]),
         leaf=np.array([[1.0, 2.0, 3.0, 4.0], [10.0, 20.0, 30.0, 40.0]]),
@@ -81,8 +85,24 @@ def test_trees_follow_their_splits():
 
 
 def test_a_model_is_saved_whole(tmp_path):
-    model = Model.load(MODELS / "en" / "ranker.npz")
+    model = Ranker.load(MODELS / "en" / "ranker.npz")
     model.save(tmp_path / "again.npz")
     with np.load(MODELS / "en" / "ranker.npz") as before, np.load(tmp_path / "again.npz") as after:
         assert sorted(before) == sorted(after)
         assert all((before[name] == after[name]).all() for name in before)
+
+
+def test_a_model_of_another_version_is_refused(tmp_path):
+    np.savez(tmp_path / "old.npz", version=VERSION - 1)
+    with pytest.raises(ModelError, match=f"version {VERSION - 1}, not {VERSION}"):
+        Ranker.load(tmp_path / "old.npz")
+
+
+@pytest.mark.parametrize("part", ["screen", "headings", "locators"])
+def test_a_model_of_other_features_is_refused(indexed, monkeypatch, part):
+    ranker = Ranker.load(MODELS / "en" / "ranker.npz")
+    model = getattr(ranker, part)
+    other = replace(ranker, **{part: model._replace(features=["gone", *model.features[1:]])})
+    monkeypatch.setattr(learned, "shipped_ranker", lambda language: other)
+    with pytest.raises(ModelError, match="gone"):
+        rank_terms(indexed.manuscript, indexed.settings)

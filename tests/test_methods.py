@@ -13,7 +13,7 @@ from bbi_filter.config.methods import Aggregation, CandidateClass, Ranker, Segme
 from bbi_filter.config.settings import Settings
 from bbi_filter.formats.book import read_book
 from bbi_filter.pipeline import read_words
-from bbi_filter.ranking import rank
+from bbi_filter.ranking.methods import rank
 
 METHODS = ("wu", "segments", "skeeft")
 CHAPTERS = sorted((EXAMPLES / "book").glob("*.md"))

@@ -105,12 +105,14 @@ def test_texttiling_cuts_where_the_subject_changes():
 def test_cohesion_is_the_cosine_of_the_two_blocks():
     rng = random.Random(2)
     for window in (1, 2, 7):
-        stems = [rng.randint(-1, 4) for _ in range(40)]
-        gaps = range(window, len(stems) - window + 1)
-        for gap, found in zip(gaps, cohesion(np.array(stems), np.array(gaps), window), strict=True):
+        lemmas = [rng.randint(-1, 4) for _ in range(40)]
+        gaps = range(window, len(lemmas) - window + 1)
+        for gap, found in zip(
+            gaps, cohesion(np.array(lemmas), np.array(gaps), window), strict=True
+        ):
             left, right = (
                 np.array([block.count(stem) for stem in range(5)])
-                for block in (stems[gap - window : gap], stems[gap : gap + window])
+                for block in (lemmas[gap - window : gap], lemmas[gap : gap + window])
             )
             assert found == approx(left @ right / (sqrt((left @ left) * (right @ right)) or 1))
 

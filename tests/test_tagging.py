@@ -1,7 +1,5 @@
 """Cutting text into words, and bbi's own tagger."""
 
-import os
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,14 +9,14 @@ from tools import EXAMPLES
 
 from bbi_filter import Book
 from bbi_filter.analysis import tagger
-from bbi_filter.analysis import tagging as analysis
 from bbi_filter.analysis.languages import rules_for
+from bbi_filter.analysis.tagging import analyse
 from bbi_filter.analysis.tags import Tag
 from bbi_filter.model.manuscript import Manuscript, Passage, Section
 
 
 def words_of(manuscript, language="en"):
-    return analysis.analyse(manuscript, list(range(len(manuscript.passages))), rules_for(language))
+    return analyse(manuscript, list(range(len(manuscript.passages))), rules_for(language))
 
 
 def forms(words):
@@ -29,7 +27,7 @@ def forms(words):
     "cut",
     [
         "Mr. |J. |R. |O'Brien|'s |well-known |U.S. |tour|.",
-        "TCP/IP|, |Navier–Stokes|, |and|/|or|; |R&D |costs |3.14 |or |1,000|...",
+        "TCP/IP|, |Navier–Stokes|, |and|/|or|; |read/write |R&D |costs |3.14 |or |1,000|...",
         "C++|, |C#|, |.NET |and |B♭ |read_csv|(|x|)",
         "Literature|.|—|Draper|’s |“|boys|’ |club|”|, |pre- |or |post-war",
         "See |https://example.org/a-b?c=d|. |Don't |stop|.|Go",
@@ -74,12 +72,10 @@ def test_tags_follow_from_spelling_and_neighbours(language, sentence):
     assert tuple(Tag(tag).name for tag in words.tag[:-1]) == tags
 
 
-def test_neither_cores_nor_batches_change_the_words(monkeypatch):
+def test_batches_do_not_change_the_tags(monkeypatch):
     manuscript = Book(sorted((EXAMPLES / "book").glob("0*.md"))).read()[0]
     whole = words_of(manuscript)
-    monkeypatch.setattr(analysis, "_PASSAGES_AT_ONCE", 7)
     monkeypatch.setattr(tagger, "_WORDS_AT_ONCE", 128)
-    monkeypatch.setattr(os, "cpu_count", lambda: 4)
     parted = words_of(manuscript)
     assert (forms(parted), parted.tag.tolist()) == (forms(whole), whole.tag.tolist())
 
@@ -97,5 +93,5 @@ def test_a_tagger_is_saved_whole(tmp_path):
     shipped.save(tmp_path / "again.npz")
     again = tagger.Tagger.load(tmp_path / "again.npz")
     assert again.abbreviations == shipped.abbreviations
-    assert (again.traits == shipped.traits).all()
+    assert (again.keys == shipped.keys).all()
     assert all((again.weights[name] == weight).all() for name, weight in shipped.weights.items())

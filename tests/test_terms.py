@@ -24,13 +24,21 @@ ENGLISH = rules_for("en")
         ("well-ordering", "well ordering"),
         ("Poincaré's lemma", "Poincare lemma"),
         ("library", "libraries"),
+        ("API", "APIs"),
+        ("menu", "menus"),
+        ("gas", "gases"),
+        ("lens", "lenses"),
+        ("glorphism", "glorphisms"),
     ],
 )
 def test_variants_share_a_key(one, other):
     assert phrase_key(one, ENGLISH) == phrase_key(other, ENGLISH)
 
 
-@pytest.mark.parametrize(("one", "other"), [("tree list", "list tree"), ("new", "news")])
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("tree list", "list tree"), ("new", "news"), ("not", "notes"), ("plan", "planes")],
+)
 def test_different_terms_do_not(one, other):
     assert phrase_key(one, ENGLISH) != phrase_key(other, ENGLISH)
 

@@ -2,33 +2,45 @@
 
 import gc
 import logging
-from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import click
 
 from bbi_filter.analysis.languages import rules_for
+from bbi_filter.analysis.lexicon import Lexicon, frequencies, shipped_lexicon
 from bbi_filter.models import MODELS
-from bbi_filter.ranking.learned.lexicon import Lexicon, frequencies
+from bbi_filter.ranking.frequencies import DocumentFrequencies
 from bbi_filter.tools.evaluate.comparison import Comparison, means
-from training import lexicon, validation
+from training import lemmas, lexicon, validation
 from training.corpus import find_books
-from training.ranker import Course, Screened, prepare
-from training.study import Study
+from training.dataset import TECHNICAL, LabelledBook
+from training.ranker import prepare
 from training.tagger import sample, train_tagger
-from training.usage import TECHNICAL, Usage
+from training.usage import AuthorCounts
+from training.wordnet import WordNet
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-ENGLISH_LEXICON, GERMAN_LEXICON = (MODELS / code / "lexicon.npz" for code in ("en", "de"))
-_GERMAN_WEIGHT = 4
-_ONE_ENGLISH_BOOK_IN = 4
+WORDNET = click.option("--wordnet", type=FOLDER, required=True, help="WordNet 3's dict folder.")
+_GERMAN_WEIGHT = 8
+_ONE_ENGLISH_BOOK_IN = 8
+_MOST_PHRASES = 400_000
 
 
 @click.group(help=__doc__)
 def main() -> None:
     gc.set_threshold(1_000_000)
     logging.getLogger("bbi_filter").setLevel(logging.ERROR)
+
+
+@main.command("lemmas")
+@WORDNET
+def train_lemmas(wordnet: Path) -> None:
+    """Build the tables of endings."""
+    tables = {"en": lemmas.english_endings(WordNet(wordnet)), "de": lemmas.german_endings()}
+    for language, table in tables.items():
+        lemmas.save_endings(table, MODELS / language / "lemmas.npz")
 
 
 @main.command()
@@ -38,22 +50,19 @@ def main() -> None:
 def tagger(folder: Path, language: str, teacher: str) -> None:
     """Distil a language's tagger."""
     books = [book.read() for book in find_books(folder, language)]
-    taught, agreement = train_tagger(sample(books, language), teacher)
-    taught.save(MODELS / language / "tagger.npz")
+    trained, agreement = train_tagger(sample(books, language), teacher)
+    trained.save(MODELS / language / "tagger.npz")
     click.echo(f"{agreement:.1%} of unseen words are tagged as the teacher tags them")
 
 
 @main.command()
-@click.argument("folder", type=FOLDER)
-@click.option("--wordnet", type=FOLDER, required=True, help="WordNet 3's dict folder.")
+@WORDNET
 @click.option("--teacher", required=True, help="An English spaCy pipeline with word vectors.")
-def lexicons(folder: Path, wordnet: Path, teacher: str) -> None:
-    """Build the lexicons and the list of forenames."""
-    Lexicon(frequencies(rules_for("de"))).save(GERMAN_LEXICON)
-    english = Lexicon(frequencies(rules_for("en")), lexicon.dictionary(wordnet))
-    replace(english, vectors=lexicon.vectors(teacher)).save(ENGLISH_LEXICON)
-    names = lexicon.forenames(wordnet, (book.read() for book in find_books(folder, "en")))
-    (MODELS / "forenames.txt").write_text("\n".join(names) + "\n", "utf-8")
+def lexicons(wordnet: Path, teacher: str) -> None:
+    """Build the lexicons, all but what the corpus adds."""
+    Lexicon(frequencies(rules_for("de"))).save(MODELS / "de" / "lexicon.npz")
+    english = Lexicon(frequencies(rules_for("en")), lexicon.dictionary(WordNet(wordnet)))
+    replace(english, vectors=lexicon.vectors(teacher)).save(MODELS / "en" / "lexicon.npz")
 
 
 @main.command()
@@ -62,17 +71,20 @@ def lexicons(folder: Path, wordnet: Path, teacher: str) -> None:
 @click.option("--ablate", is_flag=True, help="Measure each group of features, and write nothing.")
 def english(folder: Path, validate: bool, ablate: bool) -> None:
     """Train the English ranker."""
-    studies = _study(folder, "en")
-    known, usage = Lexicon.load(ENGLISH_LEXICON), Usage(study.use() for study in studies)
-    course = prepare(studies, lambda study: replace(known, usage=usage.table(study.book.family)))
+    books, known = _labelled(folder, "en"), shipped_lexicon(rules_for("en"))
+    usage = AuthorCounts(
+        ((book.book.family, book.usage()) for book in books),
+        lambda counts: (counts[:, 0] > 3) | (counts[:, 4] > 1) | (counts[:, 1] > 0),
+    )
+    dataset = prepare(books, lambda book: replace(known, usage=usage.table(book.book.family)))
     if validate:
-        _report(validation.cross_validate(course.train, validation.splits(course.books)))
+        _report(validation.cross_validate(dataset.train, validation.by_author(dataset.books)))
     if ablate:
-        for group, only, without in validation.ablate(course):
+        for group, only, without in validation.ablate(dataset):
             click.echo(f"{group:<12} alone {only:.1f}  without {without:.1f}")
     if not (validate or ablate):
-        replace(known, usage=usage.table()).save(ENGLISH_LEXICON)
-        course.train(course.books).save(MODELS / "en" / "ranker.npz")
+        replace(known, usage=usage.table()).save(MODELS / "en" / "lexicon.npz")
+        dataset.train(dataset.books).save(MODELS / "en" / "ranker.npz")
 
 
 @main.command()
@@ -80,34 +92,35 @@ def english(folder: Path, validate: bool, ablate: bool) -> None:
 @click.argument("german_folder", type=FOLDER)
 @click.option("--validate", is_flag=True, help="Leave out each German book, and write nothing.")
 def general(english_folder: Path, german_folder: Path, validate: bool) -> None:
-    """Train the ranker of all other languages."""
-    course = general_course(_study(english_folder, "en"), _study(german_folder, "de"))
-    if validate:
-        _report(validation.cross_validate(course.train, iter(german_splits(course.books))))
-    else:
-        course.train(course.books).save(MODELS / "ranker.npz")
-
-
-def general_course(english: list[Study], german: list[Study]) -> Course:
-    """It may know how rare a word is, but no word's meaning."""
-    known = {"en": Lexicon(Lexicon.load(ENGLISH_LEXICON).frequency)}
-    known["de"] = Lexicon.load(GERMAN_LEXICON)
-    chosen = [
-        study
-        for number, study in enumerate(english)
-        if number % (2 if study.book.genre in TECHNICAL else _ONE_ENGLISH_BOOK_IN) == 0
+    """Train the ranker of all other languages, which knows how rare a word is and no more."""
+    books = [
+        replace(LabelledBook.of(book), emphasis=1)
+        for number, book in enumerate(find_books(english_folder, "en"))
+        if number % (2 if book.genre in TECHNICAL else _ONE_ENGLISH_BOOK_IN) == 0
     ]
-    chosen += [replace(study, emphasis=_GERMAN_WEIGHT) for study in german]
-    return prepare(chosen, lambda study: known[study.book.language])
+    books += [replace(book, emphasis=_GERMAN_WEIGHT) for book in _labelled(german_folder, "de")]
+    dataset = prepare(
+        books, lambda book: Lexicon(shipped_lexicon(book.candidates.words.rules).frequency)
+    )
+    if validate:
+        _report(validation.cross_validate(dataset.train, validation.each_of(dataset.books, "de")))
+    else:
+        dataset.train(dataset.books).save(MODELS / "ranker.npz")
 
 
-def german_splits(books: Sequence[Screened]) -> list[validation.Split]:
-    german = [book for book in books if book.study.book.language == "de"]
-    return [([book for book in books if book is not held], [held]) for held in german]
+@main.command("frequencies")
+@click.argument("folder", type=FOLDER)
+def document_frequencies(folder: Path) -> None:
+    """Count the English books that have each phrase, for the `segments` method."""
+    books = (book.read() for book in find_books(folder, "en"))
+    table = DocumentFrequencies.count(books, rules_for("en"))
+    least = next(n for n in count(1) if (table.counts >= n).sum() <= _MOST_PHRASES)
+    table.at_least(least).save(MODELS / "en" / "frequencies.npz")
+    click.echo(f"The table holds the phrases of {least} or more books")
 
 
-def _study(folder: Path, language: str) -> list[Study]:
-    return [Study.of(book, book.read()) for book in find_books(folder, language)]
+def _labelled(folder: Path, language: str) -> list[LabelledBook]:
+    return [LabelledBook.of(book) for book in find_books(folder, language)]
 
 
 def _report(found: dict[str, list[Comparison]]) -> None:

@@ -1,19 +1,19 @@
 """Train boosted trees with LightGBM, and turn them into the arrays that bbi ships."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import lightgbm
 import numpy as np
 
-from bbi_filter.analysis.arrays import Floats
-from bbi_filter.ranking.learned.trees import Trees
+from bbi_filter.models.trees import Trees
+from training.mlp import Examples
 
 PARAMETERS = {
     "objective": "cross_entropy",
     "num_leaves": 48,
     "max_depth": 6,
     "feature_fraction": 0.25,
-    "min_data_in_leaf": 150,
     "lambda_l2": 30,
     "max_bin": 63,
     "use_missing": False,
@@ -25,20 +25,25 @@ PARAMETERS = {
 }
 
 
-def boost(
-    rows: Floats, labels: Floats, weights: Floats, offsets: Floats, rounds: int, learning: float
+def train_trees(
+    features: Sequence[str], books: Sequence[Examples], rounds: int, **parameters: Any
 ) -> Trees:
-    """`learning` is the rate times the rounds, so that fewer rounds go as far in coarser steps."""
-    data = lightgbm.Dataset(rows, labels, weight=weights / weights.mean(), init_score=offsets)
-    return as_arrays(
-        lightgbm.train(PARAMETERS | {"learning_rate": learning / rounds}, data, rounds)
+    return as_arrays(train_booster(books, rounds, **parameters), features)
+
+
+def train_booster(books: Sequence[Examples], rounds: int, **parameters: Any) -> Any:
+    rows, labels, offsets, weights = map(np.concatenate, zip(*books, strict=True))
+    data = lightgbm.Dataset(
+        rows, labels.astype(np.float32), weight=weights / weights.mean(), init_score=offsets
     )
+    return lightgbm.train(PARAMETERS | parameters, data, rounds)
 
 
-def as_arrays(booster: Any) -> Trees:
+def as_arrays(booster: Any, features: Sequence[str]) -> Trees:
     roots = [tree["tree_structure"] for tree in booster.dump_model()["tree_info"]]
-    inner = 2 ** max(map(_depth, roots)) - 1
+    inner = 2 ** max(1, *map(_depth, roots)) - 1
     trees = Trees(
+        features,
         np.zeros((len(roots), inner), np.int64),
         np.zeros((len(roots), inner), np.float32),
         np.zeros((len(roots), inner + 1), np.float32),
@@ -50,7 +55,11 @@ def as_arrays(booster: Any) -> Trees:
             trees.leaf[tree, at - inner] = node["leaf_value"]
             return
         trees.feature[tree, at] = node.get("split_feature", 0)
-        trees.threshold[tree, at] = node.get("threshold", 0)
+        # Rounded down, so that a row of 32-bit numbers goes the way that it went in training.
+        threshold = np.float32(exact := node.get("threshold", 0))
+        trees.threshold[tree, at] = (
+            np.nextafter(threshold, -np.inf) if float(threshold) > exact else threshold
+        )
         fill(tree, 2 * at + 1, node.get("left_child", node))
         fill(tree, 2 * at + 2, node.get("right_child", node))
 

@@ -1,26 +1,52 @@
 """Books with real indexes: one folder each, described by its `book.json`."""
 
+import functools
+import hashlib
 import json
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bbi_filter.config.settings import Settings
-from bbi_filter.formats.book import read_book
-from bbi_filter.model.manuscript import Manuscript
+from msgspec import Struct, msgpack, structs
+
+import bbi_filter
+from bbi_filter.analysis.cache import cache_folder
+from bbi_filter.api import Book
+from bbi_filter.model.index import Mark
+from bbi_filter.model.manuscript import Manuscript, Passage, Run, Section
+
+
+class _Stored(Struct):
+    sections: list[Section]
+    passages: list[Passage]
+    marks: list[Mark]
+    title: str
+    authors: list[str]
+    language: str
 
 
 @dataclass(frozen=True)
 class CorpusBook:
     name: str
+    title: str
+    authors: list[str]
+    licence: str
     family: str
     """Books of one family share an author, so they never stand on both sides of a split."""
     language: str
     genre: str
+    folder: Path
     files: list[Path]
 
     def read(self) -> Manuscript:
-        """The book, with its real index as the manuscript's own marks."""
-        return read_book(self.files, Settings(project=str(self.files[0].parent))).manuscript
+        """The book, with its real index as its marks. Cached until the book or a reader changes."""
+        cached = cache_folder() / "corpus" / _digest(self.folder.rglob("*"), _readers_digest())
+        if not cached.exists():
+            cached.parent.mkdir(parents=True, exist_ok=True)
+            partial = cached.with_suffix(".partial")
+            partial.write_bytes(msgpack.encode(_without_origins(Book(self.files).read()[0])))
+            partial.replace(cached)
+        return Manuscript(**structs.asdict(msgpack.decode(cached.read_bytes(), type=_Stored)))
 
 
 def find_books(folder: Path, language: str) -> list[CorpusBook]:
@@ -28,6 +54,28 @@ def find_books(folder: Path, language: str) -> list[CorpusBook]:
     for path in sorted(folder.glob("*/book.json")):
         about = json.loads(path.read_text("utf-8"))
         if about["language"] == language:
+            facts = (about[key] for key in ("id", "title", "authors", "licence", "family"))
             files = [path.parent / name for name in about["main"]]
-            books.append(CorpusBook(about["id"], about["family"], language, about["genre"], files))
+            books.append(CorpusBook(*facts, language, about["genre"], path.parent, files))
     return books
+
+
+def _without_origins(book: Manuscript) -> _Stored:
+    """Training writes no marks, so it needs no way back to the source."""
+    passages = [
+        replace(passage, runs=[Run(r.start, r.end, r.role, r.markable) for r in passage.runs])
+        for passage in book.passages
+    ]
+    return _Stored(book.sections, passages, book.marks, book.title, book.authors, book.language)
+
+
+@functools.cache
+def _readers_digest() -> str:
+    return _digest(Path(bbi_filter.__file__).with_name("formats").rglob("*.py"))
+
+
+def _digest(paths: Iterable[Path], salt: str = "") -> str:
+    digest = hashlib.sha256(salt.encode())
+    for path in sorted(filter(Path.is_file, paths)):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()

@@ -8,7 +8,7 @@ from bbi_filter.analysis.arrays import Flags, Keys
 from bbi_filter.analysis.keys import phrase_key
 from bbi_filter.analysis.languages.rules import Rules
 from bbi_filter.entities.candidates import Candidates
-from bbi_filter.model.index import Mark, Place
+from bbi_filter.model.index import Mark
 from bbi_filter.tools.evaluate.headings import before_qualifier
 from bbi_filter.tools.evaluate.scores import NEAR_WORDS, Scorer
 
@@ -36,9 +36,7 @@ def label(candidates: Candidates) -> Labels:
     locator = np.zeros(len(candidates.term), dtype=bool)
     for term in np.flatnonzero(heading).tolist():
         rows = np.array(candidates.rows(term))
-        last = candidates.last[rows]
-        places = map(Place, words.passage[last].tolist(), words.end[last].tolist())
-        at = np.array(list(map(scorer.word_number, places)))
+        at = candidates.position[rows]
         for first, end in stretches.get(int(candidates.keys[term]), []):
             locator[rows] |= (first - NEAR_WORDS <= at) & (at <= end + NEAR_WORDS)
     ends = (_as_phrases({(sub, main) for main, sub in pairs}, rules), _as_phrases(pairs, rules))

@@ -6,121 +6,110 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bbi_filter.analysis.arrays import Flags, Floats, Keys, as_rows
+from bbi_filter.analysis.arrays import Columns, Flags, Floats, Keys, as_rows
+from bbi_filter.analysis.lexicon import Lexicon
+from bbi_filter.models.mlp import MLP
+from bbi_filter.models.trees import Trees
 from bbi_filter.progress import progress
-from bbi_filter.ranking.learned.lexicon import Lexicon
-from bbi_filter.ranking.learned.model import Model, Weights
+from bbi_filter.ranking.learned.model import Ranker
 from bbi_filter.ranking.learned.reader import MOST_MENTIONS
-from bbi_filter.ranking.learned.screening import Evidence, Shortlist
-from bbi_filter.ranking.learned.trees import Trees
-from training.boosting import boost
-from training.network import WORD_WIDTH, Lesson, teach
-from training.perceptron import Sample, teach_perceptron
-from training.study import Study
+from bbi_filter.ranking.learned.screening import Shortlist, book_features, shortlist
+from training.boosting import train_trees
+from training.dataset import LabelledBook
+from training.mlp import Examples, train_mlp
+from training.reader import WORD_WIDTH, ShortlistedBook, train_reader
 
 ROUNDS, READERS = 320, 2
-SCREEN_EPOCHS, LOCATOR_EPOCHS = 4, 10
+SCREEN_EPOCHS, LOCATOR_EPOCHS = 3, 6
 # Nearly all candidates are no entry; one in so many of those stands for the rest.
-_THINNING = 5
-_BOOKS_PER_KNOWN_WORD = 30
-_ALL = slice(None)
+_THINNING = 10
+_SHARE_OF_BOOKS_WITH_KNOWN_WORD = 0.3
 
 
-@dataclass
-class Screened:
-    study: Study
-    shortlist: Shortlist
+@dataclass(frozen=True)
+class Dataset:
+    """The screen, and each book's shortlist by it."""
 
-    @property
-    def lesson(self) -> Lesson:
-        study, terms = self.study, self.shortlist.terms
-        return Lesson(
-            self.shortlist.reading,
-            self.shortlist.names,
-            study.labels.heading[terms],
-            study.labels.subheading[terms],
-            study.labels.locator[self.shortlist.rows],
-            study.offset,
-            study.weight,
-        )
-
-
-@dataclass
-class Course:
-    """What every model of one language starts from."""
-
-    screen: Weights
+    screen: MLP
     vocabulary: Keys
     word_vectors: Floats
-    books: list[Screened]
+    books: list[ShortlistedBook]
 
     def train(
-        self, books: Sequence[Screened], readers: int = READERS, rounds: int = ROUNDS
-    ) -> Model:
-        lessons = [book.lesson for book in books]
-        taught = [teach(lessons, self.word_vectors, seed) for seed in range(readers)]
-        return Model(
-            self.screen, self.vocabulary, grow(lessons, rounds), teach_locators(books), taught
+        self, books: Sequence[ShortlistedBook], readers: int = READERS, rounds: int = ROUNDS
+    ) -> Ranker:
+        return Ranker(
+            self.screen,
+            train_headings(books, rounds),
+            train_locators(books),
+            self.vocabulary,
+            [train_reader(books, self.word_vectors, seed) for seed in range(readers)],
         )
 
 
-def prepare(studies: Sequence[Study], lexicon_for: Callable[[Study], Lexicon]) -> Course:
-    """Evidence is large, so it is gathered once for the screen and again for the shortlists."""
-    samples = []
-    for study in progress(studies, "Sampling"):
-        features = as_rows(Evidence(study.candidates, lexicon_for(study)).features)
-        labels = np.stack([study.labels.heading, study.labels.subheading.any(axis=1)], axis=1)
-        samples.append(_thinned(features, labels, study.offset, study.weight))
-    weights = teach_perceptron(samples, SCREEN_EPOCHS)
-    vocabulary, vectors = _vocabulary(studies, lexicon_for(studies[0]))
-    books = []
-    for study in progress(studies, "Screening"):
-        evidence = Evidence(study.candidates, lexicon_for(study))
-        books.append(Screened(study, evidence.shortlist(evidence.screened(weights), vocabulary)))
-    return Course(weights, vocabulary, vectors, books)
+def prepare(
+    books: Sequence[LabelledBook], lexicon_of: Callable[[LabelledBook], Lexicon]
+) -> Dataset:
+    """All candidates' features are large, so they are made for the screen and again after it."""
+    examples = []
+    for book in progress(books, "Sampling"):
+        columns = book_features(book.candidates, lexicon_of(book)).terms
+        examples.append(_thinned(columns, book))
+    screen = train_mlp(list(columns), examples, SCREEN_EPOCHS)
+    vocabulary, vectors = _vocabulary(books, lexicon_of(books[0]))
+
+    def listed(book: LabelledBook) -> Shortlist:
+        features = book_features(book.candidates, lexicon_of(book))
+        return shortlist(features, screen.logits(features.terms), vocabulary)
+
+    shortlisted = [ShortlistedBook(book, listed(book)) for book in progress(books, "Screening")]
+    return Dataset(screen, vocabulary, vectors, shortlisted)
 
 
-def _thinned(features: Floats, labels: Flags, offset: float, weight: float) -> Sample:
-    """From all of one book's candidates."""
+def _thinned(columns: Columns, book: LabelledBook) -> Examples:
+    labels = np.column_stack([book.labels.heading, book.labels.subheading.any(axis=1)])
     entry = labels.any(axis=1)
-    kept = entry | (np.arange(len(labels)) % _THINNING == 0)
-    offsets = np.tile(np.array([offset, 0], np.float32), (kept.sum(), 1))
-    weights = np.where(entry, weight, weight * _THINNING)[kept, None]
-    return Sample(features[kept].astype(np.float16), labels[kept], offsets, weights)
+    kept = np.flatnonzero(entry | (np.arange(len(labels)) % _THINNING == 0))
+    offsets = np.tile(np.array([book.offset, 0], np.float32), (len(kept), 1))
+    weights = book.weight * np.where(entry, 1, _THINNING)[kept, None]
+    return Examples(as_rows(columns, kept).astype(np.float16), labels[kept], offsets, weights)
 
 
-def grow(lessons: Sequence[Lesson], rounds: int = ROUNDS, columns: Flags | slice = _ALL) -> Trees:
-    """They never see the kind of book: an edit that crossed a split would move every score."""
-    sizes = [len(lesson.heading) for lesson in lessons]
-    shown = np.array([not name.startswith("book.") for name in lessons[0].names])
-    return boost(
-        np.concatenate([(lesson.reading.terms * shown)[:, columns] for lesson in lessons]),
-        np.concatenate([lesson.heading for lesson in lessons]).astype(np.float32),
-        np.repeat([lesson.weight for lesson in lessons], sizes),
-        np.repeat([lesson.offset for lesson in lessons], sizes),
-        rounds,
-        learning=18,
-    )
+def train_headings(
+    books: Sequence[ShortlistedBook], rounds: int = ROUNDS, shown: Flags | bool = True
+) -> Trees:
+    """The trees never see the kind of book: an edit that crossed a split would move every score."""
+    names = books[0].shortlist.term_features
+    shown = np.array([not name.startswith("book.") for name in names]) & shown
+    examples = [
+        Examples(
+            book.shortlist.inputs.terms * shown,
+            book.heading,
+            *np.full((len(book.heading), 2), (book.labelled.offset, book.labelled.weight)).T,
+        )
+        for book in books
+    ]
+    return train_trees(names, examples, rounds, learning_rate=18 / rounds, min_data_in_leaf=150)
 
 
-def teach_locators(books: Sequence[Screened]) -> Weights:
+def train_locators(books: Sequence[ShortlistedBook]) -> MLP:
     """From the mentions of real headings; those of the commonest are sampled."""
-    samples = []
+    examples = []
     for book in books:
-        reading, lesson = book.shortlist.reading, book.lesson
-        mentions = reading.sample(np.flatnonzero(lesson.heading))[1]
-        counts = np.bincount(reading.term)[reading.term[mentions], None]
-        weights = lesson.weight * np.sqrt(np.maximum(counts / MOST_MENTIONS, 1))
-        features, labels = book.shortlist.in_context(mentions), lesson.locator[mentions, None]
-        samples.append(Sample(features, labels, np.zeros(labels.shape, np.float32), weights))
-    return teach_perceptron(samples, LOCATOR_EPOCHS)
+        inputs = book.shortlist.inputs
+        mentions = inputs.sample(np.flatnonzero(book.heading))[1]
+        counts = np.bincount(inputs.term)[inputs.term[mentions], None]
+        weights = book.labelled.weight * np.sqrt(np.maximum(counts / MOST_MENTIONS, 1))
+        columns, labels = book.shortlist.locator_features(mentions), book.locator[mentions, None]
+        examples.append(Examples(as_rows(columns), labels, np.zeros(labels.shape, "f4"), weights))
+    return train_mlp(list(columns), examples, LOCATOR_EPOCHS)
 
 
-def _vocabulary(studies: Sequence[Study], lexicon: Lexicon) -> tuple[Keys, Floats]:
+def _vocabulary(books: Sequence[LabelledBook], lexicon: Lexicon) -> tuple[Keys, Floats]:
     """The words of many books, with their first vectors. None, if the lexicon has no vectors."""
-    used = (np.unique(study.candidates.words.key).tolist() for study in studies)
-    books = Counter(key for keys in used for key in keys)
-    keys = np.array(sorted(k for k, n in books.items() if n >= _BOOKS_PER_KNOWN_WORD), np.uint64)
+    used = Counter(key for book in books for key in book.candidates.words.vocabulary[0].tolist())
+    least = _SHARE_OF_BOOKS_WITH_KNOWN_WORD * len(books)
+    keys = np.array(sorted(key for key, count in used.items() if count >= least), np.uint64)
     keys = keys[lexicon.vectors.get(keys).any(axis=1)]
     vectors = np.zeros((2 + len(keys), WORD_WIDTH), np.float32)
     vectors[2:] = lexicon.vectors.get(keys)[:, :WORD_WIDTH] / 32

@@ -1,6 +1,6 @@
 """Array types, and the few operations on groups of rows that NumPy lacks."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,6 +19,12 @@ Array = Any
 def distinct(values: NDArray[Scalar]) -> tuple[NDArray[Scalar], Ints]:
     """The distinct values in order, and the position of each value among them."""
     return np.unique(values, return_inverse=True)
+
+
+def numbered(texts: list[str]) -> tuple[list[str], Ints]:
+    """The distinct texts as they first appear, and the position of each text among them."""
+    numbers = {text: number for number, text in enumerate(dict.fromkeys(texts))}
+    return list(numbers), np.fromiter(map(numbers.__getitem__, texts), np.int64, len(texts))
 
 
 def ordered(*columns: Ints) -> Ints:
@@ -91,6 +97,12 @@ def as_rows(columns: Columns, rows: Ints | slice = slice(None), dtype: type = np
     return np.array([column[rows] for column in columns.values()], dtype).T
 
 
-def chance(logits: Floats) -> Floats:
-    chances: Floats = (1 + np.tanh(logits / 2)) / 2
-    return chances
+def sigmoid(logits: Floats) -> Floats:
+    probabilities: Floats = (1 + np.tanh(logits / 2)) / 2
+    return probabilities
+
+
+def in_batches(work: Callable[[slice], NDArray[Scalar]], rows: int, most: int) -> NDArray[Scalar]:
+    """`work`'s results for slices of so many rows, joined. This bounds its memory."""
+    starts = range(0, max(rows, 1), most)
+    return np.concatenate([work(slice(at, min(at + most, rows))) for at in starts])

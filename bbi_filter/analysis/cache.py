@@ -34,14 +34,13 @@ def cached(
     return [answers[key] for key in keys]
 
 
-def _path() -> Path:
-    folder = os.environ.get("BBI_CACHE_DIR") or platformdirs.user_cache_dir("bbi")
-    return Path(folder, "analysis.sqlite")
+def cache_folder() -> Path:
+    return Path(os.environ.get("BBI_CACHE_DIR") or platformdirs.user_cache_dir("bbi"))
 
 
 @contextmanager
 def _database() -> Iterator[sqlite3.Connection]:
-    path = _path()
+    path = cache_folder() / "analysis.sqlite"
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not path.exists():
         path.touch(mode=0o600)

@@ -7,12 +7,12 @@ from bbi_filter.model.manuscript import OPAQUE, VERBATIM, Passage
 _ODD_SPACE = re.compile(r"[^\S ]")
 
 
-def masked(passage: Passage) -> str:
+def masked(passage: Passage, mask: str = "x") -> str:
     """The passage's text, offsets kept, with each stretch of code or maths as one word."""
     parts, at = [], 0
     for run in passage.runs:
-        if VERBATIM & run.role:
-            parts += [passage.text[at : run.start], "x" * (run.end - run.start)]
+        if run.role and run.role & VERBATIM:
+            parts += [passage.text[at : run.start], mask * (run.end - run.start)]
             at = run.end
-    text = "".join(parts) + passage.text[at:]
-    return _ODD_SPACE.sub(" ", text).replace(OPAQUE, "…")
+    text = ("".join(parts) + passage.text[at:]).replace(OPAQUE, "…")
+    return text if text.isprintable() else _ODD_SPACE.sub(" ", text)

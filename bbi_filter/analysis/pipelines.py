@@ -10,10 +10,10 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib import metadata
-from itertools import chain, pairwise, repeat
+from itertools import accumulate, chain, pairwise, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,27 +32,39 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
 # Pieces of bounded size keep memory flat on a huge paragraph, and offsets within 16 bits.
-PIECE = re.compile(r".{1,4000}$|.{1,4000} |.{1,4000}", re.DOTALL)
+_PIECE = re.compile(r".{1,4000}$|.{1,4000} |.{1,4000}", re.DOTALL)
 # In characters: the least that repays a worker, and what this process tags while one starts.
 _WORTH_A_PROCESS = 250_000
 _HEAD_START = 120_000
 _MOST_PROCESSES = 4
 
 
-def tag_passages(passages: Sequence[Passage], pipeline: str) -> tuple[Ints, Ints, Ints, Ints]:
-    """For each token: its position in `passages`, its start, its end and its `Tag`."""
+def tag_passages(passages: Sequence[Passage], pipeline: str) -> Ints:
+    """Three rows: each token's start, its end and its `Tag`."""
+    return ask(passages, fingerprint(pipeline), lambda new: _tag_on_all_cores(new, pipeline), 3)
+
+
+def ask(
+    passages: Sequence[Passage],
+    analyser: bytes,
+    analyse: Callable[[Sequence[str]], Iterable[bytes]],
+    width: int,
+) -> Ints:
+    """The spans that `analyse` finds, through the cache: rows of starts, ends and other facts.
+
+    Offsets count through the passages, joined by spaces.
+    """
+    bases = accumulate((len(passage.text) + 1 for passage in passages), initial=0)
     pieces = [
-        (number, found)
-        for number, passage in enumerate(passages)
-        for found in PIECE.finditer(masked(passage))
+        (base + found.start(), found[0])
+        for base, passage in zip(bases, passages, strict=False)
+        for found in _PIECE.finditer(masked(passage))
     ]
-    texts = [found.group() for _, found in pieces]
-    answers = cached(texts, fingerprint(pipeline), lambda new: _tag_on_all_cores(new, pipeline))
-    start, length, tag = np.frombuffer(b"".join(answers), "<u2").reshape(-1, 3).T.astype(np.int64)
-    counts = [len(answer) // 6 for answer in answers]
-    owners = np.array([(number, found.start()) for number, found in pieces], dtype=np.int64)
-    passage, offset = np.repeat(owners.reshape(-1, 2), counts, axis=0).T
-    return passage, offset + start, offset + start + length, tag
+    answers = cached([text for _, text in pieces], analyser, analyse)
+    spans = np.frombuffer(b"".join(answers), "<u2").reshape(-1, width).T.astype(np.int64)
+    counts = [len(answer) // (2 * width) for answer in answers]
+    spans[:2] += np.array([offset for offset, _ in pieces], np.int64).repeat(counts)
+    return spans
 
 
 @functools.cache
@@ -68,7 +80,7 @@ def load_pipeline(pipeline: str) -> Language:
 
 def fingerprint(pipeline: str) -> bytes:
     """Changes whenever the pipeline's answers could. Needs no import of spaCy."""
-    digest = hashlib.blake2b(f"{metadata.version('spacy')} {list(Tag)}".encode())
+    digest = hashlib.blake2b(f"{metadata.version('spacy')} spans {list(Tag)}".encode())
     if not Path(pipeline).is_dir():
         digest.update(f"{pipeline} {metadata.version(pipeline)}".encode())
     # By content, so that a cache that CI keeps still serves a fresh install.
@@ -101,12 +113,10 @@ def _tag(texts: Sequence[str], pipeline: str) -> Iterator[bytes]:
     nlp = load_pipeline(pipeline)
     unused = [name for name in ("parser", "lemmatizer") if name in nlp.pipe_names]
     for doc in nlp.pipe(texts, batch_size=16, disable=unused):
-        rows = [(token.idx, len(token), tag_of(token)) for token in doc if not token.is_space]
+        rows = [(t.idx, t.idx + len(t), tag_of(t)) for t in doc if not t.is_space]
         yield np.array(rows, "<u2").tobytes()
 
 
 if __name__ == "__main__":
     gc.set_threshold(1_000_000)
     sys.stdout.buffer.write(msgpack.encode(list(_tag(json.load(sys.stdin), sys.argv[1]))))
-    sys.stdout.flush()
-    os._exit(0)  # the parent waits, and tidying up would take a tenth of a second

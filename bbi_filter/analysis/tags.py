@@ -16,7 +16,7 @@ class Tag(IntEnum):
     PROPER = 3
     PERSON = 4
     PLACE = 5
-    BODY = 6  # an organisation
+    ORG = 6
     ADJECTIVE = 7
     GERUND = 8
     PARTICIPLE = 9
@@ -34,7 +34,7 @@ class Tag(IntEnum):
     MATH = 21
 
 
-NAMES = (Tag.PROPER, Tag.PERSON, Tag.PLACE, Tag.BODY)
+NAMES = (Tag.PROPER, Tag.PERSON, Tag.PLACE, Tag.ORG)
 NOUNS = (Tag.NOUN, Tag.PLURAL, *NAMES)
 MODIFIERS = (Tag.ADJECTIVE, Tag.GERUND, Tag.PARTICIPLE)
 
@@ -45,7 +45,7 @@ ENTITIES = {
     "GPE": Tag.PLACE,
     "LOC": Tag.PLACE,
     "FAC": Tag.PLACE,
-    "ORG": Tag.BODY,
+    "ORG": Tag.ORG,
 }
 _UNIVERSAL = {
     "PUNCT": Tag.PUNCTUATION,

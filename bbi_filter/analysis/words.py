@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import chain
 
@@ -23,22 +23,22 @@ from bbi_filter.analysis.keys import key_and_factor, span_keys
 from bbi_filter.analysis.languages.rules import Rules
 from bbi_filter.analysis.tags import NAMES, Tag
 from bbi_filter.model.manuscript import VERBATIM, Manuscript, Role
+from bbi_filter.model.pagination import Pagination
 
 _FEW = 3
 _SENTENCE_ENDS = frozenset(".!?。")
 _OPENERS = frozenset("\"'“‘„‚«»([:")
 
 
-@dataclass(eq=False)
-class Words:
-    """A hyphenated compound is one word, and so is a stretch of code or maths."""
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """Words before they are tagged. A compound is one word, and so is a stretch of code."""
 
     manuscript: Manuscript
     rules: Rules
     passage: Ints
     start: Ints
     end: Ints
-    tag: Ints
     role: Ints
     """The `Role` bits of the word's run and passage."""
     form: Ints
@@ -47,6 +47,13 @@ class Words:
 
     def __len__(self) -> int:
         return len(self.form)
+
+    def tagged_as(self, tag: Ints) -> Words:
+        """The same words with these tags. Columns that depend on no tag are shared."""
+        own = {field.name: getattr(self, field.name) for field in fields(Tokens)}
+        words = Words(**own, tag=tag.astype(np.int8))
+        vars(words).update({name: c for name, c in vars(self).items() if name in vars(Tokens)})
+        return words
 
     def text(self, first: int, last: int) -> str:
         """The words from `first` to `last`, both included, as the passage has them."""
@@ -57,9 +64,6 @@ class Words:
         passages = self.manuscript.passages
         spans = self.passage[first].tolist(), self.start[first].tolist(), self.end[last].tolist()
         return [passages[at].text[start:end] for at, start, end in zip(*spans, strict=True)]
-
-    def tagged(self, *tags: Tag) -> Flags:
-        return one_of(self.tag, tags)
 
     def having(self, role: Role) -> Flags:
         held: Flags = self.role & int(role) != 0
@@ -139,6 +143,11 @@ class Words:
         return self.where(str.isalpha)
 
     @cached_property
+    def sign(self) -> Flags:
+        """Whether it has neither a letter nor a digit."""
+        return self.where(lambda form: not any(map(str.isalnum, form)), ~self.alphabetic)
+
+    @cached_property
     def upper(self) -> Flags:
         return self.where(str.isupper)
 
@@ -147,14 +156,12 @@ class Words:
         return np.array([passage.section for passage in self.manuscript.passages])[self.passage]
 
     @cached_property
-    def is_word(self) -> Flags:
-        return np.not_equal(self.tag, Tag.PUNCTUATION)
+    def pagination(self) -> Pagination:
+        return Pagination(self.manuscript)
 
     @cached_property
     def position(self) -> Ints:
-        """How many words precede each, listings included: a measure of pages."""
-        unread = np.cumsum([0, *(passage.unread_words for passage in self.manuscript.passages)])
-        position: Ints = np.cumsum(self.is_word) + unread[self.passage]
+        position: Ints = self.pagination.positions(self.passage, self.end)
         return position
 
     @cached_property
@@ -184,9 +191,21 @@ class Words:
     @cached_property
     def telling_case(self) -> Flags:
         """Whether a word's letter case is its own, not that of a title or a sentence's start."""
-        after_mark = shifted(self.among(_OPENERS) | (self.opens_sentence & ~self.is_word), -1)
+        after_mark = shifted(self.among(_OPENERS) | (self.opens_sentence & self.sign), -1)
         untelling = self.opens_sentence | after_mark | self.having(Role.TITLE | VERBATIM)
         return ~(untelling | self.shouted)
+
+
+@dataclass(frozen=True, eq=False)
+class Words(Tokens):
+    tag: Ints
+
+    def tagged(self, *tags: Tag) -> Flags:
+        return one_of(self.tag, tags)
+
+    @cached_property
+    def is_word(self) -> Flags:
+        return np.not_equal(self.tag, Tag.PUNCTUATION)
 
     @cached_property
     def proper(self) -> Flags:

@@ -5,7 +5,7 @@ import click
 from bbi_filter.api import Book
 from bbi_filter.commands.options import book_options
 from bbi_filter.composing.decisions import Decider
-from bbi_filter.composing.draft import Draft
+from bbi_filter.composing.draft import make_draft
 from bbi_filter.config.heading_names import parse_name
 from bbi_filter.pipeline import rank_terms
 from bbi_filter.tools.explain import Explainer
@@ -23,5 +23,5 @@ def command(book: Book, term: str) -> None:
     if not (levels := parse_name(term)):
         raise click.BadParameter("it is empty", param_hint="TERM")
     manuscript, settings = book.read()
-    decider = Decider(Draft(manuscript, rank_terms(manuscript, settings), settings))
+    decider = Decider(make_draft(manuscript, rank_terms(manuscript, settings), settings))
     click.echo(as_text(Explainer(decider, decider.decide(settings)).explain(levels), manuscript))

@@ -2,7 +2,7 @@
 
 import logging
 
-from bbi_filter.composing.draft import Draft
+from bbi_filter.composing.draft import make_draft
 from bbi_filter.config.settings import Settings
 from bbi_filter.errors import located
 from bbi_filter.model.index import Index
@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 
 
 def compose(manuscript: Manuscript, ranking: Ranking | None, settings: Settings) -> Index:
-    draft = Draft(manuscript, ranking, settings)
+    draft = make_draft(manuscript, ranking, settings)
     if not settings.overrule_draft:
         return draft.index
     from bbi_filter.composing.decisions import Decider

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bbi_filter.analysis.arrays import Flags, changes, one_of, runs_of, shifted
-from bbi_filter.analysis.keys import stems
+from bbi_filter.analysis.keys import lemmas
 from bbi_filter.analysis.scope import bare_title
 from bbi_filter.analysis.tags import NOUNS, Tag
 from bbi_filter.analysis.words import Words
@@ -54,7 +54,7 @@ class Aspects:
     def name(self, heading: Heading) -> frozenset[str]:
         """The words that matter in a heading."""
         rules = self._words.rules
-        return frozenset(stems(heading.text.replace(",", ""), rules)) - rules.glue
+        return frozenset(lemmas(heading.text.replace(",", ""), rules)) - rules.glue
 
     def of(self, topic: Topic, row: int) -> Iterator[Aspect]:
         """Accounts of the passage at one of the topic's mentions; none of one in a mere list."""
@@ -92,7 +92,7 @@ class Aspects:
         end = min(words.passage.searchsorted(words.passage[start], "right"), start + 30)
         offset = text.find(bare_title(text, words.rules))
         span = [at for at in range(start, end) if words.start[at] >= offset]
-        named = {at for at in span if (found := stems(words.text(at, at), words.rules))
+        named = {at for at in span if (found := lemmas(words.text(at, at), words.rules))
                  and own.issuperset(found)}  # fmt: skip
         kept = [at for at in span if telling[at] and at not in named]
         if not kept or kept[-1] - kept[0] >= _LONGEST_TITLE:

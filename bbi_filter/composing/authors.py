@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bbi_filter.analysis.keys import stems
+from bbi_filter.analysis.keys import heading_key
 from bbi_filter.analysis.languages.rules import Rules
 from bbi_filter.model.index import SUBJECTS, Entry, Heading, Kind, Levels, Locator, Mark, Reference
 
@@ -52,7 +52,7 @@ class AuthorsIndex:
         return entry if entry and "," not in entry.heading.text else None
 
     def _name(self, text: str) -> str:
-        return " ".join(stems(text.replace(",", " ").replace(".", " "), self.rules))
+        return heading_key(text, self.rules)
 
     def _other_names(self, heading: Heading) -> list[str]:
         """ "Induction, mathematical" is "mathematical induction"; "Darwin, C." is "Darwin"."""

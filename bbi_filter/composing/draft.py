@@ -1,9 +1,11 @@
 """The entries as bbi would have them, before the author's decisions."""
 
 from collections.abc import Iterator
-from itertools import islice, tee
+from dataclasses import dataclass
+from itertools import islice
 
 from bbi_filter.analysis.languages import language_code, rules_for
+from bbi_filter.analysis.languages.rules import Rules
 from bbi_filter.composing.authors import AuthorsIndex
 from bbi_filter.composing.entries import Drafter
 from bbi_filter.composing.sorting import Filer
@@ -14,38 +16,60 @@ from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.ranking.result import Ranking
 
 
+@dataclass(frozen=True)
 class Draft:
-    def __init__(self, manuscript: Manuscript, ranking: Ranking | None, settings: Settings) -> None:
-        self.manuscript, self.ranking, self.settings = manuscript, ranking, settings
-        self.language = settings.language or manuscript.language or "en"
-        if ranking and ranking.candidates.words.rules.code != language_code(self.language):
-            self.language = ranking.candidates.words.rules.code
-        self.rules = rules_for(self.language)
-        authors = AuthorsIndex(manuscript.marks, self.rules)
-        self.size = settings.size or (ranking.size if ranking else 0)
-        self.offered = Topics(ranking, settings) if ranking else None
-        self.chosen = choose_topics(self.best_first(), authors, self.size * settings.choose)
-        taken = {term for topic in self.chosen for term in topic.terms}
-        self._waiting: Iterator[Topic] = (t for t in self.best_first() if t.terms[0] not in taken)
-        self.drafter = None
-        # Even where bbi chooses nothing, it drafts the entries that the author asks for.
-        if ranking and self.offered and (topics := self.chosen or [*islice(self.best_first(), 1)]):
-            self.drafter = Drafter(ranking, self.offered.speller, topics, settings)
-            if self.chosen:
-                self.drafter.add_to(authors)
-        self.filer = Filer(self.language, self.rules, settings.sort == "letter")
-        self.index = self.filed(authors.entries)
+    manuscript: Manuscript
+    ranking: Ranking | None
+    settings: Settings
+    size: int
+    offered: Topics | None
+    chosen: list[Topic]
+    drafter: Drafter | None
+    """Makes the entry for any further topic that the author asks for."""
+    filer: Filer
+    index: Index
 
-    def filed(self, entries: dict[str, list[Entry]]) -> Index:
-        """Sorts in place. Headings keep their sort keys, so sorting them again is quick."""
-        for mains in entries.values():
-            self.filer.sort(mains)
-        return Index(entries, self.language)
+    @property
+    def language(self) -> str:
+        return self.index.language
 
-    def best_first(self) -> Iterator[Topic]:
-        return self.offered.best_first() if self.offered else iter(())
+    @property
+    def rules(self) -> Rules:
+        return rules_for(self.language)
 
     def next_best(self) -> Iterator[Topic]:
-        """The topics that did not make it, best first. Each is worked out once."""
-        self._waiting, replayed = tee(self._waiting)
-        return replayed
+        """The topics that did not make it, best first."""
+        taken = {term for topic in self.chosen for term in topic.terms}
+        return (t for t in _best_first(self.offered) if t.terms[0] not in taken)
+
+
+def make_draft(manuscript: Manuscript, ranking: Ranking | None, settings: Settings) -> Draft:
+    language = _language(manuscript, ranking, settings)
+    rules, size = rules_for(language), settings.size or (ranking.size if ranking else 0)
+    authors = AuthorsIndex(manuscript.marks, rules)
+    offered = Topics(ranking, settings) if ranking else None
+    chosen = choose_topics(_best_first(offered), authors, size * settings.choose)
+    # Even where bbi chooses nothing, it drafts the entries that the author asks for.
+    topics = chosen or [*islice(_best_first(offered), 1)]
+    drafter = Drafter(offered, topics, settings) if offered and topics else None
+    entries = drafter.entries(authors) if drafter and chosen else authors.entries
+    filer = Filer(language, rules, settings.sort == "letter")
+    index = filed(entries, filer, language)
+    return Draft(manuscript, ranking, settings, size, offered, chosen, drafter, filer, index)
+
+
+def filed(entries: dict[str, list[Entry]], filer: Filer, language: str) -> Index:
+    for mains in entries.values():
+        filer.sort(mains)
+    return Index(entries, language)
+
+
+def _language(manuscript: Manuscript, ranking: Ranking | None, settings: Settings) -> str:
+    """The tag that the book declares, unless its words were read as another language."""
+    declared = settings.language or manuscript.language or "en"
+    read_as = ranking.candidates.words.rules.code if ranking else language_code(declared)
+    return declared if read_as == language_code(declared) else read_as
+
+
+def _best_first(offered: Topics | None) -> Iterator[Topic]:
+    return offered.best_first() if offered else iter(())

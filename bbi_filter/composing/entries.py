@@ -1,65 +1,74 @@
 """Turn topics into entries: locators, subheadings and cross-references."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from bbi_filter.analysis.keys import likeness
+from bbi_filter.analysis.keys import heading_key
 from bbi_filter.composing.aspects import Aspects
 from bbi_filter.composing.authors import AuthorsIndex
 from bbi_filter.composing.extensions import Extensions
 from bbi_filter.composing.families import Families
-from bbi_filter.composing.headings import Speller
 from bbi_filter.composing.locators import Discussion, Locators
 from bbi_filter.composing.references import related
 from bbi_filter.composing.subheadings import MOST_UNDIVIDED, Division, divide
-from bbi_filter.composing.topics import Topic
+from bbi_filter.composing.topics import Topic, Topics
 from bbi_filter.config.settings import Settings
 from bbi_filter.model.index import SUBJECTS, Entry, Heading, Locator, Place, Reference
-from bbi_filter.ranking.result import Ranking
+from bbi_filter.model.pagination import PAGE
 
 NAMES = "names"
 # Repeating an entry this short costs less room than a cross-reference to it.
 _SHORT_ENTRY = 1
 _MOST_PER_MEMBER = 3
-_SAME_PAGE = 200
 
 
 class Drafter:
     """Adds bbi's entries to the author's."""
 
-    def __init__(
-        self, ranking: Ranking, speller: Speller, topics: list[Topic], settings: Settings
-    ) -> None:
+    def __init__(self, offered: Topics, topics: list[Topic], settings: Settings) -> None:
+        ranking, speller = offered.ranking, offered.speller
         self._candidates, self._topics, self._settings = ranking.candidates, topics, settings
         self.locators = Locators(ranking, settings, np.concatenate([t.rows for t in topics]))
         extensions = Extensions(ranking.candidates, speller)
         self._families = Families(ranking, extensions, topics)
         self._aspects = Aspects(ranking.candidates, speller, extensions, topics)
 
-    def add_to(self, authors: AuthorsIndex) -> None:
-        drafted: dict[int, Entry] = {}
+    def entries(self, authors: AuthorsIndex) -> dict[str, list[Entry]]:
+        """By the name of their index: the author's entries, extended, and bbi's."""
+        made: dict[str, list[Entry]] = {SUBJECTS: []}
+        extended: dict[Entry, Entry] = {}
+        drafted: dict[Topic, Entry] = {}
         members: list[tuple[int, Entry]] = []
         for topic in self._topics:
             name = NAMES if topic.person and self._settings.names_index else SUBJECTS
-            if entry := authors.entry(topic.heading):
-                self._extend(entry, topic)
+            entry: Entry | None
+            if own := authors.entry(topic.heading):
+                entry = extended[own] = self._extended(extended.get(own, own), topic)
             else:
                 entry, family = self._with_members(topic)
                 members += family.items()
                 if entry:
-                    authors.entries.setdefault(name, []).append(entry)
-                    drafted[id(topic)] = entry
+                    made.setdefault(name, []).append(entry)
+                    drafted[topic] = entry
             if entry:
                 entry.terms = tuple(topic.terms)
-                authors.entries[SUBJECTS] += self._signposts(topic, entry)
+                made[SUBJECTS] += self._signposts(topic, entry)
         if self._settings.see:
             _refer_members(members, {entry.terms[0]: entry for entry in drafted.values()})
         for pair in related(self._candidates, self._topics) if self._settings.see_also else []:
-            if all(id(topic) in drafted for topic in pair):
-                one, other = (drafted[id(topic)] for topic in pair)
+            if all(topic in drafted for topic in pair):
+                one, other = (drafted[topic] for topic in pair)
                 self._see_also(one, other)
                 self._see_also(other, one)
+        return {
+            name: [
+                *(extended.get(e, e) for e in authors.entries.get(name, [])),
+                *made.get(name, []),
+            ]
+            for name in {**authors.entries, **made}
+        }
 
     def entry(self, topic: Topic) -> Entry | None:
         return self._with_members(topic)[0]
@@ -77,7 +86,7 @@ class Drafter:
         found = [
             one
             for one in found
-            if one.principal or all(abs(at - position(one.row)) >= _SAME_PAGE for at in near)
+            if one.principal or all(abs(at - position(one.row)) > PAGE for at in near)
         ]
         members = {term: self._subentry(division) for term, division in family.items()}
         divisions: list[Division] = []
@@ -106,24 +115,21 @@ class Drafter:
         """ "Multi-level" and "multilevel" are one subheading."""
         kept: dict[str, Entry] = {}
         for entry in subentries:
-            first = kept.setdefault(likeness(entry.heading, self._candidates.words.rules), entry)
+            first = kept.setdefault(
+                heading_key(entry.heading.text, self._candidates.words.rules), entry
+            )
             if first is not entry:
                 both = {x.place: x for x in first.locators + entry.locators}
                 first.locators = sorted(list(both.values())[:MOST_UNDIVIDED])
         return list(kept.values())
 
-    def _extend(self, entry: Entry, topic: Topic) -> None:
-        """Add to an entry of the author's the discussions that it lacks, up to a short list."""
+    def _extended(self, entry: Entry, topic: Topic) -> Entry:
+        """An entry of the author's with the discussions that it lacks, up to a short list."""
         own = [locator for _, part in entry.walk() for locator in part.locators]
-        avoid = [(self._position(x.place), self._position(x.until or x.place)) for x in own]
+        avoid = list(map(self._candidates.words.pagination.extent, own))
         found = sorted(self.locators.discussions(topic.rows, avoid), key=lambda d: -d.score)
-        entry.locators += self._located(found[: max(MOST_UNDIVIDED - len(entry.locators), 0)])
-
-    def _position(self, place: Place) -> int:
-        words = self._candidates.words
-        first, end = words.passage.searchsorted((place.passage, place.passage + 1))
-        at = first + words.start[first:end].searchsorted(place.offset)
-        return int(words.position[min(at, len(words) - 1)])
+        added = self._located(found[: max(MOST_UNDIVIDED - len(entry.locators), 0)])
+        return replace(entry, locators=entry.locators + added)
 
     def _located(self, found: list[Discussion]) -> list[Locator]:
         by_place = {x.place: x for x in map(self.locators.locator, found)}

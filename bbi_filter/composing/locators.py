@@ -10,12 +10,11 @@ from bbi_filter.config.settings import Settings
 from bbi_filter.entities.phrases import MARKED
 from bbi_filter.model.index import Locator, Place
 from bbi_filter.model.manuscript import Role
+from bbi_filter.model.pagination import FULLEST_PAGE, PAGE
 from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
 
-# All in words. A page holds about 400.
-_NEAREST = 330
-_NEAREST_TO_BOLD = 600
-_LONGEST_SILENCE = 250
+# In words: a discussion has ended when the topic goes unnamed for so long.
+LONGEST_SILENCE = 250
 _SHORTEST_RANGE = 800
 _FEWEST_MENTIONS_IN_RANGE = 6
 # The least share of the book's density of locators that any chapter gets.
@@ -58,15 +57,15 @@ class Locators:
         rows = rows[self.position[rows].argsort(kind="stable")]
         for start, end in avoid:
             position = self.position[rows]
-            rows = rows[(position < start - _NEAREST) | (position > end + _NEAREST)]
+            rows = rows[(position < start - PAGE) | (position > end + PAGE)]
         found: list[Discussion] = []
         taken: list[int] = []
         for row in rows[(-self.scores[rows]).argsort(kind="stable")].data:
             score, here = self.scores.item(row), self.position.item(row)
             if score < WORTH_A_LOCATOR and (found or avoid):
                 break
-            at = bisect_left(taken, here - _NEAREST)
-            if (at == len(taken) or taken[at] > here + _NEAREST) and self.place(row):
+            at = bisect_left(taken, here - PAGE)
+            if (at == len(taken) or taken[at] > here + PAGE) and self.place(row):
                 taken.insert(at, here)
                 found.insert(at, Discussion(row, score))
         return self._ranged(found, rows) if self._settings.ranges and not avoid else found
@@ -106,7 +105,7 @@ class Locators:
     def _close(self, one: Discussion, other: Discussion) -> bool:
         early, late = sorted((one, other), key=lambda discussion: self.position[discussion.row])
         end = early.row if early.until is None else early.until
-        return bool(self.position[late.row] - self.position[end] < _NEAREST_TO_BOLD)
+        return bool(self.position[late.row] - self.position[end] < FULLEST_PAGE)
 
     def _ranged(self, found: list[Discussion], rows: Ints) -> list[Discussion]:
         """A run of close mentions within a chapter is one discussion, from its first locator."""
@@ -114,7 +113,7 @@ class Locators:
         if len(rows) < _FEWEST_MENTIONS_IN_RANGE:
             return found
         position, chapter = self.position[rows], self._chapter[rows]
-        breaks = (position[1:] - position[:-1] > _LONGEST_SILENCE) | (chapter[1:] != chapter[:-1])
+        breaks = (position[1:] - position[:-1] > LONGEST_SILENCE) | (chapter[1:] != chapter[:-1])
         ends, positions = [*breaks.nonzero()[0].tolist(), len(rows) - 1], position.data
         ranged: list[Discussion] = []
         covered = -1
@@ -130,7 +129,7 @@ class Locators:
                     positions[end] - here >= _SHORTEST_RANGE
                     and end - start + 1 >= _FEWEST_MENTIONS_IN_RANGE
                 ):
-                    discussion.until, covered = rows.item(end), positions[end] + _NEAREST
+                    discussion.until, covered = rows.item(end), positions[end] + PAGE
         return ranged
 
     def _evened(self, scores: Floats, chosen: Ints) -> Floats:

@@ -4,12 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache, partial
 
 import numpy as np
 
 from bbi_filter.analysis.arrays import Ints
-from bbi_filter.analysis.keys import likeness, phrase_key
+from bbi_filter.analysis.keys import heading_key, phrase_key
 from bbi_filter.composing.authors import AuthorsIndex
 from bbi_filter.composing.headings import Speller, joined
 from bbi_filter.composing.people import is_surname, people
@@ -23,7 +22,7 @@ _SAME_NAME = 0.8
 _SEARCHED_FOR_ALIASES = 2000
 
 
-@dataclass
+@dataclass(eq=False)
 class Topic:
     """A term on its way to being an entry."""
 
@@ -47,7 +46,7 @@ class Topics:
     """The topics that a ranking offers."""
 
     def __init__(self, ranking: Ranking, settings: Settings) -> None:
-        self._ranking, self._settings = ranking, settings
+        self.ranking, self._settings = ranking, settings
         self._candidates = ranking.candidates
         self.speller = Speller(ranking.candidates, settings.plurals)
         aliases = find_aliases(ranking.candidates)
@@ -121,7 +120,7 @@ class Topics:
 
     def _people(self, topic: Topic) -> list[Topic]:
         """The most discussed bearer of the surname, and any other who earns a locator."""
-        scores = self._ranking.mention_scores
+        scores = self.ranking.mention_scores
         found = people(
             self._candidates, topic.rows, topic.heading.text, self._settings.invert_names
         )
@@ -167,7 +166,10 @@ def choose_topics(offered: Iterator[Topic], authors: AuthorsIndex, size: int) ->
     room = size - len(authors.main_headings)
     chosen: list[Topic] = []
     taken: set[str] = set()
-    alike = cache(partial(likeness, rules=authors.rules))
+
+    def alike(heading: Heading) -> str:
+        return heading_key(heading.text, authors.rules)
+
     for topic in offered:
         if room <= 0:
             break

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bbi_filter.analysis.arrays import Ints, shifted
-from bbi_filter.analysis.keys import stems
+from bbi_filter.analysis.keys import lemmas
 from bbi_filter.analysis.remembering import remembered
 from bbi_filter.analysis.words import Words
 from bbi_filter.entities.candidates import Candidates
@@ -46,7 +46,7 @@ def spelling_variants(candidates: Candidates, terms: Ints) -> list[tuple[int, in
     spellings: dict[str, int] = {}
     pairs = []
     for term, text in zip(terms[prose].tolist(), candidates.texts(rows[prose]), strict=True):
-        letters = _LIGATURE.sub("e", "".join(stems(text, words.rules)))
+        letters = _LIGATURE.sub("e", "".join(lemmas(text, words.rules)))
         if len(letters) >= _SHORTEST_VARIANT and spellings.setdefault(letters, term) != term:
             pairs.append((spellings[letters], term))
     return pairs

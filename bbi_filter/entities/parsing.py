@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from bbi_filter.analysis.cache import cached
-from bbi_filter.analysis.masking import masked
-from bbi_filter.analysis.pipelines import PIECE, fingerprint, load_pipeline
+from bbi_filter.analysis.arrays import distinct
+from bbi_filter.analysis.pipelines import ask, fingerprint, load_pipeline
 from bbi_filter.analysis.tags import ENTITIES
 from bbi_filter.analysis.words import Words
 from bbi_filter.entities.phrases import Spans
@@ -18,22 +17,13 @@ _COMPONENT = {"chunks": "parser", "entities": "ner"}
 
 def parsed_spans(words: Words, kind: str, pipeline: str) -> Spans:
     """The words that each of the pipeline's `chunks` or `entities` touches."""
-    passages = words.manuscript.passages
-    pieces = [
-        (number, found)
-        for number in np.unique(words.passage).tolist()
-        for found in PIECE.finditer(masked(passages[number]))
-    ]
-    texts = [found.group() for _, found in pieces]
+    numbers, owner = distinct(words.passage)
+    passages = [words.manuscript.passages[number] for number in numbers.tolist()]
     analyser = (kind.encode() + fingerprint(pipeline))[:64]
-    answers = cached(texts, analyser, lambda new: _parse(new, kind, pipeline))
-    # With the passages end to end, one offset names any character.
-    base = np.cumsum([0, *(len(passage.text) + 1 for passage in passages)])
-    offsets = np.array([base[number] + found.start() for number, found in pieces], np.int64)
-    offsets = np.repeat(offsets, [len(answer) // 4 for answer in answers])
-    start, end = np.frombuffer(b"".join(answers), "<u2").reshape(-1, 2).T + offsets
-    first = np.searchsorted(base[words.passage] + words.end, start, "right")
-    return first, np.searchsorted(base[words.passage] + words.start, end) - 1
+    start, end = ask(passages, analyser, lambda new: _parse(new, kind, pipeline), 2)
+    base = np.cumsum([0, *(len(passage.text) + 1 for passage in passages)])[owner]
+    first = np.searchsorted(base + words.end, start, "right")
+    return first, np.searchsorted(base + words.start, end) - 1
 
 
 def _parse(texts: Sequence[str], kind: str, pipeline: str) -> Iterator[bytes]:

@@ -147,7 +147,7 @@ def _capitals(words: Words) -> Spans:
 def _entities(words: Words) -> Spans:
     """Runs of proper nouns in which the tagger sees a person, a place or an organisation."""
     first, last = runs(words, words.tagged(*NAMES))
-    known = np.append(0, np.cumsum(words.tagged(Tag.PERSON, Tag.PLACE, Tag.BODY)))
+    known = np.append(0, np.cumsum(words.tagged(Tag.PERSON, Tag.PLACE, Tag.ORG)))
     wanted = known[last + 1] > known[first]
     return first[wanted], last[wanted]
 

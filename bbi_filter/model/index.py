@@ -136,8 +136,10 @@ class Reference:
     by_author: bool = False
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Entry:
+    """Each is a thing of its own, so that tables can be keyed by entry."""
+
     heading: Heading
     locators: list[Locator] = field(default_factory=list)
     subentries: list[Entry] = field(default_factory=list)
@@ -145,7 +147,7 @@ class Entry:
     see_also: list[Reference] = field(default_factory=list)
     letter: str = ""
     """The letter group of a main entry; empty for symbols and numbers."""
-    terms: tuple[int, ...] = field(default=(), compare=False)
+    terms: tuple[int, ...] = ()
     """The terms of the ranking that a main entry stands for."""
 
     def walk(self, above: Levels = ()) -> Iterator[tuple[Levels, Entry]]:

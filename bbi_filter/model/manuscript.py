@@ -6,10 +6,9 @@ import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from enum import IntFlag, auto
-from functools import cache
 from operator import attrgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import Struct
 
@@ -46,11 +45,6 @@ class Role(IntFlag):
     THEOREM = auto()  # inside a theorem, lemma or the like
     EXERCISE = auto()  # inside an exercise, example, proof or solution
     EXCLUDED = auto()  # markup says not to index it: `.no-index`, a bibliography, an old index
-
-    # Enum works these out in Python, and bbi asks for each run of text.
-    if not TYPE_CHECKING:
-        __and__, __or__ = cache(IntFlag.__and__), cache(IntFlag.__or__)
-        __contains__ = cache(IntFlag.__contains__)
 
 
 VERBATIM = Role.CODE | Role.MATH

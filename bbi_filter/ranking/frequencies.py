@@ -10,22 +10,21 @@ from pathlib import Path
 
 import numpy as np
 
-from bbi_filter.analysis.arrays import Floats, Ints, Keys, distinct, look_up, spread
+from bbi_filter.analysis.arrays import Floats, Ints, Keys, distinct, look_up, numbered, spread
 from bbi_filter.analysis.keys import key_and_factor
 from bbi_filter.analysis.languages.rules import Rules
+from bbi_filter.analysis.lexicon import short
 from bbi_filter.config.settings import Settings
 from bbi_filter.entities.candidates import Candidates
 from bbi_filter.errors import InputError
 from bbi_filter.model.manuscript import Manuscript
-from bbi_filter.models import MODELS
+from bbi_filter.models import MODELS, load_arrays, save_arrays
 from bbi_filter.progress import progress
 
 log = logging.getLogger(__name__)
 
-VERSION = 1
 _LONGEST_PHRASE = 4
 _TOKEN = re.compile(r"\w+(?:['’]\w*)?|[^\w\s‐‑-]")
-_HALF = np.uint64(32)
 
 
 @dataclass(frozen=True)
@@ -44,15 +43,12 @@ class DocumentFrequencies:
 
     @classmethod
     def load(cls, path: Path) -> DocumentFrequencies:
-        with np.load(path) as table:
-            if table["version"] != VERSION:
-                raise InputError("this table is for another version of bbi. Reinstall bbi.", path)
-            return cls(np.cumsum(table["steps"], dtype=np.uint64), table["counts"].astype(np.int64))
+        table = load_arrays(path)
+        return cls(table["keys"].astype(np.uint64), table["counts"].astype(np.int64))
 
     def save(self, path: Path) -> None:
-        """The steps between sorted keys are small, so they compress."""
-        steps = np.diff(self.keys, prepend=np.uint64(0)).astype("<u4")
-        np.savez_compressed(path, version=VERSION, steps=steps, counts=self.counts.astype("<u2"))
+        counts = self.counts.astype(np.min_scalar_type(self.counts.max(initial=0)))
+        save_arrays(path, {"keys": self.keys.astype(np.uint32), "counts": counts})
 
     def at_least(self, books: int) -> DocumentFrequencies:
         return DocumentFrequencies(
@@ -61,7 +57,7 @@ class DocumentFrequencies:
 
     def of(self, candidates: Candidates) -> Ints:
         """For each term, the number of books that have it."""
-        counts: Ints = np.append(self.counts, 0)[look_up(self.keys, candidates.keys >> _HALF)]
+        counts: Ints = np.append(self.counts, 0)[look_up(self.keys, short(candidates.keys))]
         return counts
 
 
@@ -115,14 +111,12 @@ def _read_collection(folder: Path, settings: Settings) -> Iterable[Manuscript]:
 
 def _phrases(book: Manuscript, rules: Rules) -> np.ndarray[tuple[int], np.dtype[np.uint32]]:
     """The keys of a book's distinct phrases. No phrase crosses punctuation or a passage's end."""
-    tokens = _TOKEN.findall(" . ".join(passage.text for passage in book.passages))
-    numbers = {token: number for number, token in enumerate(dict.fromkeys(tokens))}
-    form = np.fromiter(map(numbers.__getitem__, tokens), np.int64, len(tokens))
-    pairs = np.array([key_and_factor(token, rules) for token in numbers], np.uint64)
+    forms, form = numbered(_TOKEN.findall(" . ".join(passage.text for passage in book.passages)))
+    pairs = np.array([key_and_factor(token, rules) for token in forms], np.uint64)
     key, factor = pairs.reshape(-1, 2)[form].T
-    is_word = np.array([token[0].isalnum() for token in numbers], bool)[form]
+    is_word = np.array([token[0].isalnum() for token in forms], bool)[form]
     phrase, whole, found = key, is_word, [key[is_word]]
     for more in range(1, _LONGEST_PHRASE):
         phrase, whole = phrase[:-1] * factor[more:] + key[more:], whole[:-1] & is_word[more:]
         found.append(phrase[whole])
-    return np.unique((np.concatenate(found) >> _HALF).astype(np.uint32))
+    return np.unique(short(np.concatenate(found)).astype(np.uint32))

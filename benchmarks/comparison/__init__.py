@@ -15,7 +15,7 @@ from bbi_filter.config.methods import THESIS_RATIO
 from bbi_filter.config.settings import Settings
 from bbi_filter.model.index import Mark
 from bbi_filter.pipeline import read_words
-from bbi_filter.ranking import rank
+from bbi_filter.ranking.methods import rank
 from bbi_filter.tools.evaluate.books import IndexedBook, Trial
 from bbi_filter.tools.evaluate.scores import Scorer
 

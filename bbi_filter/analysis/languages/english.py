@@ -1,56 +1,13 @@
 """English."""
 
-import re
-
 from bbi_filter.analysis.languages.rules import Rules, word_set
-
-_IRREGULAR = dict(
-    pair.split(":")
-    for pair in word_set("""
-        children:child men:man women:woman feet:foot teeth:tooth mice:mouse geese:goose
-        oxen:ox lice:louse leaves:leaf knives:knife wives:wife wolves:wolf shelves:shelf
-        calves:calf halves:half loaves:loaf thieves:thief indices:index matrices:matrix
-        vertices:vertex appendices:appendix vortices:vortex simplices:simplex axes:axis
-        criteria:criterion phenomena:phenomenon automata:automaton polyhedra:polyhedron
-        ganglia:ganglion corpora:corpus genera:genus strata:stratum spectra:spectrum
-        maxima:maximum minima:minimum extrema:extremum equilibria:equilibrium quanta:quantum
-        bacteria:bacterium ova:ovum radii:radius nuclei:nucleus fungi:fungus stimuli:stimulus
-        loci:locus foci:focus bacilli:bacillus moduli:modulus hypotheses:hypothesis
-        analyses:analysis theses:thesis crises:crisis parentheses:parenthesis oases:oasis
-        syntheses:synthesis diagnoses:diagnosis schemata:schema news:news means:means
-    """)
-)
-_SIBILANT_E = ("se", "xe", "ze", "oe", "che", "she")
-_BRITISH = (
-    (re.compile(r"(?<=...)our"), "or"),
-    (re.compile(r"(?<=...[iy])s(?=ation|ing$|ed$|er?$)"), "z"),
-    (re.compile(r"(?<=..[tb])re$"), "er"),
-)
-
-
-def stem(word: str) -> str:
-    """Shared by singular and plural, and by British and American spelling. Not always a word."""
-    if word in _IRREGULAR:
-        return _IRREGULAR[word]
-    if len(word) < 4:
-        return word
-    if word[-1] == "s" and word[-2] not in "sui":
-        word = word[:-1]
-    elif word.endswith("ae"):
-        return word[:-1]
-    if "our" in word or "is" in word or "ys" in word or word.endswith("re"):
-        for pattern, american in _BRITISH:
-            word = pattern.sub(american, word)
-    if word[-1] != "e":
-        return word
-    if word.endswith("ie") and len(word) > 3:
-        return word[:-2] + "y"
-    return word[:-1] if word.endswith(_SIBILANT_E) and (len(word) > 4 or word[-2] == "x") else word
-
 
 ENGLISH = Rules(
     code="en",
-    stem=stem,
+    abbreviations=word_set("""
+        Benj. Capt. Chas. Col. Edw. Esq. Geo. Hon. Jas. Jno. Lieut. Lt. Maj. Mlle. Mme. Robt. Rt.
+        Saml. Sgt. Sr. Thos. Wm.
+    """),
     plural_headings=True,
     articles=word_set("a an the"),
     links=word_set("of"),

@@ -1,20 +1,9 @@
 """German."""
 
-import re
-
 from bbi_filter.analysis.languages.rules import Rules, word_set
-
-_ENDING = re.compile(r"(?<=...)(?:e[mnrs]?|ern|(?<=[^s])s|(?<=el)n)$")
-
-
-def stem(word: str) -> str:
-    """Without the ending for case and number. Umlauts are gone before a word gets here."""
-    return _ENDING.sub("", _ENDING.sub("", word)) if len(word) > 6 else _ENDING.sub("", word)
-
 
 GERMAN = Rules(
     code="de",
-    stem=stem,
     capital_nouns=True,
     articles=word_set("der die das den dem des ein eine einen einem einer eines"),
     links=word_set("der des von"),

@@ -1,7 +1,6 @@
 """What bbi needs to know of a language, beyond what its tagger says."""
 
 import unicodedata
-from collections.abc import Callable
 from dataclasses import dataclass
 
 
@@ -15,17 +14,13 @@ def unaccented(word: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c))
 
 
-def _without_final_s(word: str) -> str:
-    return word.removesuffix("s") if len(word) > 3 else word
-
-
 @dataclass(frozen=True)
 class Rules:
     """Word lists are in lower case, without full stops. Patterns are regular expressions."""
 
     code: str
-    stem: Callable[[str], str] = _without_final_s
-    """From a lower-case word to a form that its inflections share."""
+    abbreviations: frozenset[str] = frozenset()
+    """Words that keep their stop, as printed, beyond those that the tagger lists."""
     capital_nouns: bool = False
     plural_headings: bool = False
     articles: frozenset[str] = frozenset()

@@ -23,7 +23,7 @@ from bbi_filter.config.heading_names import parse_name, plain_name
 from bbi_filter.config.section_names import Sections, left_out
 from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
-from bbi_filter.model.index import Index, Levels
+from bbi_filter.model.index import Entry, Index, Levels
 
 
 @dataclass
@@ -32,8 +32,7 @@ class Decided:
     index: Index
     stale: list[Stale]
     tree: Tree
-    nodes: dict[int, Node]
-    """By the `id` of each entry of the index."""
+    nodes: dict[Entry, Node]
     quoted: dict[Decision, tuple[Node | None, list[Stretch]]]
     """The entry and the words that each decision about a locator was found to mean."""
 

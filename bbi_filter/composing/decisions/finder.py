@@ -4,28 +4,27 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
 
 import numpy as np
 
 from bbi_filter.analysis.arrays import Ints
-from bbi_filter.analysis.keys import stems
+from bbi_filter.analysis.keys import heading_key, lemmas
 from bbi_filter.analysis.scope import indexable
 from bbi_filter.composing.decisions.searching import Search
 from bbi_filter.composing.draft import Draft
+from bbi_filter.composing.locators import LONGEST_SILENCE
 from bbi_filter.composing.subheadings import MOST_UNDIVIDED
 from bbi_filter.composing.topics import Topic
 from bbi_filter.config.heading_names import parse_name, plain_name
 from bbi_filter.config.section_names import left_out, nearest_place
 from bbi_filter.model.index import Entry, Heading, Locator, Place, Style
-from bbi_filter.model.manuscript import VERBATIM, Manuscript
+from bbi_filter.model.manuscript import VERBATIM
+from bbi_filter.model.pagination import Pagination
 
 _CAPITALS = re.compile(r"\b[A-Z]{2,}")
 _LAST_SIGNS = re.compile(r"(?<=\w)\W+$")
-_WORD_LENGTH = 6
-_LONGEST_SILENCE = 250 * _WORD_LENGTH
 
 
 @dataclass(frozen=True, order=True, slots=True)
@@ -39,18 +38,14 @@ class Mention:
 
 class Finder:
     def __init__(self, draft: Draft) -> None:
-        self.draft, self.position = draft, ruler(draft.manuscript)
+        self.draft, self.pagination = draft, Pagination(draft.manuscript)
         # Review asks the same again after every change.
-        self.key = functools.cache(self._key)
+        self.key = functools.cache(functools.partial(heading_key, rules=draft.rules))
         self.topic = functools.cache(self._topic)
         self.mentions = functools.cache(self._mentions)
         self.entry = functools.cache(self._entry)
         self.phrase_locators = functools.cache(self._phrase_locators)
-        self._stems_near = functools.cache(self._passage_stems)
-
-    def _key(self, text: str) -> str:
-        """Equal for the variants of a heading."""
-        return " ".join(stems(text.replace(",", " "), self.draft.rules)) or text
+        self._lemmas_near = functools.cache(self._passage_lemmas)
 
     def topic_mentions(self, topic: Topic) -> list[Mention]:
         assert self.draft.ranking
@@ -65,17 +60,17 @@ class Finder:
     def is_about(self, place: Place, aspect: Heading) -> bool:
         """Whether the paragraph and its section's title have all the words of a subheading."""
         rules = self.draft.rules
-        wanted = set(stems(aspect.text, rules)) - rules.connectives - rules.articles
+        wanted = set(lemmas(aspect.text, rules)) - rules.connectives - rules.articles
         wanted.discard(rules.conjunction)
-        return bool(wanted) and wanted <= self._stems_near(place.passage)
+        return bool(wanted) and wanted <= self._lemmas_near(place.passage)
 
     def best_locators(self, mentions: Sequence[Mention], most: int) -> list[Locator]:
         """Without scores to go by, a stretch with many mentions is a discussion."""
         runs: list[list[Mention]] = []
         previous = -np.inf
         for mention in sorted(mentions):
-            here = self.position(mention.place)
-            if here - previous > _LONGEST_SILENCE:
+            here = self.pagination.position(mention.place)
+            if here - previous > LONGEST_SILENCE:
                 runs.append([])
             runs[-1].append(mention)
             previous = here
@@ -158,19 +153,12 @@ class Finder:
             for passage, end, length, row in zip(*columns, rows, strict=True)
         ]
 
-    def _passage_stems(self, number: int) -> set[str]:
+    def _passage_lemmas(self, number: int) -> set[str]:
         manuscript = self.draft.manuscript
         passage = manuscript.passages[number]
         text = f"{manuscript.sections[passage.section].title} {passage.text}"
         words = {word.strip(".,;:!?()[]\"'“”‘’") for word in text.replace("—", " ").split()}
-        return {stem for word in words for stem in stems(word, self.draft.rules)}
-
-
-def ruler(manuscript: Manuscript) -> Callable[[Place], int]:
-    """About how many printed characters precede a place, listings included."""
-    lengths = (len(p.text) + _WORD_LENGTH * p.unread_words for p in manuscript.passages)
-    starts = [0, *accumulate(lengths)]
-    return lambda place: starts[place.passage] + place.offset
+        return {lemma for word in words for lemma in lemmas(word, self.draft.rules)}
 
 
 def whole_phrases(heading: Heading, subheading: Heading) -> tuple[str, str]:

@@ -4,21 +4,23 @@ from functools import cached_property
 
 from bbi_filter.composing.decisions.nodes import Link, Node
 from bbi_filter.composing.decisions.tree import Tree
+from bbi_filter.composing.draft import filed
 from bbi_filter.model.index import SUBJECTS, Entry, Index, Kind, Levels, Place, Reference
 
 
-def finished(tree: Tree) -> tuple[Index, dict[int, Node]]:
-    """The index, and the node of each of its entries by the entry's `id`."""
+def finished(tree: Tree) -> tuple[Index, dict[Entry, Node]]:
+    """The index, and the node of each of its entries."""
     finisher = _Finisher(tree)
     entries = {name: finisher.entries(root) for name, root in tree.roots.items()}
     entries = {name: found for name, found in entries.items() if found or name == SUBJECTS}
-    return tree.finder.draft.filed(entries), finisher.nodes
+    draft = tree.finder.draft
+    return filed(entries, draft.filer, draft.language), finisher.nodes
 
 
 class _Finisher:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self.nodes: dict[int, Node] = {}
+        self.nodes: dict[Entry, Node] = {}
 
     def entries(self, parent: Node) -> list[Entry]:
         entries = []
@@ -30,7 +32,7 @@ class _Finisher:
             for link in node.links:
                 self._refer(node, entry, link)
             if entry.locators or entry.subentries or entry.see or entry.see_also:
-                self.nodes[id(entry)] = node
+                self.nodes[entry] = node
                 entries.append(entry)
         return entries
 

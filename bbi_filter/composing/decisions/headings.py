@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from bbi_filter.analysis.keys import likeness
+from bbi_filter.analysis.keys import told_apart
 from bbi_filter.composing.decisions.nodes import Link, Node
 from bbi_filter.composing.decisions.stale import Unmatched, require_unmarked
 from bbi_filter.composing.decisions.tree import Tree
@@ -21,7 +21,7 @@ class HeadingDecisions:
         self._tree, self._sections = tree, sections
         self._manuscript = tree.finder.draft.manuscript
         self._renamed: set[Node] = set()
-        self._added: dict[Node, str] = {}
+        self._added: dict[Node, Heading] = {}
         # Renaming is first, so that the rest may use either name. Removing precedes merging, so
         # that it takes only what it names.
         self.steps: dict[str, Callable[[Decision], list[Node]]] = {
@@ -53,19 +53,23 @@ class HeadingDecisions:
         return [node]
 
     def _add(self, decision: Decision) -> list[Node]:
-        levels, rules = parse_name(decision.key), self._tree.finder.draft.rules
-        given, spelling = levels[-1], likeness(levels[-1], rules)
+        levels = parse_name(decision.key)
+        given = levels[-1]
         node = self._tree.find(levels, other_names=False)
         # "bank (river)" and "bank (finance)" find one term, but are two entries.
-        if not node or self._added.get(node, spelling) != spelling:
+        if not node or self._differ(self._added.get(node, given), given):
             node = self._tree.make(levels)
-        self._added[node] = spelling
+        self._added[node] = given
         # Plain words leave the book's font, and an acronym after them, as they are.
         plain = (Heading.of(node.heading.text), Heading.of(node.heading.unqualified.text))
         if node not in self._renamed and not node.own_mark() and given not in plain:
             node.heading = given
             self._tree.call(node, node.levels)
         return [node]
+
+    def _differ(self, one: Heading, other: Heading) -> bool:
+        key = self._tree.finder.key
+        return key(one.text) != key(other.text) or told_apart(one, other)
 
     def _phrases(self, decision: Decision) -> list[Node]:
         node, finder = self._obtain(decision.key), self._tree.finder

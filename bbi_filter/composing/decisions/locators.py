@@ -13,11 +13,10 @@ from bbi_filter.composing.decisions.tree import Tree
 from bbi_filter.config.decisions import Decision
 from bbi_filter.config.heading_names import parse_name
 from bbi_filter.model.index import Levels, Locator, Place
+from bbi_filter.model.pagination import FULLEST_PAGE, PAGE
 
-# In characters. After an edit bbi may prefer the next mention, which is still the same page.
-_SAME_SPOT = 600
-# makeindex prints "3, 3" for a plain and a bold mark on one page.
-SAME_PAGE = 3500
+# In characters from a quotation: after an edit, bbi may prefer the paragraph's next mention.
+_QUOTATION_REACH = 600
 _MOST_MENTIONS = 2000
 
 
@@ -117,19 +116,12 @@ class LocatorDecisions:
 
 def is_at(place: Place, stretch: Stretch) -> bool:
     passage, offset = place
-    near = stretch.start - _SAME_SPOT <= offset <= stretch.end + _SAME_SPOT
+    near = stretch.start - _QUOTATION_REACH <= offset <= stretch.end + _QUOTATION_REACH
     return (passage == stretch.passage and near) or place == stretch.moved
 
 
 def without_repeats(node: Node, wanted: set[tuple[Node, Place]], finder: Finder) -> list[Locator]:
     """After a merge or an addition: one locator to a spot, and none inside a range."""
-
-    def span(locator: Locator) -> tuple[int, int]:
-        return finder.position(locator.place), finder.position(locator.until or locator.place)
-
-    def gap(one: Locator, other: Locator) -> int:
-        (start, end), (other_start, other_end) = span(one), span(other)
-        return max(start - other_end, other_start - end)
 
     def precedence(x: Locator) -> tuple[bool, ...]:
         return not x.until, not x.principal, (node, x.place) not in wanted
@@ -138,17 +130,18 @@ def without_repeats(node: Node, wanted: set[tuple[Node, Place]], finder: Finder)
     for locator in sorted((x for x in node.locators if not x.by_author), key=precedence):
         asked_for = (node, locator.place) in wanted
         for at, other in enumerate(kept):
-            if gap(locator, other) <= 0 and not other.by_author:
+            gap = finder.pagination.gap(locator, other)
+            if gap <= 0 and not other.by_author:
                 ends = [x.until for x in (locator, other) if x.until]
                 first = min(locator, other)
                 principal = locator.principal or other.principal
                 kept[at] = replace(first, until=max(ends, default=None), principal=principal)
                 break
-            same_passage = locator.place.passage == other.place.passage
-            reach = _SAME_SPOT * same_passage
+            reach = PAGE * (locator.place.passage == other.place.passage)
+            # makeindex prints "3, 3" for a plain and a bold mark on one page.
             if other.principal and not (asked_for or locator.principal):
-                reach = SAME_PAGE
-            if gap(locator, other) <= reach:
+                reach = FULLEST_PAGE
+            if gap <= reach:
                 break
         else:
             kept.append(locator)

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from itertools import accumulate
 
-from bbi_filter.analysis.keys import stems
+from bbi_filter.analysis.keys import lemmas
 from bbi_filter.analysis.languages.rules import Rules
 from bbi_filter.composing.decisions.quotes import IDEOGRAPHS, Stretch
 
@@ -37,7 +37,7 @@ class Search:
         def form(token: str) -> str:
             if token.startswith("\\") or not any(map(str.isalnum, token)):
                 return _SIGNS.get(token, token)
-            return "".join(stems(token.replace("\u00ad", ""), rules)) or token
+            return "".join(lemmas(token.replace("\u00ad", ""), rules)) or token
 
         self._form, self._texts, self._numbers = form, texts, list(texts)
         lines = [self._line(text) + "\n" for text in texts.values()]

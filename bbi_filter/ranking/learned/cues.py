@@ -96,7 +96,7 @@ def mention_cues(candidates: Candidates) -> Columns:
         "names.cut_right": after(words.proper) & words.proper[last],
         "names.person": words.tag[last] == Tag.PERSON,
         "names.place": words.tag[last] == Tag.PLACE,
-        "names.body": words.tag[last] == Tag.BODY,
+        "names.body": words.tag[last] == Tag.ORG,
         "names.surname": candidates.names.surname_length[last] > 0,
         "names.introduced": candidates.names.introduced[last],
         "names.with_forename": candidates.names.forename_length[last] > 0,

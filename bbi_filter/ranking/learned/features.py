@@ -1,8 +1,7 @@
 """What the whole book, and the lexicon, say about each term."""
 
 import re
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -17,13 +16,13 @@ from bbi_filter.analysis.arrays import (
     spread,
 )
 from bbi_filter.analysis.keys import phrase_key
+from bbi_filter.analysis.lexicon import Lexicon
 from bbi_filter.analysis.tags import NOUNS, Tag
 from bbi_filter.analysis.words import Words
 from bbi_filter.entities.aliases import find_aliases
 from bbi_filter.entities.candidates import Candidates
 from bbi_filter.entities.phrases import MARKED
 from bbi_filter.model.manuscript import Role
-from bbi_filter.ranking.learned.lexicon import Lexicon
 
 _ROOT = 6
 # One such mention says much, however many plain ones there are.
@@ -49,20 +48,23 @@ _NOUN_CLASSES = {
 }
 
 
-def term_features(candidates: Candidates, lexicon: Lexicon) -> list[Callable[[], Columns]]:
-    """Jobs that each give some numbers for each term, named `group.feature`."""
-    return [
-        partial(_spread, candidates),
-        partial(_wording, candidates, lexicon),
-        partial(_dictionary, candidates, lexicon),
-        partial(_aliases, candidates),
-        partial(_relatives, candidates),
-        partial(_usage, candidates, lexicon),
-        partial(_kind_of_book, candidates),
-    ]
+def term_features(candidates: Candidates, cues: Columns, lexicon: Lexicon) -> Iterator[Columns]:
+    """Groups of columns named `group.feature`, each in half the bytes before the next is made."""
+    groups = (
+        lambda: _cue_shares(candidates, cues),
+        lambda: _spread(candidates),
+        lambda: _wording(candidates, lexicon),
+        lambda: _dictionary(candidates, lexicon),
+        lambda: _aliases(candidates),
+        lambda: _relatives(candidates),
+        lambda: _usage(candidates, lexicon),
+        lambda: _kind_of_book(candidates),
+    )
+    for group in groups:
+        yield {name: c.astype(np.float32) if c.itemsize > 4 else c for name, c in group().items()}
 
 
-def cue_features(candidates: Candidates, cues: Columns) -> Columns:
+def _cue_shares(candidates: Candidates, cues: Columns) -> Columns:
     """How many of a term's mentions have each cue."""
     counts = candidates.counts.astype(np.float32)
     shares = {name: candidates.total(cue).astype(np.float32) / counts for name, cue in cues.items()}

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from bbi_filter.analysis.arrays import Columns, Floats, chance
+from bbi_filter.analysis.arrays import Columns, Floats, sigmoid
+from bbi_filter.analysis.lexicon import Lexicon
 from bbi_filter.entities.candidates import Candidates
-from bbi_filter.ranking.learned.lexicon import Lexicon
 
 
 def meaning_features(candidates: Candidates, screened: Floats, lexicon: Lexicon) -> Columns:
@@ -14,7 +14,7 @@ def meaning_features(candidates: Candidates, screened: Floats, lexicon: Lexicon)
         lexicon.vectors.get(key[ends[starts]]) / 32 for ends in (candidates.first, candidates.last)
     )
     both = _unit(first + last)
-    topic = _unit(chance(screened) @ both)
+    topic = _unit(sigmoid(screened) @ both)
     columns: Columns = {f"meaning.last_{n}": column for n, column in enumerate(last.T)}
     columns |= {f"meaning.first_{n}": column for n, column in enumerate(first.T[:12])}
     return columns | {

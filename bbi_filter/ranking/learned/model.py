@@ -1,23 +1,24 @@
-"""The trained weights, and the scores that they give."""
+"""The ranker's trained weights, and the scores that they give."""
 
 from __future__ import annotations
 
+import functools
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from bbi_filter.analysis.arrays import Array, Floats, Keys
-from bbi_filter.analysis.threads import in_parts
-from bbi_filter.ranking.learned.perceptron import perceive
+from bbi_filter.analysis.arrays import Floats, Keys, in_batches
+from bbi_filter.models import MODELS, as_part, load_arrays, part_of, require_features, save_arrays
+from bbi_filter.models.mlp import MLP
+from bbi_filter.models.trees import Trees
 from bbi_filter.ranking.learned.reader import forward, pool_rows
 from bbi_filter.ranking.learned.screening import Shortlist
-from bbi_filter.ranking.learned.trees import Trees
 
 Weights = dict[str, Floats]
-_TERMS_AT_ONCE, _MENTIONS_AT_ONCE = 256, 2048
-_SAY_OF_TREES = 0.4
+_TERMS_AT_ONCE, _MENTIONS_AT_ONCE = 512, 16_384
+_WEIGHT_OF_TREES = 0.4
 
 
 class Logits(NamedTuple):
@@ -30,48 +31,56 @@ class Logits(NamedTuple):
     """For each mention, supposing that its term is a heading."""
 
 
-@dataclass
-class Model:
-    screen: Weights
+@dataclass(frozen=True)
+class Ranker:
+    screen: MLP
+    headings: Trees
+    locators: MLP
     vocabulary: Keys
     """The words that the readers know."""
-    headings: Trees
-    locators: Weights
     readers: list[Weights]
-    """Taught alike from different seeds; their mean is steadier than any one."""
+    """Trained alike from different seeds, as their mean is steadier than any one. They see the
+    term features of `headings` and the mention features of `locators`."""
 
-    def judge(self, shortlist: Shortlist) -> Logits:
-        reading = shortlist.reading
+    def predict(self, shortlist: Shortlist) -> Logits:
+        require_features(self.headings.features, shortlist.term_features)
+        inputs = shortlist.inputs
 
-        def judged(part: slice) -> Floats:
-            sample = reading.sample(np.arange(part.start, part.stop))[0]
-            logits: Floats = np.mean(
-                [forward(one, sample, pool_rows)[0] for one in self.readers], 0
-            )
-            logits[:, 0] += _SAY_OF_TREES * (self.headings.predict(sample.terms) - logits[:, 0])
-            return logits
+        def read(part: slice) -> Floats:
+            sample = inputs.sample(np.arange(part.start, part.stop))[0]
+            return np.asarray(np.mean([forward(r, sample, pool_rows)[0] for r in self.readers], 0))
 
-        def located(part: slice) -> Floats:
-            return np.asarray(perceive(self.locators, shortlist.in_context(part))[:, 0])
+        def locate(part: slice) -> Floats:
+            return self.locators.logits(shortlist.locator_features(part))[:, 0]
 
-        terms = in_parts(judged, len(reading.terms), _TERMS_AT_ONCE)
-        locators = in_parts(located, len(reading.term), _MENTIONS_AT_ONCE)
-        return Logits(terms[:, 0], terms[:, 1:], locators)
+        locators = in_batches(locate, len(inputs.term), _MENTIONS_AT_ONCE)
+        terms = in_batches(read, len(inputs.terms), _TERMS_AT_ONCE)
+        trees = self.headings.predict(inputs.terms)
+        heading = terms[:, 0] + _WEIGHT_OF_TREES * (trees - terms[:, 0])
+        return Logits(heading, terms[:, 1:], locators)
 
     @classmethod
-    def load(cls, path: Path) -> Model:
-        parts: dict[str, dict[str, Array]] = {}
-        with np.load(path) as stored:
-            vocabulary = stored["vocabulary"]
-            for key in stored:
-                part, slash, name = key.partition("/")
-                if slash:
-                    parts.setdefault(part, {})[name] = stored[key]
-        screen, headings, locators = map(parts.pop, ("screen", "headings", "locators"))
-        return cls(screen, vocabulary, Trees(**headings), locators, list(parts.values()))
+    def load(cls, path: Path) -> Ranker:
+        arrays = load_arrays(path)
+        return cls(
+            MLP(**part_of(arrays, "screen")),
+            Trees(**part_of(arrays, "headings")),
+            MLP(**part_of(arrays, "locators")),
+            arrays["vocabulary"],
+            [part_of(arrays, f"reader{n}") for n in range(arrays["readers"])],
+        )
 
     def save(self, path: Path) -> None:
-        parts = {"screen": self.screen, "headings": self.headings._asdict()}
-        parts |= {"locators": self.locators} | {f"reader{n}": w for n, w in enumerate(self.readers)}
-        arrays = {f"{part}/{name}": w for part, held in parts.items() for name, w in held.items()}
-        np.savez(path, allow_pickle=False, vocabulary=self.vocabulary, **arrays)
+        arrays = {"vocabulary": self.vocabulary, "readers": len(self.readers)}
+        for name in ("screen", "headings", "locators"):
+            arrays |= as_part(getattr(self, name)._asdict(), name)
+        for number, reader in enumerate(self.readers):
+            arrays |= as_part(reader, f"reader{number}")
+        save_arrays(path, arrays)
+
+
+@functools.cache
+def shipped_ranker(language: str) -> Ranker:
+    """A language without a ranker of its own shares one that knows no words."""
+    own = MODELS / language / "ranker.npz"
+    return Ranker.load(own if own.exists() else MODELS / "ranker.npz")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bbi_filter.analysis.arrays import Columns, Floats, Ints, chance, changes
+from bbi_filter.analysis.arrays import Columns, Floats, Ints, changes, sigmoid
 from bbi_filter.entities.candidates import Candidates
 
 _NO_SCORE = -10.0
@@ -34,7 +34,7 @@ class Nesting:
 
     def rivals(self, scores: Floats) -> Columns:
         """How the first screening liked a term's extensions and parts."""
-        likely = chance(scores)
+        likely = sigmoid(scores)
         columns: Columns = {}
         for side, (inner, outer, shared) in self._pairs.items():
             share = shared / self._counts[inner]

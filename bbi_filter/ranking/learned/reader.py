@@ -16,7 +16,7 @@ MOST_MENTIONS = 12
 Pool = Callable[[Array, Array], tuple[Array, Array]]
 
 
-class Reading(NamedTuple):
+class ReaderInput(NamedTuple):
     """Some terms with their mentions, sorted by term."""
 
     terms: Array
@@ -26,7 +26,7 @@ class Reading(NamedTuple):
     tags: Array
     term: Array
 
-    def sample(self, terms: Ints, phase: Floats | float = 0.0) -> tuple[Reading, Ints]:
+    def sample(self, terms: Ints, phase: Floats | float = 0.0) -> tuple[ReaderInput, Ints]:
         """These terms, with evenly spaced mentions of the commonest; and those mentions' rows."""
         starts, ends = self.term.searchsorted((terms, terms + 1))
         counts = np.minimum(ends - starts, MOST_MENTIONS)
@@ -35,28 +35,23 @@ class Reading(NamedTuple):
         rows = (starts + phase * stride)[term] + nth * stride[term]
         rows = rows.astype(np.int64)
         parts = self.mentions[rows].astype(np.float32), self.words[rows], self.tags[rows]
-        return Reading(self.terms[terms], *parts, term), rows
+        return ReaderInput(self.terms[terms], *parts, term), rows
 
 
-def forward(weights: Mapping[str, Array], reading: Reading, pool: Pool) -> tuple[Array, Array]:
-    """Logits for each term as heading and twice as subheading, and what it saw in each mention."""
+def forward(weights: Mapping[str, Array], inputs: ReaderInput, pool: Pool) -> tuple[Array, Array]:
+    """Logits for each term as heading and twice as subheading, and a vector for each mention."""
 
-    def layer(name: str, **inputs: Array) -> Array:
-        parts = (value @ weights[f"{name}.{part}"] for part, value in inputs.items())
+    def layer(name: str, **values: Array) -> Array:
+        parts = (value @ weights[f"{name}.{part}"] for part, value in values.items())
         return sum(parts, weights[name])
 
-    neighbours = rows_of(weights["words"], reading.words) + rows_of(weights["tags"], reading.tags)
+    neighbours = weights["words"][inputs.words] + weights["tags"][inputs.tags]
     context = neighbours.reshape(len(neighbours), -1)
-    mention = layer("mention", context=context, cues=reading.mentions).clip(min=0)
-    mean, most = pool(mention, reading.term)
-    term = layer("term", features=reading.terms, mean=mean, most=most).clip(min=0)
+    mention = layer("mention", context=context, cues=inputs.mentions).clip(min=0)
+    mean, most = pool(mention, inputs.term)
+    term = layer("term", features=inputs.terms, mean=mean, most=most).clip(min=0)
     term = layer("judgement", term=term).clip(min=0)
     return layer("as_heading", term=term), mention
-
-
-def rows_of(table: Array, numbers: Array) -> Array:
-    """NumPy's `take` is three times as quick as its indexing, but PyTorch's means another thing."""
-    return table.take(numbers, 0) if isinstance(table, np.ndarray) else table[numbers]
 
 
 def pool_rows(values: Floats, term: Ints) -> tuple[Floats, Floats]:

@@ -6,9 +6,8 @@ from collections.abc import Callable
 import numpy as np
 
 from bbi_filter.analysis.arrays import Flags, Floats, as_rows
-from bbi_filter.ranking.learned.model import Model
-from bbi_filter.ranking.learned.perceptron import perceive
-from bbi_filter.ranking.learned.screening import Evidence, Shortlist
+from bbi_filter.ranking.learned.model import Ranker
+from bbi_filter.ranking.learned.screening import BookFeatures, Shortlist
 
 GROUPS = {
     "markup": "how the text sets it off (emphasis, bold, code, quotation marks)",
@@ -29,14 +28,14 @@ _MOST_REASONS = 5
 _COMPARED = 10
 
 
-def reasons(evidence: Evidence, shortlist: Shortlist, model: Model, term: int) -> list[str]:
-    listed = shortlist.reading.terms
+def reasons(features: BookFeatures, shortlist: Shortlist, ranker: Ranker, term: int) -> list[str]:
+    listed = shortlist.inputs.terms
     if term in shortlist.terms:
         row = listed[shortlist.terms.searchsorted(term)]
-        return _effects(row, listed, shortlist.names, model.headings.predict)
-    names = list(evidence.features)
-    row, others = as_rows(evidence.features, slice(term, term + 1))[0], listed[:, : len(names)]
-    effects = _effects(row, others, names, lambda rows: perceive(model.screen, rows)[:, 0])
+        return _effects(row, listed, shortlist.term_features, ranker.headings.predict)
+    names = list(features.terms)
+    row, others = as_rows(features.terms, slice(term, term + 1))[0], listed[:, : len(names)]
+    effects = _effects(row, others, names, lambda rows: ranker.screen.predict(rows)[:, 0])
     return [f"It is not among the {len(listed):,} terms that passed a first screening.", *effects]
 
 

@@ -1,111 +1,84 @@
 """A first, quick look at every candidate, which leaves a shortlist for the slower models."""
 
 import re
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, partial
 
 import numpy as np
 
-from bbi_filter.analysis.arrays import Array, Columns, Floats, Ints, Keys, as_rows, look_up, spread
-from bbi_filter.analysis.threads import in_parts, together
+from bbi_filter.analysis.arrays import Columns, Floats, Ints, Keys, as_rows, look_up, spread
+from bbi_filter.analysis.lexicon import Lexicon
 from bbi_filter.entities.candidates import Candidates
 from bbi_filter.ranking.learned.cues import mention_cues, mention_measures
-from bbi_filter.ranking.learned.features import cue_features, term_features
-from bbi_filter.ranking.learned.lexicon import Lexicon
+from bbi_filter.ranking.learned.features import term_features
 from bbi_filter.ranking.learned.meaning import meaning_features
 from bbi_filter.ranking.learned.nesting import Nesting
-from bbi_filter.ranking.learned.perceptron import perceive
-from bbi_filter.ranking.learned.reader import REACH, Reading
+from bbi_filter.ranking.learned.reader import REACH, ReaderInput
 
 # Some six times as many as a real index has headings.
 _LEAST_LISTED, _WORDS_PER_LISTED = 1500, 100
-_TERMS_AT_ONCE = 4096
 _OUTLINE = re.compile(r"^(?:counts|structure)\.|_count$|proper_last|surname|form\.words")
 
 
-@dataclass
+@dataclass(frozen=True)
+class BookFeatures:
+    """What the screen sees of a book's candidates."""
+
+    candidates: Candidates
+    lexicon: Lexicon
+    cues: Columns
+    """A row for each mention."""
+    nesting: Nesting
+    terms: Columns
+
+
+@dataclass(frozen=True)
 class Shortlist:
     terms: Ints
     rows: Ints
     """The terms' mentions."""
-    reading: Reading
-    names: list[str]
-    """What the columns of `reading.terms` are."""
+    inputs: ReaderInput
+    term_features: list[str]
+    mention_features: list[str]
+    """The names of the columns of `inputs.terms` and `inputs.mentions`."""
     screened: Floats
     """The screen's heading logit for every candidate."""
 
-    def in_context(self, mentions: Ints | slice) -> Floats:
-        """For some of `reading`'s mentions, their own cues and an outline of their term."""
-        reading = self.reading
-        outlines = self._outlines.take(reading.term[mentions], 1)
-        return np.vstack([reading.mentions[mentions].T, outlines]).T
-
-    @cached_property
-    def _outlines(self) -> Floats:
-        """A column for each term."""
-        outline = [at for at, name in enumerate(self.names) if _OUTLINE.search(name)]
-        return np.vstack([self.reading.terms.T[outline], self.screened[self.terms]])
+    def locator_features(self, mentions: Ints | slice) -> Columns:
+        """For some of the listed mentions, their own features and an outline of their term."""
+        term = self.inputs.term[mentions]
+        columns = zip(self.term_features, self.inputs.terms.T, strict=True)
+        return {
+            **dict(zip(self.mention_features, self.inputs.mentions[mentions].T, strict=True)),
+            **{f"term.{name}": column[term] for name, column in columns if _OUTLINE.search(name)},
+            "term.screened": self.screened[self.terms][term],
+        }
 
 
-class Evidence:
-    """All that is known of a book's candidates."""
-
-    def __init__(self, candidates: Candidates, lexicon: Lexicon) -> None:
-        self.candidates, self._lexicon = candidates, lexicon
-        jobs = (
-            lambda: cue_features(candidates, self._cues),
-            *term_features(candidates, lexicon),
-            lambda: self._nesting.features(),
-        )
-        groups = together(*(partial(_compact, job) for job in jobs))
-        self.features = {name: column for group in groups for name, column in group.items()}
-
-    def screened(self, weights: Mapping[str, Array]) -> Floats:
-        """Logits for each term as heading and as subheading."""
-
-        def logits(part: slice) -> Floats:
-            return np.asarray(perceive(weights, as_rows(self.features, part)))
-
-        return in_parts(logits, len(self.candidates), _TERMS_AT_ONCE)
-
-    @cached_property
-    def _cues(self) -> Columns:
-        return mention_cues(self.candidates)
-
-    @cached_property
-    def _nesting(self) -> Nesting:
-        return Nesting(self.candidates)
-
-    def shortlist(self, screened: Floats, vocabulary: Keys) -> Shortlist:
-        candidates, heading = self.candidates, screened[:, 0]
-        length = _LEAST_LISTED + len(candidates.words) // _WORDS_PER_LISTED
-        terms = np.sort(np.argsort(-np.logaddexp(*screened.T), kind="stable")[:length])
-        rows = spread(candidates.starts[terms], candidates.counts[terms])
-        listed = candidates.subset(rows)
-
-        def of_terms() -> Columns:
-            own = {name: column.take(terms) for name, column in self.features.items()}
-            rivals = {name: column[terms] for name, column in self._nesting.rivals(heading).items()}
-            return own | rivals | meaning_features(listed, heading[terms], self._lexicon)
-
-        def of_mentions() -> Columns:
-            cues = {name: cue.take(rows) for name, cue in self._cues.items()}
-            return cues | mention_measures(listed, cues)
-
-        cues, features, around = together(
-            of_mentions, of_terms, partial(_neighbours, listed, vocabulary)
-        )
-        mentions = as_rows(cues, dtype=np.uint8)
-        reading = Reading(as_rows(features), mentions, around["words"], around["tags"], listed.term)
-        return Shortlist(terms, rows, reading, list(features), heading)
+def book_features(candidates: Candidates, lexicon: Lexicon) -> BookFeatures:
+    cues, nesting = mention_cues(candidates), Nesting(candidates)
+    groups = (*term_features(candidates, cues, lexicon), nesting.features())
+    terms = {name: column for group in groups for name, column in group.items()}
+    return BookFeatures(candidates, lexicon, cues, nesting, terms)
 
 
-def _compact(job: Callable[[], Columns]) -> Columns:
-    return {name: c.astype(np.float32) if c.itemsize > 4 else c for name, c in job().items()}
+def shortlist(features: BookFeatures, screened: Floats, vocabulary: Keys) -> Shortlist:
+    """`screened` holds each term's logits as a heading and as a subheading."""
+    candidates, heading = features.candidates, screened[:, 0]
+    length = _LEAST_LISTED + len(candidates.words) // _WORDS_PER_LISTED
+    terms = np.sort(np.argsort(-np.logaddexp(*screened.T), kind="stable")[:length])
+    rows = spread(candidates.starts[terms], candidates.counts[terms])
+    listed = candidates.subset(rows)
+    of_all = features.terms | features.nesting.rivals(heading)
+    of_terms = {name: column.take(terms) for name, column in of_all.items()}
+    of_terms |= meaning_features(listed, heading[terms], features.lexicon)
+    cues = {name: cue.take(rows) for name, cue in features.cues.items()}
+    of_mentions = cues | mention_measures(listed, cues)
+    matrices = as_rows(of_terms), as_rows(of_mentions, dtype=np.uint8)
+    inputs = ReaderInput(*matrices, *_neighbours(listed, vocabulary), listed.term)
+    return Shortlist(terms, rows, inputs, list(of_terms), list(of_mentions), heading)
 
 
-def _neighbours(listed: Candidates, vocabulary: Keys) -> Columns:
+def _neighbours(listed: Candidates, vocabulary: Keys) -> tuple[Ints, Ints]:
     """The words around each mention, and their classes. Word 0 is any unknown one, 1 is none."""
     words, steps = listed.words, np.arange(1, REACH + 1)
     around = np.hstack([listed.first[:, None] - steps, listed.last[:, None] + steps])
@@ -115,4 +88,4 @@ def _neighbours(listed: Candidates, vocabulary: Keys) -> Columns:
     known = look_up(vocabulary, keys)
     number = np.where(known < 0, 0, known + 2).astype(np.int16)[which]
     kind = (2 * words.tag + words.capital).astype(np.int8)
-    return {"words": np.where(inside, number.take(at), 1), "tags": kind.take(at) * inside}
+    return np.where(inside, number.take(at), 1), kind.take(at) * inside

@@ -31,23 +31,25 @@ def segment(words: Words, settings: SegmentsSettings) -> Ints:
 def text_tiles(words: Words, step: int, window: int) -> Ints:
     """Cut, at the nearest start of a sentence, where the words on both sides differ most."""
     tokens = np.flatnonzero(words.is_word)
-    stems = distinct(words.key[tokens])[1]
+    lemmas = distinct(words.key[tokens])[1]
     gaps = np.arange(window, len(tokens) - window + 1, step)
     if not len(gaps):
         return np.zeros(len(words), np.int64)
-    similarity = cohesion(np.where(stop_words(words)[tokens], -1, stems), gaps, window)
+    similarity = cohesion(np.where(stop_words(words)[tokens], -1, lemmas), gaps, window)
     cuts = tokens[gaps[valleys(smoothed(similarity))]]
     starts = np.flatnonzero(words.opens_sentence)
     nearest = np.searchsorted((starts[:-1] + starts[1:]) / 2, cuts)
     return numbered(np.searchsorted(starts[nearest], np.arange(len(words)), "right"))
 
 
-def cohesion(stems: Ints, gaps: Ints, window: int) -> Floats:
+def cohesion(lemmas: Ints, gaps: Ints, window: int) -> Floats:
     """The cosine between the `window` stems before each gap and those after it; -1 is no stem."""
     left, right, across = np.zeros((3, len(gaps)))
     # A dot product of counts is a number of pairs of equal stems, so pairs are counted by distance.
     for distance in range(2 * window):
-        pairs = np.append(0, np.cumsum((stems == shifted(stems + 1, distance) - 1) & (stems >= 0)))
+        pairs = np.append(
+            0, np.cumsum((lemmas == shifted(lemmas + 1, distance) - 1) & (lemmas >= 0))
+        )
         if distance < window:
             both_ways = 2 if distance else 1
             left += both_ways * (pairs[gaps - distance] - pairs[gaps - window])

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from bbi_filter.composing.decisions import Decider
-from bbi_filter.composing.draft import Draft
+from bbi_filter.composing.draft import make_draft
 from bbi_filter.config.decisions import Decisions
 from bbi_filter.config.section_names import left_out
 from bbi_filter.formats.book import LATEX, MARKDOWN, input_format, read_book
@@ -46,7 +46,7 @@ def check_book(
         decisions = Decisions(leave_out=settings.decisions.leave_out, file=settings.decisions.file)
         settings = replace(settings, choose=False, freeze=False, decisions=decisions)
     ranking = None if own_marks else rank_terms(manuscript, settings)
-    decided = Decider(draft := Draft(manuscript, ranking, settings)).decide(settings)
+    decided = Decider(draft := make_draft(manuscript, ranking, settings)).decide(settings)
     findings = [
         *lint_marks(manuscript),
         *lint_index(decided.index, manuscript, left_out(manuscript, settings.decisions)),

@@ -2,18 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from bbi_filter.composing.decisions.finder import ruler
 from bbi_filter.composing.subheadings import MOST_UNDIVIDED
 from bbi_filter.config.heading_names import plain_name
 from bbi_filter.model.index import Index, Locator, Place
 from bbi_filter.model.manuscript import Manuscript, Role
+from bbi_filter.model.pagination import PAGE, Pagination
 from bbi_filter.tools.check.finding import Fault
 
-# In characters.
-_PAGE = 2500
-_SHORTEST_CHAPTER = 3 * _PAGE
+_SHORTEST_CHAPTER = 4 * PAGE
 # A chapter is thin with under this share of the locators that its length would earn.
 _THIN = 0.1
 _FEWEST_EXPECTED = 20
@@ -24,10 +22,10 @@ _ASIDE = re.compile(
 
 
 def coverage_faults(index: Index, manuscript: Manuscript, covered: set[int]) -> Iterator[Fault]:
-    position = ruler(manuscript)
+    pagination = Pagination(manuscript)
     for _, levels, entry in index.walk():
         name = plain_name(levels)
-        if (count := _printed_count(entry.locators, position)) > MOST_UNDIVIDED:
+        if (count := _printed_count(entry.locators, pagination)) > MOST_UNDIVIDED:
             message = f"“{name}” has {count} undivided locators. Add subheadings, or drop some."
             yield entry.locators[0].place, "long-list", name, message
         for locator in entry.locators:
@@ -38,13 +36,13 @@ def coverage_faults(index: Index, manuscript: Manuscript, covered: set[int]) -> 
     yield from _chapter_faults(locators, manuscript, covered)
 
 
-def _printed_count(locators: Sequence[Locator], position: Callable[[Place], int]) -> int:
+def _printed_count(locators: Sequence[Locator], pagination: Pagination) -> int:
     """Authors often mark one page twice, or mark inside a range, and that prints once."""
     count, page_end = 0, -1
     for locator in sorted(locators):
-        start, end = position(locator.place), position(locator.until or locator.place)
+        start, end = pagination.extent(locator)
         count += start > page_end or not locator.by_author
-        page_end = max(page_end, end + _PAGE)
+        page_end = max(page_end, end + PAGE)
     return count
 
 
@@ -58,7 +56,7 @@ def _chapter_faults(
     for number in sorted(covered):
         opening.setdefault(chapter_of[number], number)
         if not manuscript.passages[number].role & Role.EXERCISE:
-            length[chapter_of[number]] += len(manuscript.passages[number].text)
+            length[chapter_of[number]] += manuscript.passages[number].text.count(" ") + 1
     count = Counter(chapter_of[locator.place.passage] for locator in locators)
     numbered = any(manuscript.sections[chapter].number.isdigit() for chapter in length)
     density = len(locators) / max(length.total(), 1)

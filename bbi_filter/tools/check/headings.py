@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from bbi_filter.analysis.keys import likeness, stems
+from bbi_filter.analysis.keys import heading_key, lemmas, told_apart
 from bbi_filter.analysis.languages.rules import Rules
 from bbi_filter.config.heading_names import plain_name
 from bbi_filter.model.index import Entry, Heading, Index, Levels, Place, Style
@@ -12,14 +12,13 @@ from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.tools.check.finding import Fault
 
 _WORD = re.compile(r"[^\W\d_]+")
-_TELLING_CAPITALS = re.compile(r"\b[A-Z]{2,}(?=s?\b)|(?<=[a-z])[A-Z]")
 _SHORTEST_TYPO = 7
 _LONGEST_TYPO = 80
 
 
 def heading_faults(index: Index, manuscript: Manuscript, rules: Rules) -> Iterator[Fault]:
     words = {w for passage in manuscript.passages for w in _WORD.findall(passage.text.lower())}
-    vocabulary = {stem for word in words for stem in stems(word, rules)}
+    vocabulary = {stem for word in words for stem in lemmas(word, rules)}
     families: list[tuple[Levels, list[Entry]]] = [((), mains) for mains in index.entries.values()]
     families += [(levels, entry.subentries) for _, levels, entry in index.walk()]
     for above, entries in families:
@@ -41,10 +40,11 @@ def _near_duplicates(
     """Pairs of which the first, being the smaller or misspelt, should give way."""
     groups: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
-        groups[likeness(entry.heading, rules)].append(entry)
+        groups[heading_key(entry.heading.text, rules)].append(entry)
     for group in groups.values():
         usual = max(group, key=lambda entry: len(entry.locators) + len(entry.subentries))
-        yield from ((entry, usual) for entry in group if _confusable(entry.heading, usual.heading))
+        others = (entry for entry in group if entry.heading != usual.heading)
+        yield from ((odd, usual) for odd in others if not told_apart(odd.heading, usual.heading))
 
     prose = {key: group[0] for key, group in groups.items() if not _verbatim(group[0].heading)}
     sized = [key for key in prose if _SHORTEST_TYPO <= len(key) <= _LONGEST_TYPO]
@@ -52,7 +52,7 @@ def _near_duplicates(
         key
         for key in sized
         for text in [" ".join(_WORD.findall(prose[key].heading.text))]
-        if vocabulary.issuperset(stems(text, rules))
+        if vocabulary.issuperset(lemmas(text, rules))
     }
     # Two words are one slip apart if dropping a letter from either or both makes them equal.
     near = {short: key for key in sorted(spelled) for short in _shortened(key)}
@@ -80,25 +80,19 @@ def _verbatim(heading: Heading) -> bool:
     return any(piece.style in (Style.CODE, Style.MATH) for piece in heading.pieces)
 
 
-def _confusable(one: Heading, other: Heading) -> bool:
-    """Case counts in a symbol, an acronym or an identifier: `R`, `LED`, `SyntaxError`."""
-    capitals = ["".join(_TELLING_CAPITALS.findall(heading.text)) for heading in (one, other)]
-    return one != other and capitals[0] == capitals[1] and min(len(one.text), len(other.text)) > 2
-
-
 def _weakness(
     above: Levels, entry: Entry, manuscript: Manuscript, rules: Rules
 ) -> tuple[str, str] | None:
     heading = entry.heading
-    key = likeness(heading, rules)
+    key = heading_key(heading.text, rules)
     # An indexer may mean the article, as in "Arizona > a territory".
     generated = not _verbatim(heading) and not any(
         x.by_author for _, part in entry.walk() for x in part.locators
     )
     if not above:
-        if key == likeness(Heading.of(manuscript.title), rules):
+        if key == heading_key(manuscript.title, rules):
             return "whole-subject", "is the subject of the whole book. Index its aspects instead."
-    elif key == likeness(above[-1], rules):
+    elif key == heading_key(above[-1].text, rules):
         return "weak-subheading", "repeats its heading. Give the locators to the heading."
     elif generated and heading.text.partition(" ")[0] in rules.articles - rules.links:
         return "weak-subheading", "starts with an article. Start with the word that matters."

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from bbi_filter.analysis.keys import stems
+from bbi_filter.analysis.keys import lemmas
 from bbi_filter.analysis.languages.rules import Rules
 from bbi_filter.config.heading_names import plain_name
 from bbi_filter.model.index import Entry, Index, Levels, Place, Reference, Style
@@ -30,15 +30,15 @@ class _Targets:
         self._exact: dict[Levels, list[Entry]] = defaultdict(list)
         self._whole: dict[str, list[Entry]] = defaultdict(list)
         self._start: dict[str, list[Entry]] = defaultdict(list)
-        self._above: dict[int, str] = {}
+        self._above: dict[Entry, str] = {}
         self._by_first_word: dict[str, list[tuple[list[str], Entry]]] = defaultdict(list)
         for _, levels, entry in index.walk():
             text = _in_a_line(levels)
-            self._above[id(entry)] = _in_a_line(levels[:-1])
+            self._above[entry] = _in_a_line(levels[:-1])
             self._exact[levels].append(entry)
             self._whole["".join(self._words(text))].append(entry)
             bare = _QUALIFIER.sub("", text)
-            words, known = self._words(bare), len(self._words(self._above[id(entry)]))
+            words, known = self._words(bare), len(self._words(self._above[entry]))
             for start in {"".join(words[:count]) for count in range(known + 1, _MOST_WORDS)}:
                 self._start[start].append(entry)
             if words := self._words(" ".join(re.findall(r"\w+", text))):
@@ -53,7 +53,7 @@ class _Targets:
             return next(filter(None, ([e for e in tier if e is not source] for tier in tiers)), [])
 
         text = _ASIDE.sub("", _in_a_line(target)).strip(", ")
-        sibling = f"{self._above[id(source)]}, {text}"
+        sibling = f"{self._above[source]}, {text}"
         if found := self._exact.get(target) or named(text) or named(sibling):
             return found
         for parts in (*map(text.split, (";", ",", " and ")), _LIST.split(text)):
@@ -75,7 +75,7 @@ class _Targets:
                     yield entry
 
     def _words(self, text: str) -> list[str]:
-        return stems(_PUNCTUATION.sub(" ", text), self._rules) or [text] * bool(text)
+        return lemmas(_PUNCTUATION.sub(" ", text), self._rules) or [text] * bool(text)
 
 
 def _spells(given: str, abbreviated: bool, word: str) -> bool:
@@ -135,8 +135,8 @@ def _loops(start: Entry, targets: _Targets) -> bool:
             for target in targets.find(reference.target, entry):
                 if target is start:
                     return True
-                if id(target) not in seen and not target.locators:
-                    seen.add(id(target))
+                if target not in seen and not target.locators:
+                    seen.add(target)
                     ahead.append(target)
     return False
 

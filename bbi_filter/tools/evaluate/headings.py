@@ -3,7 +3,7 @@
 import functools
 import re
 
-from bbi_filter.analysis.keys import stems
+from bbi_filter.analysis.keys import lemmas
 from bbi_filter.analysis.languages.english import ENGLISH
 from bbi_filter.analysis.languages.rules import Rules, unaccented, word_set
 
@@ -26,17 +26,17 @@ def _coarse(text: str) -> str:
 
 
 @functools.lru_cache(maxsize=1 << 16)
-def heading_key(text: str, rules: Rules = ENGLISH) -> str:
+def coarse_key(text: str, rules: Rules = ENGLISH) -> str:
     """What precedes the first comma or bracket, without case, accents, hyphens or plurals."""
-    return " ".join(stems(_coarse(text), rules))
+    return " ".join(lemmas(_coarse(text), rules))
 
 
 def strict_key(text: str) -> str:
-    """As `heading_key`, but the only plural is a final s: the rule of Parzonka's figures."""
+    """As `coarse_key`, but the only plural is a final s: the rule of Parzonka's figures."""
     return _coarse(text).removesuffix("s")
 
 
 def content_key(text: str, rules: Rules = ENGLISH) -> frozenset[str]:
     """A subheading's content words, in any order."""
     words = set(re.findall(r"\w+", text.casefold())) - _GLUE
-    return frozenset(stem for word in words for stem in stems(word, rules))
+    return frozenset(stem for word in words for stem in lemmas(word, rules))

@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
-import re
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence, Set
 from dataclasses import dataclass
-from itertools import accumulate
 from statistics import fmean
 from typing import NamedTuple
 
 from bbi_filter.analysis.languages.english import ENGLISH
 from bbi_filter.analysis.languages.rules import Rules
-from bbi_filter.model.index import Kind, Mark, Place
+from bbi_filter.model.index import Kind, Mark
 from bbi_filter.model.manuscript import Manuscript
-from bbi_filter.tools.evaluate.headings import content_key, heading_key
+from bbi_filter.model.pagination import Pagination
+from bbi_filter.tools.evaluate.headings import coarse_key, content_key
 
 NEAR_WORDS = 200
 """About half a page: a mark this close to a real one sends the reader to the same passage."""
 _REFERENCES = (Kind.SEE, Kind.SEE_ALSO)
-_WORD = re.compile(r"\S+")
 
 
 def harmonic_mean(precision: float, recall: float) -> float:
@@ -87,22 +84,10 @@ class Scorer:
 
     def __init__(self, manuscript: Manuscript, rules: Rules = ENGLISH) -> None:
         self._rules = rules
-        self._passages = manuscript.passages
-        lengths = (len(passage.text.split()) + passage.unread_words for passage in self._passages)
-        self._words_before = [0, *accumulate(lengths)]
-        self._word_starts: dict[int, list[int]] = {}
+        self.pagination = Pagination(manuscript)
 
     def key(self, text: str) -> str:
-        return heading_key(text, self._rules)
-
-    def word_number(self, place: Place) -> int:
-        """How many words precede a place, listings included."""
-        if place.passage not in self._word_starts:
-            passages = self._passages[place.passage : place.passage + 1]
-            words = (word for passage in passages for word in _WORD.finditer(passage.text))
-            self._word_starts[place.passage] = [word.start() for word in words]
-        within = bisect_left(self._word_starts[place.passage], place.offset)
-        return self._words_before[place.passage] + within
+        return coarse_key(text, self._rules)
 
     def main_headings(
         self, marks: Iterable[Mark], key: Callable[[str], str] | None = None
@@ -120,7 +105,7 @@ class Scorer:
         for mark in sorted(marks, key=lambda mark: mark.place):
             if mark.kind in _REFERENCES:
                 continue
-            word, known = self.word_number(mark.place), found[self.key(mark.levels[0].text)]
+            word, known = self.pagination.position(mark.place), found[self.key(mark.levels[0].text)]
             if known and (mark.kind is Kind.CLOSE or word <= known[-1].first + NEAR_WORDS):
                 known[-1] = Stretch(known[-1].first, word)
             else:

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bbi_filter.composing.decisions.finder import Finder, Mention
-from bbi_filter.composing.decisions.locators import SAME_PAGE, is_at
+from bbi_filter.composing.decisions.locators import is_at
 from bbi_filter.composing.decisions.quotes import Stretch
 from bbi_filter.composing.subheadings import MOST_UNDIVIDED
 from bbi_filter.model.index import Locator, Place
+from bbi_filter.model.pagination import FULLEST_PAGE, PAGE
 from bbi_filter.ranking.result import WORTH_A_LOCATOR
-
-_NEAR = 1800  # characters: most of a page
 
 Filed = tuple[Locator, str]
 """A locator, and the subheading that it stands under."""
@@ -55,9 +54,7 @@ class _Judge:
     ) -> None:
         self._decided, self._finder = decided, finder
         self.places = {locator.place for locator, _ in filed}
-        self._spans = sorted(
-            (finder.position(x.place), finder.position(x.until or x.place), x) for x, _ in filed
-        )
+        self._spans = sorted((*finder.pagination.extent(x), x) for x, _ in filed)
 
     def why(self, locator: Locator, mention: Mention, subheading: str) -> str:
         kinds, score = self._kinds(locator.place), self._score(mention)
@@ -80,19 +77,19 @@ class _Judge:
     def why_not(self, mention: Mention) -> str:
         if "drop-locator" in self._kinds(mention.place):
             return "you dropped it"
-        here, score = self._finder.position(mention.place), self._score(mention)
+        here, score = self._finder.pagination.position(mention.place), self._score(mention)
         after = bisect_right(self._spans, here, key=lambda span: span[0])
         neighbours = self._spans[max(after - 3, 0) : after + 1]
         gaps = [(max(start - here, here - end), x) for start, end, x in neighbours]
         if any(gap <= 0 and x.until for gap, x in gaps):
             return "a range already covers it"
-        if any(gap <= _NEAR for gap, _ in gaps):
+        if any(gap <= PAGE for gap, _ in gaps):
             return "a locator close by already leads here"
         if not self._finder.locator(mention):
             return "no mark can stand here"
         if score is not None and score < WORTH_A_LOCATOR:
             return f"it reads as a passing mention (score {score:.2f}, under {WORTH_A_LOCATOR})"
-        if any(gap <= SAME_PAGE and x.principal for gap, x in gaps):
+        if any(gap <= FULLEST_PAGE and x.principal for gap, x in gaps):
             return "it could share a page with the bold locator"
         if len(self._spans) >= MOST_UNDIVIDED:
             return "the entry already has its fill of better locators"

@@ -46,7 +46,7 @@ class Rows:
 
     def _fingerprint(self, entry: Entry) -> Hashable:
         decided = self._session.decided
-        node = decided.nodes[id(entry)]
+        node = decided.nodes[entry]
         return (
             node.name[-1].pieces,
             entry.heading.pieces,
@@ -74,7 +74,7 @@ class Rows:
 
     def _row(self, printed: PrintedEntry, entry: Entry) -> Data:
         decided = self._session.decided
-        node = decided.nodes[id(entry)]
+        node = decided.nodes[entry]
         row = {
             "name": format_name(node.name),
             "now": format_name(node.levels),

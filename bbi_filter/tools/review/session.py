@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from bbi_filter.composing.decisions import Decided, Decider
-from bbi_filter.composing.draft import Draft
+from bbi_filter.composing.draft import make_draft
 from bbi_filter.config.decisions import Decisions
 from bbi_filter.config.loading import read_config, settings_from
 from bbi_filter.config.settings import Settings
@@ -96,12 +96,12 @@ class Session:
         if for_ranking != self._ranked_with:
             # The author may ask for a term even where bbi is to choose none.
             ranking = rank_terms(manuscript, settings, always=True)
-            self.decider = Decider(Draft(manuscript, ranking, settings))
+            self.decider = Decider(make_draft(manuscript, ranking, settings))
             self._ranked_with = for_ranking
             self.reading += manuscript is not self.manuscript
             self.manuscript = manuscript
         elif settings.size != self.decider.draft.settings.size:
-            self.decider = Decider(Draft(manuscript, self.decider.draft.ranking, settings))
+            self.decider = Decider(make_draft(manuscript, self.decider.draft.ranking, settings))
         # Until there is a record to keep to, the page shows what would be frozen.
         frozen = settings.freeze and bool(settings.decisions.frozen)
         self.decided = self.decider.decide(replace(settings, freeze=frozen))

@@ -107,7 +107,7 @@ class View:
 
     def _share(self, place: Place) -> float:
         """How far into the book a place lies, from 0 to 1."""
-        position = self._session.decider.finder.position
+        position = self._session.decider.finder.pagination.position
         end = Place(len(self._session.manuscript.passages), 1)
         return round(position(place) / position(end), 4)
 

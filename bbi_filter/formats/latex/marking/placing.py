@@ -6,8 +6,6 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from math import inf
 
-from bbi_filter.composing.decisions.finder import ruler
-from bbi_filter.composing.decisions.locators import SAME_PAGE
 from bbi_filter.errors import InputError
 from bbi_filter.formats.latex.marking.spelling import Speller
 from bbi_filter.formats.latex.reading import LatexBook
@@ -15,6 +13,7 @@ from bbi_filter.formats.latex.reading.book import Slot
 from bbi_filter.formats.sources.edits import paired
 from bbi_filter.model.index import Heading, Kind, Levels, Mark, Piece, Place
 from bbi_filter.model.manuscript import Manuscript, Role
+from bbi_filter.model.pagination import FULLEST_PAGE, Pagination
 
 _MOST_STEPS = 200
 _MOVABLE = Role.NOTE | Role.TABLE | Role.CAPTION
@@ -53,7 +52,7 @@ def _pages_first(
     Within a page, makeindex orders marks by the name of their style, but a range's ends by their
     order in the text. So such a locator becomes a range of no length, which prints the same.
     """
-    position = ruler(manuscript)
+    position = Pagination(manuscript).position
     references = {
         (mark.index, mark.levels): position(place)
         for mark, (place, _) in rows
@@ -62,7 +61,7 @@ def _pages_first(
     placed = []
     for mark, (place, slot) in sorted(rows, key=lambda row: row[0].kind is Kind.SEE_ALSO):
         gap = references.get((mark.index, mark.levels), inf) - position(place)
-        close = mark.kind is Kind.POINT and gap <= SAME_PAGE
+        close = mark.kind is Kind.POINT and gap <= FULLEST_PAGE
         kinds = (Kind.OPEN, Kind.CLOSE) if close else (mark.kind,)
         placed += [(replace(mark, kind=kind), slot) for kind in kinds]
     return placed
@@ -106,14 +105,14 @@ def _last_place(book: LatexBook, barred: Collection[int]) -> Place | None:
 
 def _without_clashes(manuscript: Manuscript, marks: Sequence[Mark]) -> list[Mark]:
     """makeindex prints a page twice if it has a bold and a plain mark, so one of them yields."""
-    measure = ruler(manuscript)
+    measure = Pagination(manuscript).position
 
     def position(mark: Mark) -> int:
         return measure(mark.place)
 
     def near(mark: Mark, rivals: Sequence[Mark]) -> bool:
-        number = bisect_left(rivals, position(mark) - SAME_PAGE, key=position)
-        return number < len(rivals) and position(rivals[number]) <= position(mark) + SAME_PAGE
+        number = bisect_left(rivals, position(mark) - FULLEST_PAGE, key=position)
+        return number < len(rivals) and position(rivals[number]) <= position(mark) + FULLEST_PAGE
 
     def by_style(some: Iterable[Mark]) -> dict[tuple[str, Levels, bool], list[Mark]]:
         table = defaultdict(list)

@@ -5,13 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bbi_filter.composing.decisions.finder import ruler
-from bbi_filter.composing.decisions.locators import SAME_PAGE
 from bbi_filter.formats.latex.makeindex import BOLD, BOLD_NOTE, NOTE, USUAL, format_mark
 from bbi_filter.formats.latex.reading.book import LatexBook, Slot
 from bbi_filter.formats.latex.tex import with_macros
 from bbi_filter.model.index import SUBJECTS, Kind, Levels, Mark, Place
 from bbi_filter.model.manuscript import Role
+from bbi_filter.model.pagination import FULLEST_PAGE, Pagination
 
 
 class Speller:
@@ -76,7 +75,7 @@ class Speller:
 
 def _lone_notes(book: LatexBook, marks: Iterable[Mark]) -> set[tuple[str, Levels, Place]]:
     """New marks in notes, less those whose page makeindex may print for the text as well."""
-    manuscript, position = book.manuscript, ruler(book.manuscript)
+    manuscript, position = book.manuscript, Pagination(book.manuscript).position
     notes: list[Mark] = []
     others: dict[tuple[str, Levels], list[tuple[int, Kind]]] = defaultdict(list)
     for mark in (*manuscript.marks, *marks):
@@ -88,8 +87,8 @@ def _lone_notes(book: LatexBook, marks: Iterable[Mark]) -> set[tuple[str, Levels
 
     def is_lone(mark: Mark) -> bool:
         rivals, at = others[mark.index, mark.levels], position(mark.place)
-        number = bisect_left(rivals, (at - SAME_PAGE,))
-        near = number < len(rivals) and rivals[number][0] <= at + SAME_PAGE
+        number = bisect_left(rivals, (at - FULLEST_PAGE,))
+        near = number < len(rivals) and rivals[number][0] <= at + FULLEST_PAGE
         return not near and not (number and rivals[number - 1][1] is Kind.OPEN)
 
     return {(mark.index, mark.levels, mark.place) for mark in notes if is_lone(mark)}

@@ -9,27 +9,29 @@ import numpy as np
 from bbi_filter.config.settings import Settings
 from bbi_filter.entities.candidates import Candidates
 from bbi_filter.entities.phrases import find_candidates
-from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.pipeline import read_words
 from training.corpus import CorpusBook
 from training.labels import Labels, label
-from training.usage import TECHNICAL, Use
 
+TECHNICAL = {"computing", "linguistics", "mathematics", "statistics"}
 _REPEATED = 3
 _USUAL_DENSITY = 3.5 / 1000
+# Five in six books are a century old, and bbi's users write today.
+_WEIGHT_OF_MODERN = 3
 
 
-@dataclass
-class Study:
+@dataclass(frozen=True)
+class LabelledBook:
     book: CorpusBook
     candidates: Candidates
     labels: Labels
-    emphasis: float = 1
+    emphasis: float
 
     @classmethod
-    def of(cls, book: CorpusBook, manuscript: Manuscript) -> Study:
-        candidates = find_candidates(read_words(manuscript, Settings(language=book.language)))
-        return cls(book, candidates, label(candidates))
+    def of(cls, book: CorpusBook) -> LabelledBook:
+        candidates = find_candidates(read_words(book.read(), Settings(language=book.language)))
+        old = book.licence.casefold().startswith("public domain")
+        return cls(book, candidates, label(candidates), 1 if old else _WEIGHT_OF_MODERN)
 
     @property
     def offset(self) -> float:
@@ -42,7 +44,10 @@ class Study:
         """Each book counts once in a score, so a long index must not drown a short one."""
         return float(self.emphasis * len(self.labels.indexed) ** -0.5)
 
-    def use(self) -> Use:
-        keys, repeated = self.candidates.keys, self.candidates.counts >= _REPEATED
-        technical = self.book.genre in TECHNICAL
-        return Use(self.book.family, technical, keys, keys[repeated], self.labels.indexed)
+    def usage(self) -> list[np.ndarray]:
+        """The keys for each column of `Lexicon.usage`."""
+        keys, indexed = self.candidates.keys, self.labels.indexed
+        used, repeated = np.union1d(keys, indexed), keys[self.candidates.counts >= _REPEATED]
+        technical = slice(None if self.book.genre in TECHNICAL else 0)
+        both = np.intersect1d(repeated, indexed)
+        return [used, indexed, repeated, both, used[technical], indexed[technical]]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from bbi_filter.analysis.arrays import Floats, Keys, look_up
 from bbi_filter.analysis.keys import phrase_key
 from bbi_filter.analysis.languages.rules import Rules
+from bbi_filter.models import MODELS, load_arrays, save_arrays
 
 _COMMONEST_WORDS = 150_000
 
@@ -56,14 +58,20 @@ class Lexicon:
 
     @classmethod
     def load(cls, path: Path) -> Lexicon:
-        with np.load(path) as stored:
-            names = (table.name for table in fields(cls))
-            return cls(*(Table(stored[n + ".keys"].astype(np.uint64), stored[n]) for n in names))
+        stored, names = load_arrays(path), (table.name for table in fields(cls))
+        return cls(*(Table(stored[n + ".keys"].astype(np.uint64), stored[n]) for n in names))
 
     def save(self, path: Path) -> None:
         tables: dict[str, Table] = vars(self)
-        arrays = {name + ".keys": table.keys.astype(np.uint32) for name, table in tables.items()}
-        np.savez(path, allow_pickle=False, **arrays, **{n: t.rows for n, t in tables.items()})
+        keys = {name + ".keys": table.keys.astype(np.uint32) for name, table in tables.items()}
+        save_arrays(path, keys | {name: table.rows for name, table in tables.items()})
+
+
+@functools.cache
+def shipped_lexicon(rules: Rules) -> Lexicon:
+    """A language without one of its own knows only how common its words are."""
+    path = MODELS / rules.code / "lexicon.npz"
+    return Lexicon.load(path) if path.exists() else Lexicon(frequencies(rules))
 
 
 def frequencies(rules: Rules) -> Table:

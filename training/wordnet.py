@@ -1,0 +1,43 @@
+"""Read WordNet 3's database files."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Synset(NamedTuple):
+    file: int
+    """The lexicographer file, which is a broad class such as person or place."""
+    lemmas: list[str]
+    parent: str
+    is_name: bool
+
+
+@dataclass(frozen=True)
+class WordNet:
+    folder: Path
+
+    def lines(self, name: str) -> list[list[str]]:
+        """The licence stands in the lines that start with a space."""
+        lines = (self.folder / name).read_text("utf-8").splitlines()
+        return [line.partition("|")[0].split() for line in lines if not line.startswith(" ")]
+
+    def words(self, part: str) -> set[str]:
+        return {cells[0] for cells in self.lines(f"index.{part}")}
+
+    def exceptions(self, part: str) -> dict[str, str]:
+        """Irregular forms, each with its first base form."""
+        return {cells[0]: cells[1] for cells in self.lines(f"{part}.exc")}
+
+    def synsets(self, part: str = "noun") -> dict[str, Synset]:
+        synsets = {}
+        for cells in self.lines(f"data.{part}"):
+            lemmas = [word.replace("_", " ") for word in cells[4 : 4 + 2 * int(cells[3], 16) : 2]]
+            parents = (cells[at + 1] for at, cell in enumerate(cells) if cell in ("@", "@i"))
+            synsets[cells[0]] = Synset(int(cells[1]), lemmas, next(parents, ""), "@i" in cells)
+        return synsets
+
+    def synonyms(self) -> Iterator[list[str]]:
+        for part in ("noun", "verb", "adj", "adv"):
+            yield from (synset.lemmas for synset in self.synsets(part).values())
