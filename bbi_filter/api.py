@@ -2,26 +2,34 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
-from bbi_filter.config.loading import book_folder, load_settings
-from bbi_filter.errors import InputError, SafetyError
+from bbi_filter.config.loading import book_folder, find_config, load_settings
+from bbi_filter.config.settings import Method as Method
+from bbi_filter.config.settings import Settings
+from bbi_filter.config.settings import Syntax as Syntax
+from bbi_filter.errors import InputError as InputError
+from bbi_filter.errors import SafetyError as SafetyError
 
 if TYPE_CHECKING:
-    from bbi_filter.config.settings import Settings
+    from bbi_filter.config.decisions import Decision
+    from bbi_filter.formats.sources.changes import Changes
     from bbi_filter.model.index import Index
     from bbi_filter.model.manuscript import Manuscript
-    from bbi_filter.rendering.pages import Pages
-    from bbi_filter.rendering.render import Format
+    from bbi_filter.rendering.render import TextFormat
+    from bbi_filter.tools.check.report import CheckReport
+    from bbi_filter.tools.evaluate.report import Evaluation
     from bbi_filter.tools.mark import Plan
-
-__all__ = ["Book", "IndexedBook", "InputError", "SafetyError", "index_document"]
+    from bbi_filter.tools.quarto import QuartoProject
+    from bbi_filter.tools.review import Review
 
 File = str | os.PathLike[str]
+FileFormat = Literal["text", "markdown", "html", "latex", "json", "csv", "docx"]
 
 
 def index_document(
@@ -82,13 +90,51 @@ class Book:
         from bbi_filter.pipeline import build_index
 
         manuscript, settings = self.read()
-        return IndexedBook(build_index(manuscript, settings), manuscript, settings)
+        return IndexedBook(build_index(manuscript, settings), manuscript, settings, self.files)
 
     def plan_marks(self) -> Plan:
         """`bbi mark`: the marked sources, checked. Nothing is written until the plan is saved."""
         from bbi_filter.tools.mark import plan_marks
 
         return plan_marks(self.files, self.settings)
+
+    def unmark(self) -> Changes:
+        """`bbi unmark`: take bbi's marks out of the sources, and return what was done."""
+        from bbi_filter.tools.mark import unmark
+
+        return unmark(self.files, self.settings())
+
+    def explain(self, term: str) -> str:
+        """`bbi explain`: why a term is in or out, and why it has these locators."""
+        from bbi_filter.tools.explain.text import explain_term
+
+        return explain_term(term, *self.read())
+
+    def check(
+        self,
+        committed: Mapping[Path, TextFormat] | None = None,
+        idx: Sequence[Path] = (),
+        ignore: Sequence[str] = (),
+        own_marks: bool | None = None,
+    ) -> CheckReport:
+        """`bbi check`. `committed` holds files that `bbi index` wrote, each with its format."""
+        from bbi_filter.tools.check.book import check_book
+
+        return check_book(self.files, self.settings, committed, idx, ignore, own_marks)
+
+    def evaluate(self, against: Path | None = None, real_size: bool = False) -> Evaluation:
+        """`bbi evaluate`. The files may also be folders of books that each have a book.json."""
+        from bbi_filter.tools.evaluate.report import evaluate_books
+
+        return evaluate_books(
+            self.files, lambda files: replace(self, files=files).settings, against, real_size
+        )
+
+    def review(self, idx: Sequence[Path] = ()) -> Review:
+        """`bbi review`: the page, ready to be served or saved."""
+        from bbi_filter.tools.review import Review
+
+        return Review(self.files, self.config, self.flags, list(idx))
 
 
 @dataclass(frozen=True)
@@ -98,11 +144,83 @@ class IndexedBook:
     index: Index
     manuscript: Manuscript
     settings: Settings
+    files: Sequence[Path] = ()
 
-    def render(self, to: Format = "text", pages: Pages | None = None) -> str:
-        """The index alone. Locators name sections, unless `pages` gives page numbers."""
+    def render(self, to: TextFormat = "text", idx: Sequence[Path] = ()) -> str:
+        """The index alone. Locators name sections, or the pages in a LaTeX build's .idx files."""
+        from bbi_filter.formats.latex.idx import read_pages
         from bbi_filter.rendering.render import render_index
 
+        pages = read_pages(idx, self.index, self.manuscript) if idx else None
         return render_index(
             self.index, self.manuscript, self.settings, to, pages=pages, standalone=True
         )
+
+    def save(
+        self,
+        output: Path | None,
+        to: FileFormat = "text",
+        idx: Sequence[Path] = (),
+        graph: Path | None = None,
+        summary: Path | None = None,
+    ) -> None:
+        """Write each file that is named. None may replace a file of the book."""
+        from bbi_filter.formats.sources.files import replace_file
+        from bbi_filter.formats.sources.outputs import require_spare
+
+        outputs = list(filter(None, (output, graph, summary)))
+        for path in outputs:
+            if not path.parent.is_dir():
+                raise InputError("there is no such folder", path.parent)
+        require_spare(outputs, [*self.files, *idx, *self.manuscript.files], self.settings)
+        if output:
+            replace_file(output, self._content(to, idx))
+        if graph or summary:
+            from bbi_filter.tools.digest import save_digest
+
+            save_digest(self.manuscript, self.settings, graph, summary)
+
+    def _content(self, to: FileFormat, idx: Sequence[Path]) -> bytes:
+        if to != "docx":
+            # Excel reads a file as UTF-8 only after a byte order mark.
+            return codecs.BOM_UTF8 * (to == "csv") + self.render(to, idx).encode()
+        from bbi_filter.formats.latex.idx import read_pages
+        from bbi_filter.formats.pandoc.word_file import word_file
+
+        pages = read_pages(idx, self.index, self.manuscript) if idx else None
+        return word_file(self.index, self.manuscript, self.settings, pages)
+
+
+def import_terms(
+    terms: File,
+    config: File | None = None,
+    pairs: bool | None = None,
+    encoding: str | None = None,
+    dry_run: bool = False,
+) -> list[Decision]:
+    """`bbi import`: add a list of terms to `bbi.toml`, and return the list's decisions."""
+    from bbi_filter.tools.editing import add_decisions
+    from bbi_filter.tools.importing.term_list import read_term_list
+
+    decisions = read_term_list(Path(terms), pairs, encoding)
+    if not dry_run:
+        add_decisions(Path(config or find_config()), decisions)
+    return decisions
+
+
+def latex_prelude() -> str:
+    from bbi_filter.formats.pandoc.latex_input import PRELUDE
+
+    return PRELUDE
+
+
+def quarto_project(folder: Path) -> QuartoProject:
+    from bbi_filter.tools.quarto import QuartoProject
+
+    return QuartoProject(folder)
+
+
+def preprocess_mdbook(given: bytes) -> bytes:
+    from bbi_filter.tools.mdbook import preprocess
+
+    return preprocess(given)

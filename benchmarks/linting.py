@@ -23,7 +23,7 @@ def main(folder: Path, listed: bool) -> None:
     findings: Counter[str] = Counter()
     books: Counter[str] = Counter()
     for book in find_books([folder]):
-        found = check_book(book.files, lambda _: Settings(), own_marks=True)
+        found = check_book(book.files, lambda _: Settings(), own_marks=True).findings
         findings.update(finding.rule for finding in found)
         books.update({finding.rule for finding in found})
         if listed:

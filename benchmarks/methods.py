@@ -18,7 +18,7 @@ from unittest.mock import patch
 import click
 from tqdm import tqdm
 
-from bbi_filter.tools.evaluate.books import IndexedBook, find_books
+from bbi_filter.tools.evaluate.books import ReferenceBook, find_books
 from benchmarks.comparison import (
     Results,
     Specimen,
@@ -92,7 +92,7 @@ def _prepare() -> None:
 
 
 def _examine(
-    book: IndexedBook, folder: Path, studies: Sequence[str]
+    book: ReferenceBook, folder: Path, studies: Sequence[str]
 ) -> list[tuple[str, Hashable, Any]]:
     specimen = Specimen.of(book, folder)
     return [(study, *found) for study in studies for found in STUDIES[study].measure(specimen)]

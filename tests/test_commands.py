@@ -10,6 +10,7 @@ import pytest
 from tools import EXAMPLES, PIPELINE, needs_pipeline, run
 
 from bbi_filter.commands import COMMANDS
+from bbi_filter.commands.group import TABLE
 
 CHAPTER = EXAMPLES / "book/01-latitude.md"
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX terminals and signals")
@@ -50,12 +51,9 @@ def test_no_arguments_show_the_commands_and_the_filter():
     assert all(f"\n  {name} " in shown for name in COMMANDS)
 
 
-def test_every_module_of_commands_is_listed_and_has_help():
-    folder = EXAMPLES.parent / "bbi_filter/commands"
-    modules = [path for path in folder.glob("*.py") if "def command(" in path.read_text("utf-8")]
-    names = {path.stem.removesuffix("_terms") for path in modules} - {"options"}
-    assert names == set(COMMANDS)
-    for name in names:
+def test_every_command_is_listed_and_has_help():
+    assert set(TABLE) == COMMANDS
+    for name in TABLE:
         assert run("bbi", name, "-h").stdout.startswith(f"Usage: bbi {name} ")
 
 
@@ -63,13 +61,17 @@ def test_version():
     assert run("bbi", "--version").stdout.startswith("bbi, version 0.")
 
 
-def test_help_imports_no_library_but_click():
+def test_help_imports_no_library_but_click_and_msgspec():
     report = (
         "import atexit, sys\nbefore = set(sys.modules)\n"
         "atexit.register(lambda: print(*set(sys.modules) - before, file=sys.stderr))"
     )
     imported = {name.split(".")[0] for name in run(*shell(report), "--help").stderr.split()}
-    assert imported - sys.stdlib_module_names - {"colorama"} == {"bbi_filter", "click"}
+    assert imported - sys.stdlib_module_names - {"colorama", "typing_extensions"} == {
+        "bbi_filter",
+        "click",
+        "msgspec",
+    }
 
 
 @pytest.mark.parametrize(

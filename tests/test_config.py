@@ -12,7 +12,7 @@ from bbi_filter.config.decisions import KINDS, Decision
 from bbi_filter.config.loading import TRUSTED, load_settings, settings_from
 from bbi_filter.config.validation import setting_names
 from bbi_filter.errors import InputError
-from bbi_filter.tools.review.change import Change, changed_text, save_change
+from bbi_filter.tools.editing import Change, changed_text
 
 PATH = Path("bbi.toml")
 DOCS = Path(__file__).parent.parent / "docs"
@@ -105,16 +105,15 @@ Harrison = "Harrison, John"  # the father
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
-def test_writing_keeps_comments_layout_and_line_ends(newline, tmp_path):
-    (path := tmp_path / "bbi.toml").write_bytes(HANDWRITTEN.replace("\n", newline).encode())
+def test_writing_keeps_comments_layout_and_line_ends(newline):
     made = [Decision("remove", "x"), Decision("add", "y"), Decision("rename", "Harrison", "H.")]
-    save_change(path, Change(made, settings={"size": 200, "freeze": True}))
-    text = path.read_bytes().decode()
+    change = Change(made, settings={"size": 200, "freeze": True})
+    text = changed_text(HANDWRITTEN.replace("\n", newline), change, PATH)
     assert text.count("\n") == text.count(newline)
     assert re.findall(r"#[^\r\n]*", text) == re.findall("#.*", HANDWRITTEN)
     assert "size   = 200" in text
     assert "  'stuff'," in text
-    assert set(made) < set(load_settings(tmp_path).decisions.all())
+    assert set(made) < set(settings_from(text, PATH).decisions.all())
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ from bbi_filter.errors import InputError
 from bbi_filter.model.index import Heading, Style
 from bbi_filter.pipeline import rank_terms
 from bbi_filter.tools.check import lint_index
-from bbi_filter.tools.review.change import Change, changed_text
+from bbi_filter.tools.editing import Change, changed_text
 
 DRAFT = {"anchor": "p3 p7", "beacon": "p6 p8", "buoy": "p2 p5", "pilot": "p1 p6", "tide": "p2 p4"}
 PATH = Path("bbi.toml")

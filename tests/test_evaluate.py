@@ -12,7 +12,7 @@ from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
 from bbi_filter.formats.latex.makeindex import parse_mark
 from bbi_filter.model.index import Kind, Place
-from bbi_filter.tools.evaluate.books import IndexedBook, find_books, read_list
+from bbi_filter.tools.evaluate.books import ReferenceBook, find_books, read_list
 from bbi_filter.tools.evaluate.comparison import evaluate
 from bbi_filter.tools.evaluate.headings import coarse_key, strict_key
 from bbi_filter.tools.evaluate.scores import Mean, Score, Scorer
@@ -130,7 +130,7 @@ def marked_book(folder, *entries):
 
 def test_bbi_does_not_see_the_real_index(tmp_path):
     def compared(*entries):
-        book = IndexedBook("book", [marked_book(tmp_path, *entries)])
+        book = ReferenceBook("book", [marked_book(tmp_path, *entries)])
         return evaluate(book.read(lambda _: Settings(method="segments")), real_size=True)
 
     blind = compared("zebra", "yak")
@@ -140,7 +140,7 @@ def test_bbi_does_not_see_the_real_index(tmp_path):
 
 def test_books_that_cannot_be_evaluated(tmp_path):
     with pytest.raises(InputError, match="no index to compare with"):
-        IndexedBook("book", [marked_book(tmp_path)]).read(lambda _: Settings())
+        ReferenceBook("book", [marked_book(tmp_path)]).read(lambda _: Settings())
     (tmp_path / "book.json").write_text('{"main": []}')
     with pytest.raises(InputError, match=r"book\.json"):
         find_books([tmp_path])
@@ -187,7 +187,7 @@ def test_bbis_own_text_index_is_read_as_the_marks_that_made_it(tmp_path, setting
         {(mark.levels, mark.target) for mark in marks if mark.target or len(mark.levels) > 1}
         | {mark.levels[0] for mark in marks}
         for listed in (None, tmp_path / "index.txt")
-        if (marks := IndexedBook("", [book], listed).read(lambda given: Settings()).real)
+        if (marks := ReferenceBook("", [book], listed).read(lambda given: Settings()).real)
     ]
     assert said[0] == said[1]
 

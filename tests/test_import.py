@@ -7,7 +7,7 @@ from bbi_filter.config.decisions import Decision
 from bbi_filter.config.heading_names import parse_name
 from bbi_filter.config.loading import load_settings
 from bbi_filter.errors import InputError
-from bbi_filter.tools.review.term_list import read_term_list
+from bbi_filter.tools.importing.term_list import read_term_list
 
 WANTED = {
     Decision("add", "Harrison, John"),

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from indexed import AWKWARD, PANDOC, book, convert, lines, mark, pdf_pages
 from tools import needs, run
 
-from bbi_filter.commands.index import command
+from bbi_filter.commands.index import index as command
 from bbi_filter.errors import InputError
 
 FEATURES = [

@@ -7,7 +7,9 @@ from click.testing import CliRunner
 from latex_books import document, write
 from tide_book import FIRST, snapshot
 
-from bbi_filter.commands import index, mark, review
+from bbi_filter.commands.index import index
+from bbi_filter.commands.mark import mark
+from bbi_filter.commands.review import review
 from bbi_filter.errors import InputError
 
 _PREAMBLE = "\\input{macros}\\addbibresource{far/more.json}"
@@ -39,15 +41,15 @@ def books(tmp_path, monkeypatch):
         write(tmp_path, text, name)
 
 
-def bbi(module, *arguments):
-    result = CliRunner().invoke(module.command, arguments, catch_exceptions=False)
+def bbi(command, *arguments):
+    result = CliRunner().invoke(command, arguments, catch_exceptions=False)
     assert result.exit_code == 0, result.output
 
 
-def refused(module, *arguments):
+def refused(command, *arguments):
     before = snapshot(Path())
     with pytest.raises(InputError, match="of the book"):
-        bbi(module, *arguments)
+        bbi(command, *arguments)
     assert snapshot(Path()) == before
 
 

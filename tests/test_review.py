@@ -14,7 +14,6 @@ from tools import EXAMPLES, needs, run
 
 from bbi_filter.errors import InputError
 from bbi_filter.tools.review.actions import OnHeading, Resize, Undo, perform
-from bbi_filter.tools.review.paging import Paging
 from bbi_filter.tools.review.session import Session
 from bbi_filter.tools.review.view import View
 
@@ -212,7 +211,7 @@ def test_pages_of_a_build_outlast_renaming(book):
     (book / "bbi.toml").write_text('choose = false\ndecisions.add = ["gimbals", "gyrocompass"]\n')
     (book / "a.idx").write_text("\\indexentry{gimbals}{12}\n\\indexentry{gyrocompass}{14}\n")
     session = Session([book / name for name in FILES], book / "bbi.toml", {})
-    view = View(session, Paging([book / "a.idx"], session))
+    view = View(session, [book / "a.idx"])
     perform(OnHeading("rename", "gimbals", "rings"), session)
     perform(OnHeading("accept", "Gellibrand"), session)
     rows = [row for group in view.state()["indexes"][0]["groups"] for row in group["entries"]]

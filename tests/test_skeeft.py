@@ -15,8 +15,8 @@ from bbi_filter.model.index import Heading, Piece
 from bbi_filter.ranking import skeeft
 from bbi_filter.ranking.cells import Cells
 from bbi_filter.ranking.skeeft import teeft
-from bbi_filter.rendering.digest import graph_picture, summary_page
 from bbi_filter.rendering.spelling import as_text
+from bbi_filter.tools.digest import graph_picture, summary_page
 
 # Counts:      hull  mast  star   total
 #   part 0      3     1     0       4

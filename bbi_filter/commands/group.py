@@ -1,34 +1,38 @@
-"""The group of commands."""
+"""The group of commands. Each imports only the API, which loads the rest when it is called."""
 
 import os
 import sys
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import click
 
-from bbi_filter.commands import COMMANDS, INTERRUPTED, is_pandoc_format
+from bbi_filter.commands import INTERRUPTED, builds, index, is_pandoc_format, mark, reports, review
+from bbi_filter.config.validation import suggestion
+
+TABLE: dict[str, click.Command] = {
+    "mark": mark.mark,
+    "unmark": mark.unmark,
+    "index": index.index,
+    "review": review.review,
+    "explain": reports.explain,
+    "check": reports.check,
+    "evaluate": reports.evaluate,
+    "import": review.import_list,
+    "prelude": builds.prelude,
+    "quarto": builds.quarto,
+    "mdbook": builds.mdbook,
+}
 
 
-class Commands(click.Group):
-    """Imports only the command that runs: `command` in the module of the same name."""
-
+class _Group(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return list(TABLE)  # click would sort them
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        if name not in COMMANDS:
-            if ctx.resilient_parsing:  # the shell is completing a word
-                return None
+        if name not in TABLE and not ctx.resilient_parsing:  # unless a shell is completing a word
             ctx.fail(f"`{name}` is no command.{_hint(name)}")
-        module = import_module(f"bbi_filter.commands.{name.replace('import', 'import_terms')}")
-        command: click.Command = module.command
-        return command
-
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl(list(COMMANDS.items()))
+        return TABLE.get(name)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -37,7 +41,7 @@ class Commands(click.Group):
             sys.exit(INTERRUPTED)
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="bbi-filter")
 def cli() -> None:
     """Write a book's index.
@@ -47,10 +51,8 @@ def cli() -> None:
 
 
 def _hint(name: str) -> str:
-    from bbi_filter.config.validation import suggestion
-
     if is_pandoc_format(name):
         return " To use bbi as a filter, let pandoc call it: pandoc book.md --filter bbi"
     if Path(name).suffix and os.path.lexists(name):
         return f" To index that file, run `bbi index {name}`."
-    return suggestion(name.lower(), COMMANDS)
+    return suggestion(name.lower(), TABLE)

@@ -1,4 +1,4 @@
-"""`bbi mark`"""
+"""`bbi mark` and `bbi unmark`, which change the sources."""
 
 import logging
 import sys
@@ -8,14 +8,13 @@ from typing import get_args
 
 import click
 
-from bbi_filter.api import Book
+from bbi_filter.api import Book, Syntax
 from bbi_filter.commands.options import book_options
-from bbi_filter.config.settings import Syntax
 
 log = logging.getLogger(__name__)
 
 
-@click.command("mark")
+@click.command()
 @book_options
 @click.option(
     "--output-dir",
@@ -26,7 +25,7 @@ log = logging.getLogger(__name__)
 @click.option("--diff", is_flag=True, help="Print what --in-place would change.")
 @click.option("--check", is_flag=True, help="Exit with 1 if --in-place would change a file.")
 @click.option("--syntax", type=click.Choice(get_args(Syntax)), help="[default: by the project]")
-def command(
+def mark(
     book: Book,
     output_dir: Path | None,
     in_place: bool,
@@ -63,3 +62,17 @@ def command(
         log.info("Marked %s: %s.", where, counts)
     for step in plan.edits.advice:
         log.info("%s", step)
+
+
+@click.command(short_help="Take out what `bbi mark --in-place` put in.")
+@book_options
+def unmark(book: Book) -> None:
+    """Take out what `bbi mark --in-place` put in, and nothing else.
+
+    Name the same FILES as for `bbi mark`.
+    """
+    changes = book.unmark()
+    if count := len(changes.stale):
+        log.info("Unmarked %d file%s.", count, "s" * (count != 1))
+    if left := sorted(changes.lock.files):
+        log.info("bbi's marks remain in files that these do not include: %s", ", ".join(left))

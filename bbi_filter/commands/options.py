@@ -8,9 +8,22 @@ from typing import Any, get_args
 
 import click
 
-from bbi_filter.api import Book
-from bbi_filter.config.settings import Method
+from bbi_filter.api import Book, FileFormat, Method
 
+FILE = click.Path(dir_okay=False, path_type=Path)
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_SUFFIXES: dict[str, FileFormat] = {
+    ".txt": "text",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".html": "html",
+    ".htm": "html",
+    ".tex": "latex",
+    ".ind": "latex",
+    ".json": "json",
+    ".csv": "csv",
+    ".docx": "docx",
+}
 _SETTING_FLAGS = ("size", "language", "method", "knowledge")
 _PARAMETERS = (
     click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)),
@@ -18,11 +31,7 @@ _PARAMETERS = (
     click.option("--language", metavar="CODE", help="The book's language, such as en or de."),
     click.option("--method", type=click.Choice(get_args(Method)), help="How terms are ranked."),
     click.option("--knowledge", metavar="WIKI", help="`wikipedia` or a wiki's URL, for wu."),
-    click.option(
-        "--config",
-        type=click.Path(exists=True, dir_okay=False, path_type=Path),
-        help="Read this file instead of the book's bbi.toml.",
-    ),
+    click.option("--config", type=EXISTING_FILE, help="Read this instead of the book's bbi.toml."),
     click.option("--set", "pairs", multiple=True, metavar="KEY=VALUE", help="Any other setting."),
     click.option("-q", "--quiet", is_flag=True, help="Print only errors."),
     click.option("-v", "--verbose", is_flag=True, help="Print each step."),
@@ -50,6 +59,15 @@ def book_options(function: Callable[..., None]) -> Callable[..., None]:
     for parameter in reversed(_PARAMETERS):
         parameter(command)
     return command
+
+
+def output_format(path: Path | None) -> FileFormat:
+    if not (path and path.suffix):
+        return "text"
+    if path.suffix.lower() not in _SUFFIXES:
+        known = ", ".join(_SUFFIXES)
+        raise click.UsageError(f"cannot tell a format from '{path}': use --to, or one of {known}")
+    return _SUFFIXES[path.suffix.lower()]
 
 
 def _split(pair: str) -> tuple[str, str]:

@@ -1,1 +1,1 @@
-"""An `Index` in; marks and the printed index out."""
+"""An `Index` as it prints: layout, locators, page numbers, templates, JSON and CSV."""

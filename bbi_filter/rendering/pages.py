@@ -3,27 +3,18 @@
 The templates `pages.tex` and `pages.typ` apply the same rules inside the typesetter.
 """
 
-import logging
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
-from pathlib import Path
 
 from bbi_filter.config.settings import Settings
-from bbi_filter.errors import InputError, located
-from bbi_filter.formats.latex.idx import read_idx
-from bbi_filter.formats.latex.makeindex import BOLD_NOTE, NOTE, encap_of
-from bbi_filter.formats.latex.tex import STYLES
-from bbi_filter.model.index import SUBJECTS, Entry, Index, Kind, Levels, Locator, Mark, Piece, Style
+from bbi_filter.model.index import SUBJECTS, Entry, Levels, Locator, Piece, Style
 from bbi_filter.model.manuscript import Manuscript, Role
 from bbi_filter.rendering.locators import Locate, PrintedLocator, in_note
 
-log = logging.getLogger(__name__)
-
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100, "d": 500, "m": 1000}
 _SHORTEST_RUN = 3
-_REBUILD = "run `bbi mark` with the same settings, and build the marked sources again"
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +49,7 @@ class Pages:
 
     def of_entry(self, name: str, levels: Levels) -> list[PageRange]:
         # Without imakeidx or the like, LaTeX has one .idx file for all indexes.
-        text = _text(levels)
+        text = built_text(levels)
         return self.ranges.get((name, text)) or self.ranges.get((SUBJECTS, text), [])
 
     def of_locators(self, name: str, levels: Levels, entry: Entry) -> dict[Locator, PageRange]:
@@ -69,45 +60,11 @@ class Pages:
         return dict(zip(sorted(entry.locators), found, strict=True))
 
 
-def read_pages(paths: Sequence[Path], index: Index, manuscript: Manuscript) -> Pages:
-    """The pages in a build's .idx files. A file such as `names.idx` is for the index so named."""
-    pages = Pages({})
-    for path in paths:
-        opened: dict[tuple[str, str], int] = {}
-        for mark, page, series in _in_series(read_idx(path, manuscript.syntaxes)):
-            pages.series.setdefault(page, series)
-            note = encap_of(mark.written) in (NOTE, BOLD_NOTE)
-            style = STYLES.get(mark.page_format, Style.PLAIN)
-            here = PageRange(page, page, mark.principal, note, style, series, series)
-            name = mark.index or path.stem
-            key = (name if name in index.entries else SUBJECTS, _text(mark.levels))
-            if mark.kind is Kind.CLOSE and key in opened:
-                position = opened.pop(key)
-                pages.ranges[key][position] = pages.ranges[key][position].until(here)
-            elif mark.kind in (Kind.POINT, Kind.OPEN):
-                pages.ranges.setdefault(key, []).append(here)
-                if mark.kind is Kind.OPEN:
-                    opened[key] = len(pages.ranges[key]) - 1
-    _compare(pages, index, paths[0])
-    return pages
+def built_text(levels: Levels) -> str:
+    """A full heading as a build repeats it. TeX changes spaces and quotation marks.
 
-
-def _compare(pages: Pages, index: Index, path: Path) -> None:
-    wanted = [(name, levels) for name, levels, entry in index.walk() if entry.locators]
-    missing = [_text(levels) for name, levels in wanted if not pages.of_entry(name, levels)]
-    if missing:
-        problem = f"no page for {len(missing)} of {len(wanted)} entries, such as '{missing[0]}'"
-        if len(missing) * 2 > len(wanted):
-            raise InputError(f"{problem}: {_REBUILD}", path)
-        log.warning("%s", located(f"{problem}, so they are left out: {_REBUILD}", path))
-    known = {_text(levels) for _, levels in wanted}
-    if unknown := [text for _, text in pages.ranges if text not in known]:
-        problem = f"{len(unknown)} entries, such as '{unknown[0]}', are not in the sources as read"
-        log.warning("%s", located(f"{problem}, so they are left out: {_REBUILD}", path))
-
-
-def _text(levels: Levels) -> str:
-    # TeX and the spelling of marks change spaces and the kind of quotation mark.
+    `heading_key` would be too coarse here: entries that print differently have their own pages.
+    """
     texts = (" ".join(heading.text.split()) for heading in levels)
     return re.sub("[‘’]", "'", ", ".join(texts))
 
@@ -147,7 +104,7 @@ def merged(
     """In order and without overlap. Bold wins on a page, and text wins over a note."""
 
     def rank(page: str, known: int | None) -> tuple[int, str, int]:
-        numbering, number = _numbered(page)
+        numbering, number = page_number(page)
         return (series or {}).get(page, 0) if known is None else known, numbering, number
 
     def start(found: PageRange) -> tuple[int, str, int]:
@@ -180,23 +137,13 @@ def merged(
     ]
 
 
-def _numbered(page: str) -> tuple[str, int]:
+def page_number(page: str) -> tuple[str, int]:
     """A page's numbering and its number. Roman sorts before arabic, and that before `A-3`."""
     if page and set(page.lower()) <= _ROMAN.keys():
         values = [_ROMAN[letter] for letter in page.lower()]
         return " " * page.isupper(), sum(-a if a < b else a for a, b in pairwise([*values, 0]))
     prefix = page.rstrip("0123456789")
     return f"#{prefix}", int(page[len(prefix) :][:9] or 0)
-
-
-def _in_series(rows: Iterable[tuple[Mark, str]]) -> Iterator[tuple[Mark, str, int]]:
-    """Count the times that the numbering changes or starts again, as in roman back matter."""
-    series, before = 0, ("", 0)
-    for mark, page in rows:
-        now = _numbered(page)
-        series += now[0] != before[0] or now[1] < before[1]
-        before = now
-        yield mark, page, series
 
 
 def _elided(first: str, last: str) -> str:

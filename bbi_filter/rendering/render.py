@@ -12,7 +12,7 @@ from bbi_filter.rendering.stored import as_csv, as_json
 from bbi_filter.rendering.templating import Templates
 from bbi_filter.rendering.words import words_for
 
-Format = Literal["text", "markdown", "html", "latex", "json", "csv"]
+TextFormat = Literal["text", "markdown", "html", "latex", "json", "csv"]
 
 _TEMPLATES = {
     "text": "index.txt.j2",
@@ -26,7 +26,7 @@ def render_index(
     index: Index,
     manuscript: Manuscript,
     settings: Settings,
-    to: Format = "text",
+    to: TextFormat = "text",
     *,
     link: Link | None = None,
     pages: Pages | None = None,

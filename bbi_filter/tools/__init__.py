@@ -1,1 +1,1 @@
-"""The jobs that are built on the pipeline."""
+"""The jobs that are built on the pipeline. Callers reach them through `api.py`."""

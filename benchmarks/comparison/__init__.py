@@ -16,7 +16,7 @@ from bbi_filter.config.settings import Settings
 from bbi_filter.model.index import Mark
 from bbi_filter.pipeline import read_words
 from bbi_filter.ranking.methods import rank
-from bbi_filter.tools.evaluate.books import IndexedBook, Trial
+from bbi_filter.tools.evaluate.books import ReferenceBook, Trial
 from bbi_filter.tools.evaluate.scores import Scorer
 
 ENGLISH = Settings(language="en")
@@ -38,14 +38,14 @@ class Study(NamedTuple):
 class Specimen:
     """A book of the corpus, read and tagged."""
 
-    book: IndexedBook
+    book: ReferenceBook
     folder: Path
     trial: Trial
     words: Words
     tagging_seconds: float
 
     @classmethod
-    def of(cls, book: IndexedBook, folder: Path) -> Specimen:
+    def of(cls, book: ReferenceBook, folder: Path) -> Specimen:
         trial = book.read(lambda _: ENGLISH)
         started = cpu_seconds()
         words = read_words(trial.manuscript, ENGLISH)

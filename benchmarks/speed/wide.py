@@ -13,7 +13,7 @@ import click
 
 from bbi_filter.config.settings import Method, Syntax
 from bbi_filter.progress import progress
-from bbi_filter.rendering.render import Format
+from bbi_filter.rendering.render import TextFormat
 from benchmarks.speed.peers import PIPELINE
 from benchmarks.speed.samples import Sample
 from benchmarks.speed.shapes import shapes
@@ -87,7 +87,7 @@ def _cases(book: Sample) -> Iterator[tuple[str, Case]]:
         yield f"Filter for `{writer}`", bbi(writer, stdin=book.json)
 
     plain, marked = book.markdown, _mark_markdown(book).left_in(book.folder / "marked")
-    for to in (*get_args(Format), "docx"):
+    for to in (*get_args(TextFormat), "docx"):
         yield f"`bbi index --to {to}`", bbi("index", *files, "-t", to, "-o", "out", folder=plain)
     for syntax in get_args(Syntax):
         case = bbi("mark", "--in-place", *files, "--syntax", syntax, folder=plain)

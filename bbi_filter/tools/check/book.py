@@ -11,13 +11,16 @@ from bbi_filter.composing.decisions import Decider
 from bbi_filter.composing.draft import make_draft
 from bbi_filter.config.decisions import Decisions
 from bbi_filter.config.section_names import left_out
+from bbi_filter.config.validation import suggestion
+from bbi_filter.errors import InputError
 from bbi_filter.formats.book import LATEX, MARKDOWN, input_format, read_book
+from bbi_filter.formats.latex.idx import read_pages
 from bbi_filter.formats.sources.locks import find_lock
 from bbi_filter.pipeline import rank_terms
-from bbi_filter.rendering.pages import read_pages
-from bbi_filter.rendering.render import Format, render_index
+from bbi_filter.rendering.render import TextFormat, render_index
 from bbi_filter.tools.check import lint_index, lint_marks
-from bbi_filter.tools.check.finding import Finding
+from bbi_filter.tools.check.finding import RULES, Finding
+from bbi_filter.tools.check.report import CheckReport
 from bbi_filter.tools.mark import Configure, Plan, read_for_marking
 
 log = logging.getLogger(__name__)
@@ -26,11 +29,15 @@ log = logging.getLogger(__name__)
 def check_book(
     files: Sequence[Path],
     settings_for: Configure,
-    committed: Mapping[Path, Format] | None = None,
+    committed: Mapping[Path, TextFormat] | None = None,
     idx: Sequence[Path] = (),
+    ignore: Sequence[str] = (),
     own_marks: bool | None = None,
-) -> list[Finding]:
+) -> CheckReport:
     """`committed` are files that `bbi index` wrote. `own_marks` leaves bbi's entries out."""
+    for rule in {pattern.partition(":")[0] for pattern in ignore}.difference(RULES):
+        hint = suggestion(rule, RULES) or f" These exist: {', '.join(RULES)}."
+        raise InputError(f"bbi: there is no rule `{rule}` to ignore.{hint}")
     settings = settings_for(None)
     marked = bool(find_lock(Path(settings.project), files).files)
     markable = marked and not own_marks and input_format(files) in (LATEX, MARKDOWN)
@@ -65,7 +72,8 @@ def check_book(
         index = decided.index if settings.overrule_draft else draft.index
         del ranking, draft, decided  # marking reads the marked book too, and needs the memory
         findings += _stale_marks(marker.plan(index))
-    return sorted(findings)
+    kept = (one for one in findings if {one.rule, f"{one.rule}:{one.subject}"}.isdisjoint(ignore))
+    return CheckReport(sorted(kept))
 
 
 def _stale_marks(plan: Plan) -> Iterator[Finding]:

@@ -2,14 +2,22 @@
 
 import json
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from bbi_filter.errors import located
 from bbi_filter.tools.check.finding import Finding
 
 VERSION = 1
+
+
+@dataclass(frozen=True)
+class CheckReport:
+    findings: list[Finding]
+
+    def render(self, to: str = "text") -> str:
+        return {"text": as_text, "json": as_json, "github": as_annotations}[to](self.findings)
 
 
 def as_text(findings: Sequence[Finding]) -> str:
@@ -36,13 +44,6 @@ def as_annotations(findings: Sequence[Finding]) -> str:
         message = _escaped(f"{one.message}\n{one.diff}".rstrip("\n"))
         lines.append(f"::{one.severity} {properties}::{message}\n")
     return "".join(lines)
-
-
-FORMATS: dict[str, Callable[[Sequence[Finding]], str]] = {
-    "text": as_text,
-    "json": as_json,
-    "github": as_annotations,
-}
 
 
 def _in_repository(file: str) -> str:

@@ -15,7 +15,7 @@ from bbi_filter.model.index import Mark
 from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.rendering.locators import section_names
 from bbi_filter.rendering.spelling import as_text
-from bbi_filter.tools.evaluate.lists import parse_list
+from bbi_filter.tools.importing.printed_index import parse_list
 
 DESCRIPTION = "book.json"
 LIST = "headings.txt"
@@ -27,7 +27,7 @@ class _Description(msgspec.Struct):
 
 
 @dataclass(frozen=True)
-class IndexedBook:
+class ReferenceBook:
     name: str
     files: Sequence[Path]
     listed: Path | None = None
@@ -58,7 +58,7 @@ class Trial:
     """Whether the places of the real marks mean anything."""
 
 
-def find_books(files: Sequence[Path]) -> list[IndexedBook]:
+def find_books(files: Sequence[Path]) -> list[ReferenceBook]:
     """The books that folders describe or hold; failing that, the one book that `files` make."""
     found = [
         [path / DESCRIPTION] if (path / DESCRIPTION).is_file() else path.glob(f"*/{DESCRIPTION}")
@@ -66,14 +66,14 @@ def find_books(files: Sequence[Path]) -> list[IndexedBook]:
     ]
     described = [[book for path in sorted(paths) for book in _described(path)] for paths in found]
     if not any(described):
-        return [IndexedBook(files[0].resolve().name, files)]
+        return [ReferenceBook(files[0].resolve().name, files)]
     for path, books in zip(files, described, strict=True):
         if not books:
             raise InputError(f"has no {DESCRIPTION}, as the other books do. Add one.", path)
     return [book for books in described for book in books]
 
 
-def _described(path: Path) -> Iterator[IndexedBook]:
+def _described(path: Path) -> Iterator[ReferenceBook]:
     try:
         data = msgspec.json.decode(_text(path))
         if isinstance(data, dict) and "main" not in data:  # GitBook's settings have this name too
@@ -84,7 +84,7 @@ def _described(path: Path) -> Iterator[IndexedBook]:
     folder = path.parent
     listed = folder / LIST if (folder / LIST).exists() else None
     files = [folder / name for name in about.main]
-    yield IndexedBook(folder.resolve().name, files, listed, about.language)
+    yield ReferenceBook(folder.resolve().name, files, listed, about.language)
 
 
 def read_list(path: Path, manuscript: Manuscript | None = None) -> list[Mark]:

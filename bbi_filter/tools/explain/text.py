@@ -3,13 +3,25 @@
 import textwrap
 from collections.abc import Iterator
 
-from bbi_filter.errors import located
+from bbi_filter.composing.decisions import Decider
+from bbi_filter.composing.draft import make_draft
+from bbi_filter.config.heading_names import parse_name
+from bbi_filter.config.settings import Settings
+from bbi_filter.errors import InputError, located
 from bbi_filter.model.manuscript import Manuscript
-from bbi_filter.tools.explain import Explanation
+from bbi_filter.pipeline import rank_terms
+from bbi_filter.tools.explain import Explainer, Explanation
 from bbi_filter.tools.explain.excerpts import excerpt
 from bbi_filter.tools.explain.mentions import Verdict
 
 _WIDTH = 100
+
+
+def explain_term(term: str, manuscript: Manuscript, settings: Settings) -> str:
+    if not (levels := parse_name(term)):
+        raise InputError("bbi: the TERM to explain is empty.")
+    decider = Decider(make_draft(manuscript, rank_terms(manuscript, settings), settings))
+    return as_text(Explainer(decider, decider.decide(settings)).explain(levels), manuscript)
 
 
 def as_text(explanation: Explanation, manuscript: Manuscript) -> str:

@@ -1,1 +1,1 @@
-"""Read lists of terms and old indexes."""
+"""Read what people made before: lists of terms, concordances and printed indexes."""

@@ -11,7 +11,7 @@ from bbi_filter.config.decisions import Decision
 from bbi_filter.config.heading_names import format_name, parse_name
 from bbi_filter.errors import InputError
 from bbi_filter.model.index import Place
-from bbi_filter.tools.review.change import Change
+from bbi_filter.tools.editing import Change
 from bbi_filter.tools.review.session import Session
 
 Name = Annotated[str, Meta(pattern=r"\S", max_length=2000)]

@@ -4,9 +4,10 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from pathlib import Path
 
+from bbi_filter.formats.latex.idx import read_pages
 from bbi_filter.model.index import Entry, Levels, Piece, Place
 from bbi_filter.rendering.locators import Locate, PrintedLocator
-from bbi_filter.rendering.pages import PageRange, merged, page_locators, read_pages
+from bbi_filter.rendering.pages import PageRange, merged, page_locators
 from bbi_filter.tools.review.session import Session
 
 

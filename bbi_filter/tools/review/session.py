@@ -14,7 +14,7 @@ from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
 from bbi_filter.formats.book import read_book
 from bbi_filter.pipeline import rank_terms
-from bbi_filter.tools.review.change import Change, changed_text, reversal, swap_text
+from bbi_filter.tools.editing import Change, changed_text, reversal, swap_text
 
 
 class Session:

@@ -1,8 +1,9 @@
 """What the review page shows, as plain data. The page sets all of it as text, never as markup."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
+from pathlib import Path
 
 from bbi_filter.composing.decisions.freezing import FROZEN_KINDS
 from bbi_filter.config.heading_names import format_name, parse_name
@@ -21,9 +22,9 @@ _STRIP_BINS = 200
 
 
 class View:
-    def __init__(self, session: Session, paging: Paging | None = None) -> None:
-        self._session, self._paging = session, paging
-        self._rows = Rows(session, paging)
+    def __init__(self, session: Session, idx: Sequence[Path] = ()) -> None:
+        self._session, self._paging = session, Paging(idx, session) if idx else None
+        self._rows = Rows(session, self._paging)
         self._next_best: tuple[object, list[Data]] = (None, [])
 
     def state(self) -> Data:

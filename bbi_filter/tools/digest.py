@@ -2,16 +2,30 @@
 
 import textwrap
 from collections.abc import Sequence
+from pathlib import Path
 from statistics import fmean
 
-from bbi_filter.composing.digest import Part
+from bbi_filter.composing.digest import Part, digest
+from bbi_filter.config.settings import Settings
+from bbi_filter.formats.sources.files import replace_file
 from bbi_filter.model.index import Heading
+from bbi_filter.model.manuscript import Manuscript
+from bbi_filter.pipeline import read_words
 from bbi_filter.rendering.spelling import as_markdown, as_text, as_xml, without_list_marker
 
 _LINE = 18
 _LABEL_CHARACTERS = 44
 _LEFT, _RIGHT, _WIDTH = 380, 680, 1060
 _THICKEST = 4
+
+
+def save_digest(
+    manuscript: Manuscript, settings: Settings, graph: Path | None, summary: Path | None
+) -> None:
+    parts = digest(read_words(manuscript, settings), settings)
+    for path, write in ((graph, graph_picture), (summary, summary_page)):
+        if path:
+            replace_file(path, write(parts).encode())
 
 
 def summary_page(parts: Sequence[Part]) -> str:

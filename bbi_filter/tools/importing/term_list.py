@@ -10,7 +10,7 @@ from bbi_filter.config.decisions import Decision
 from bbi_filter.config.heading_names import name_of
 from bbi_filter.errors import InputError
 from bbi_filter.tools.importing.index_lines import entry_lines, page_list
-from bbi_filter.tools.review.legacy_text import decoded
+from bbi_filter.tools.importing.legacy_text import decoded
 
 LARGEST_FILE = 2_000_000
 _LONGEST_TERM = 300

@@ -1,5 +1,6 @@
 """Change the text of `bbi.toml` and leave the author's comments and layout as they are."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -16,6 +17,8 @@ from bbi_filter.config.loading import VERSION, read_config, settings_from
 from bbi_filter.errors import InputError
 from bbi_filter.formats.sources.files import replace_file
 
+log = logging.getLogger(__name__)
+
 _NEW_FILE = f"""\
 # The settings of this book's index, and your decisions about it. Edit it freely.
 version = {VERSION}
@@ -29,13 +32,15 @@ class Change(Struct, frozen=True):
     """`None` takes a setting out."""
 
 
-def save_change(path: Path, change: Change) -> tuple[str, str]:
-    """Apply a change to the file as it is at this moment. Returns its text before and after."""
+def add_decisions(path: Path, decisions: Sequence[Decision]) -> None:
+    """Start again if the author saves the file meanwhile, so that neither edit is lost."""
     while True:
         before = read_config(path)
-        after = changed_text(before, change, path)
+        after = changed_text(before, Change(decisions), path)
         if swap_text(path, before, after):
-            return before, after
+            break
+    added = difference(before, after, path).made
+    log.info("%s: %d of the list's %d decisions were new.", path, len(added), len(decisions))
 
 
 def swap_text(path: Path, before: str, after: str) -> bool:

@@ -1,0 +1,49 @@
+"""The Quarto extension's jobs. Quarto filters each chapter of an HTML book in its own process."""
+
+from dataclasses import dataclass
+from functools import partial
+from importlib.resources import files
+from pathlib import Path
+
+from bbi_filter.config.loading import load_settings
+from bbi_filter.formats.pandoc.joining import encode
+from bbi_filter.formats.pandoc.nodes import Node, bbi_metadata
+from bbi_filter.formats.quarto.chapter import follow_plan
+from bbi_filter.formats.quarto.plan import chapter_name, load_plan, save_plan
+from bbi_filter.formats.sources.files import replace_file
+
+
+@dataclass(frozen=True)
+class QuartoProject:
+    folder: Path
+
+    def install(self) -> Path:
+        """Copy the extension into the project, and return its folder."""
+        target = self.folder / "_extensions" / "bbi"
+        target.mkdir(parents=True, exist_ok=True)
+        for file in files("bbi_filter.formats.quarto").joinpath("extension").iterdir():
+            replace_file(target / file.name, file.read_bytes())
+        return target
+
+    def plan(self) -> None:
+        """Index the whole book and store the result. Only this step pays for the slow imports."""
+        from bbi_filter.formats.markdown.chapters import loader, read_project
+        from bbi_filter.formats.markdown.toolchains.quarto import book_in
+        from bbi_filter.formats.quarto.conditions import settle_conditions
+        from bbi_filter.formats.quarto.planning import make_plan
+        from bbi_filter.formats.sources.source import Sources
+        from bbi_filter.pipeline import build_index
+
+        project = self.folder
+        settings = load_settings(project)
+        load = loader(Sources(settings.project, [project]))
+        if listed := book_in(project, load):
+            book = read_project(listed, load, settings, partial(settle_conditions, listed.about))
+            settings = load_settings(project, metadata=book.metadata)
+            save_plan(project, make_plan(book, build_index(book.manuscript, settings), settings))
+
+    def filter_chapter(self, document: Node, file: Path) -> bytes:
+        """The chapter as pandoc's JSON, with its share of the stored index."""
+        settings = load_settings(self.folder, metadata=bbi_metadata(document))
+        follow_plan(document, load_plan(self.folder), chapter_name(self.folder, file), settings)
+        return encode(document)
