@@ -24,7 +24,7 @@ import pypandoc
 
 from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError, SafetyError
-from bbi_filter.formats.book import LATEX, input_format
+from bbi_filter.formats.book import FORMATS, format_of
 from bbi_filter.tools.mark import plan_marks, unmark
 
 
@@ -82,7 +82,8 @@ def pandoc_reading(path: Path) -> list[Any]:
 def promise(folder: Path) -> str:
     files, settings, original = main_files(folder), Settings(project=str(folder)), contents(folder)
     plan = plan_marks(files, settings)
-    pandoc_reads = [] if input_format(files) == LATEX else [s.path for s in plan.edits.insertions]
+    is_latex = format_of(files) is FORMATS["latex"]
+    pandoc_reads = [] if is_latex else [s.path for s in plan.edits.insertions]
     pandoc_reads = [path for path in pandoc_reads if path.suffix != ".yml"]
     before = [pandoc_reading(path) for path in pandoc_reads]
     plan.save()

@@ -10,11 +10,11 @@ from bbi_filter.composing.draft import make_draft
 from bbi_filter.config.heading_names import plain_name
 from bbi_filter.config.loading import settings_from
 from bbi_filter.entities.candidates import Candidates
-from bbi_filter.formats.latex.makeindex import parse_mark
 from bbi_filter.model.index import Place
 from bbi_filter.model.manuscript import Manuscript, Passage, Role, Run, Section
 from bbi_filter.pipeline import read_words
 from bbi_filter.ranking.result import Ranking
+from bbi_filter.tex.makeindex import parse_mark
 
 CHAPTERS = {
     "Arriving": [

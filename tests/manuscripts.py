@@ -11,7 +11,6 @@ from bbi_filter.config.settings import Settings
 from bbi_filter.formats.markdown.chapters import read_markdown
 from bbi_filter.formats.markdown.marking import mark_markdown
 from bbi_filter.formats.sources.edits import inserted
-from bbi_filter.formats.sources.source import Sources
 from bbi_filter.model.index import SUBJECTS, Entry, Heading, Index, Locator, Place
 
 WORDS = ["tide", "pilot", "buoy", "quay", "fog", "éclair", "Mr.", "Inc.", "C++", "it's", "a", "12"]
@@ -78,13 +77,13 @@ def write(folder, files):
 
 def read(*paths, **settings):
     folder = paths[0] if paths[0].is_dir() else paths[0].parent
-    return read_markdown(paths, Settings(**settings), Sources(folder, paths))
+    return read_markdown(paths, Settings(project=str(folder), **settings))
 
 
 def marked(paths, pattern=r"\w+", syntax="latex", **settings):
     """The files' texts with a mark of `x` for each match in the manuscript, placed by bbi."""
-    chosen, sources = Settings(syntax=syntax, **settings), Sources(paths[0].parent, paths)
-    book = read_markdown(paths, chosen, sources)
+    chosen = Settings(project=str(paths[0].parent), syntax=syntax, **settings)
+    book = read_markdown(paths, chosen)
     locators = {
         place: Locator(place, len(found[0]) if place == (number, found.end()) else 0)
         for number, passage in enumerate(book.manuscript.passages)
@@ -92,10 +91,10 @@ def marked(paths, pattern=r"\w+", syntax="latex", **settings):
         if (place := book.manuscript.markable_place(Place(number, found.end())))
     }
     index = Index({SUBJECTS: [Entry(Heading.of("x"), sorted(locators.values()), letter="X")]})
-    edits = mark_markdown(book, index, chosen, sources)
+    edits = mark_markdown(book, index, chosen)
     return {
         source.path.name: inserted(source.text, edits.insertions.get(source, []))[0]
-        for source in sources.loaded.values()
+        for source in book.sources.loaded.values()
     }
 
 

@@ -6,7 +6,7 @@ import re
 from latex_books import document, read, typeset, write
 from tools import needs, run
 
-from bbi_filter.formats.latex.makeindex import rejection
+from bbi_filter.tex.makeindex import rejection
 from bbi_filter.tools.check import lint_marks
 
 pytestmark = needs("pdflatex", "makeindex")

@@ -10,8 +10,8 @@ from tools import EXAMPLES, run
 
 from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
-from bbi_filter.formats.latex.makeindex import parse_mark
 from bbi_filter.model.index import Kind, Place
+from bbi_filter.tex.makeindex import parse_mark
 from bbi_filter.tools.evaluate.books import ReferenceBook, find_books, read_list
 from bbi_filter.tools.evaluate.comparison import evaluate
 from bbi_filter.tools.evaluate.headings import coarse_key, strict_key

@@ -6,7 +6,6 @@ import pytest
 from latex_books import document, entry, mark, places, printed_index, write
 from tools import needs, run
 
-from bbi_filter.formats.latex.makeindex import find_commands, format_mark, parse_mark
 from bbi_filter.model.index import (
     Entry,
     Heading,
@@ -18,6 +17,7 @@ from bbi_filter.model.index import (
     Reference,
     Style,
 )
+from bbi_filter.tex.makeindex import find_commands, format_mark, parse_mark
 
 START = Place(0, 0)
 with_tex = needs("pdflatex", "makeindex", "pdftotext")

@@ -7,11 +7,11 @@ from indexed import EXAMPLE, PANDOCS, parsed
 from manuscripts import generated, marked, meaning, read, write
 from tools import EXAMPLES, run
 
-from bbi_filter.formats.latex.makeindex import format_mark
 from bbi_filter.formats.markdown.marking.placing import marked_text, place_marks
 from bbi_filter.formats.markdown.marking.proof import Proof
 from bbi_filter.formats.sources.edits import Insertion
 from bbi_filter.model.index import Heading, Kind, Mark, Place
+from bbi_filter.tex.makeindex import format_mark
 
 SYNTAXES = pytest.mark.parametrize("syntax", ["latex", "span", "anchor"])
 MARK = re.compile(r'\\index\{x\}|\[?(\]\{\.index entry="x"\})|<a id="bbi-[^>]*></a>')

@@ -8,8 +8,8 @@ import pytest
 
 from bbi_filter.analysis.languages import rules_for
 from bbi_filter.composing.sorting import Filer
-from bbi_filter.formats.latex.makeindex import format_mark
 from bbi_filter.model.index import Entry, Heading, Mark, Place
+from bbi_filter.tex.makeindex import format_mark
 
 ORDERS = [
     ("en", "reed|reed (plant)|Reed, Ann|Reed 2|reed beds|reedling"),

@@ -71,7 +71,8 @@ def _without_origins(book: Manuscript) -> _Stored:
 
 @functools.cache
 def _readers_digest() -> str:
-    return _digest(Path(bbi_filter.__file__).with_name("formats").rglob("*.py"))
+    package = Path(bbi_filter.__file__).parent
+    return _digest([*package.glob("formats/**/*.py"), *package.glob("tex/*.py")])
 
 
 def _digest(paths: Iterable[Path], salt: str = "") -> str:

@@ -1,1 +1,1 @@
-"""One folder for each kind of source: its reader, its marker and its proof."""
+"""One folder for each kind of source. `interface.py` defines a format; `book.py` lists them."""

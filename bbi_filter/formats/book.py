@@ -1,76 +1,65 @@
-"""Any command's FILES in, a manuscript out, by the reader that suits them."""
+"""The table of formats, and the choice among them for a command's FILES."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
+from bbi_filter.formats.docx.reading import read_docx
+from bbi_filter.formats.interface import Format, Reading
+from bbi_filter.formats.latex.marking import mark_latex
+from bbi_filter.formats.latex.reading import read_latex
 from bbi_filter.formats.markdown.chapters import read_markdown
-from bbi_filter.formats.pandoc.ast import file_div, read_ast
-from bbi_filter.formats.pandoc.nodes import Node, bbi_metadata
-from bbi_filter.formats.pandoc.running import read_file
-from bbi_filter.formats.sources.source import Sources
-from bbi_filter.model.manuscript import Manuscript
+from bbi_filter.formats.markdown.marking import mark_markdown
+from bbi_filter.formats.pandoc.files import PandocReader, with_docbook_namespace
 
-LATEX, MARKDOWN = "latex", "markdown"
-_FORMATS = {
-    suffix: name
-    for name, suffixes in {
-        LATEX: ".tex .ltx .latex",
-        "asciidoc": ".adoc .asciidoc .asc",
-        "docbook": ".xml .dbk .docbook",
-        "docx": ".docx",
-        "epub": ".epub",
-        "html": ".html .htm .xhtml",
-        "ipynb": ".ipynb",
-        "odt": ".odt",
-        "org": ".org",
-        "rst": ".rst",
-        "typst": ".typ",
-    }.items()
-    for suffix in suffixes.split()
+# YAML and TOML files hold a Markdown book's metadata, or name its chapters.
+_MARKDOWN = ".md .qmd .rmd .markdown .rmarkdown .mdown .mkd .mkdn .pandoc .txt .text"
+
+FORMATS: dict[str, Format[Any]] = {
+    "latex": Format(".tex .ltx .latex", read_latex, mark_latex, has_root=True, prints_index=True),
+    "markdown": Format(f"{_MARKDOWN} .yml .yaml .toml", read_markdown, mark_markdown),
+    "docx": Format(".docx", read_docx),
+    "asciidoc": Format(".adoc .asciidoc .asc", PandocReader("asciidoc")),
+    "docbook": Format(".xml .dbk .docbook", PandocReader("docbook", with_docbook_namespace)),
+    "epub": Format(".epub", PandocReader("epub", zipped=True, sandbox=True)),
+    "html": Format(".html .htm .xhtml", PandocReader("html", sandbox=True)),
+    "ipynb": Format(".ipynb", PandocReader("ipynb")),
+    "odt": Format(".odt", PandocReader("odt", zipped=True)),
+    "org": Format(".org", PandocReader("org")),
+    "rst": Format(".rst", PandocReader("rst")),
+    "typst": Format(".typ", PandocReader("typst")),
 }
+_DEFAULT = "markdown"
+"""For a project's folder and, as in pandoc, for an unknown suffix."""
+_BY_SUFFIX = {suffix: name for name, row in FORMATS.items() for suffix in row.suffixes.split()}
 
 
-@dataclass
-class Book:
-    manuscript: Manuscript
-    metadata: dict[str, Any]
-    """The `bbi` settings that the document itself gives."""
+def format_of(files: Sequence[Path]) -> Format[Reading]:
+    first = _name(files[0])
+    if other := next((path for path in files if _name(path) != first), None):
+        problem = f"is {_name(other)}, but {files[0]} is {first}; name files of one kind"
+        raise InputError(problem, other)
+    return FORMATS[first]
 
 
-def input_format(files: Sequence[Path]) -> str:
-    """The files' one format. As for pandoc, an unknown suffix means Markdown."""
-    first, *others = (
-        MARKDOWN if path.is_dir() else _FORMATS.get(path.suffix.lower(), MARKDOWN) for path in files
-    )
-    for path, name in zip(files[1:], others, strict=True):
-        if name != first:
-            raise InputError(f"is {name}, but {files[0]} is {first}; name files of one kind", path)
-    return first
+def read_book(files: Sequence[Path], settings: Settings) -> Reading:
+    book = format_of(files).read(files, settings)
+    book.manuscript.files = [source.path for source in book.sources.loaded.values()]
+    return book
 
 
-def read_book(files: Sequence[Path], settings: Settings) -> Book:
-    name = input_format(files)
-    if name == LATEX:
-        from bbi_filter.formats.latex.reading import read_latex
-
-        latex = read_latex(files, settings)
-        return _book(latex.manuscript, {}, latex.sources)
-    sources = Sources(settings.project, files)
-    if name == MARKDOWN:
-        book = read_markdown(files, settings, sources)
-        return _book(book.manuscript, book.metadata, sources)
-    document: Node = {"meta": {}, "blocks": []}
-    for path in files:
-        part = read_file(path, name, sources)
-        document["meta"] = part["meta"] | document["meta"]
-        document["blocks"].append(file_div(path, part["blocks"]))
-    return _book(read_ast(document), bbi_metadata(document), sources)
+def require_markable(files: Sequence[Path], settings: Settings) -> None:
+    if not format_of(files).mark:
+        advice = "for other formats use `pandoc --filter bbi` or `bbi index`"
+        raise InputError(f"bbi marks LaTeX and Markdown, not {_name(files[0])}; {advice}", files[0])
+    # Reading any file as Markdown does no harm, but `bbi mark --in-place *` would.
+    for path in () if settings.markdown else files:
+        if not path.is_dir() and path.suffix.lower() not in _BY_SUFFIX:
+            advice = "if it is Markdown, add `--set markdown=markdown`"
+            raise InputError(f"is not named like a LaTeX or Markdown file; {advice}", path)
 
 
-def _book(manuscript: Manuscript, metadata: dict[str, Any], sources: Sources) -> Book:
-    manuscript.files = [source.path for source in sources.loaded.values()]
-    return Book(manuscript, metadata)
+def _name(path: Path) -> str:
+    return _DEFAULT if path.is_dir() else _BY_SUFFIX.get(path.suffix.lower(), _DEFAULT)

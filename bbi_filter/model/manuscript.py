@@ -12,8 +12,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from bbi_filter.formats.latex.makeindex import Syntax
 from bbi_filter.model.index import Mark, Piece, Place
+from bbi_filter.model.syntax import Syntax
 
 OPAQUE = "\ufffc"
 """Stands in a passage's text for what is not prose: a citation, a reference, an image."""

@@ -5,8 +5,8 @@ import html
 import re
 from collections.abc import Iterable
 
-from bbi_filter.formats.latex.tex import printed_text
 from bbi_filter.model.index import Piece, Style
+from bbi_filter.tex.text import printed_text
 
 Spellable = str | Iterable[Piece]
 

@@ -11,8 +11,8 @@ from markupsafe import Markup
 
 from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
-from bbi_filter.formats.latex.tex import spelled
 from bbi_filter.rendering import spelling
+from bbi_filter.tex.text import spelled
 
 
 def _word(text: spelling.Spellable, bold: bool = False) -> Markup:

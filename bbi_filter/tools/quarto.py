@@ -1,7 +1,6 @@
 """The Quarto extension's jobs. Quarto filters each chapter of an HTML book in its own process."""
 
 from dataclasses import dataclass
-from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
@@ -27,18 +26,11 @@ class QuartoProject:
 
     def plan(self) -> None:
         """Index the whole book and store the result. Only this step pays for the slow imports."""
-        from bbi_filter.formats.markdown.chapters import loader, read_project
-        from bbi_filter.formats.markdown.toolchains.quarto import book_in
-        from bbi_filter.formats.quarto.conditions import settle_conditions
-        from bbi_filter.formats.quarto.planning import make_plan
-        from bbi_filter.formats.sources.source import Sources
+        from bbi_filter.formats.quarto.planning import make_plan, read_web_book
         from bbi_filter.pipeline import build_index
 
         project = self.folder
-        settings = load_settings(project)
-        load = loader(Sources(settings.project, [project]))
-        if listed := book_in(project, load):
-            book = read_project(listed, load, settings, partial(settle_conditions, listed.about))
+        if book := read_web_book(project, load_settings(project)):
             settings = load_settings(project, metadata=book.metadata)
             save_plan(project, make_plan(book, build_index(book.manuscript, settings), settings))
 

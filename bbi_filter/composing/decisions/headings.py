@@ -10,8 +10,8 @@ from bbi_filter.composing.decisions.tree import Tree
 from bbi_filter.config.decisions import Decision
 from bbi_filter.config.heading_names import parse_name
 from bbi_filter.config.section_names import Sections
-from bbi_filter.formats.latex.makeindex import MOST_LEVELS
 from bbi_filter.model.index import Heading, Kind, Piece
+from bbi_filter.tex.makeindex import MOST_LEVELS
 
 
 class HeadingDecisions:

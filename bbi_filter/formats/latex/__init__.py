@@ -1,1 +1,1 @@
-"""LaTeX sources, and makeindex's syntax."""
+"""LaTeX sources: `reading` finds their prose, and `marking` puts marks into it."""

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from bbi_filter.errors import InputError, located
-from bbi_filter.formats.latex.makeindex import BOLD_NOTE, NOTE, USUAL, Syntax, encap_of, parse_mark
-from bbi_filter.formats.latex.tex import STYLES, printed_text
 from bbi_filter.model.index import SUBJECTS, Index, Kind, Mark, Place, Style
 from bbi_filter.model.manuscript import Manuscript
+from bbi_filter.model.syntax import USUAL, Syntax
 from bbi_filter.rendering.pages import PageRange, Pages, built_text, page_number
+from bbi_filter.tex.makeindex import BOLD_NOTE, NOTE, encap_of, parse_mark
+from bbi_filter.tex.text import STYLES, printed_text
 
 log = logging.getLogger(__name__)
 

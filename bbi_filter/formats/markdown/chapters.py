@@ -11,6 +11,7 @@ from typing import Any
 
 from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError, located
+from bbi_filter.formats.interface import Reading
 from bbi_filter.formats.markdown.dialects import INCLUDE, READERS, prepare
 from bbi_filter.formats.markdown.includes import Include
 from bbi_filter.formats.markdown.notebooks import Notebook, is_notebook
@@ -21,14 +22,13 @@ from bbi_filter.formats.pandoc.ast import file_div, read_ast
 from bbi_filter.formats.pandoc.ast_marks import mark_macros
 from bbi_filter.formats.pandoc.nodes import Node, bbi_metadata, names
 from bbi_filter.formats.pandoc.running import Text, read_texts
+from bbi_filter.formats.sources.edits import GENERATED
 from bbi_filter.formats.sources.source import Sources
 from bbi_filter.model.manuscript import Manuscript, Passage
 
 log = logging.getLogger(__name__)
 
 MOST_INCLUDE_DEPTH = 20
-GENERATED = "<!-- bbi wrote this page and will write it again: put your changes in bbi.toml. -->"
-"""The first line of an index page, which is no part of the manuscript."""
 
 Edit = Callable[[list[Node], Node], None]
 """Changes a chapter's blocks, given its metadata, before they are read."""
@@ -58,12 +58,10 @@ class MarkdownFile:
 
 
 @dataclass
-class MarkdownBook:
+class MarkdownBook(Reading):
     project: Project
     files: dict[str, MarkdownFile]
     """By `Passage.file`."""
-    manuscript: Manuscript
-    metadata: dict[str, Any]
     positions: dict[str, Positions]
 
     def parse(self, texts: dict[str, str]) -> dict[str, Node]:
@@ -84,13 +82,15 @@ def loader(sources: Sources) -> Load:
     return load
 
 
-def read_markdown(files: Sequence[Path], settings: Settings, sources: Sources) -> MarkdownBook:
+def read_markdown(files: Sequence[Path], settings: Settings) -> MarkdownBook:
+    sources = Sources(settings.project, files)
     load = loader(sources)
-    return read_project(find_project(files, settings, load), load, settings)
+    return read_project(find_project(files, settings, load), sources, load, settings)
 
 
 def read_project(
     project: Project,
+    sources: Sources,
     load: Load,
     settings: Settings,
     edit: Edit = lambda blocks, meta: None,
@@ -112,7 +112,7 @@ def read_project(
     manuscript.title = next(iter(about["title"]), manuscript.title)
     manuscript.authors = about["author"] or manuscript.authors
     manuscript.language = next(iter(about["lang"]), manuscript.language)
-    return MarkdownBook(project, files, manuscript, metadata, _locate(manuscript, files))
+    return MarkdownBook(manuscript, metadata, sources, project, files, _locate(manuscript, files))
 
 
 def _locate(manuscript: Manuscript, files: dict[str, MarkdownFile]) -> dict[str, Positions]:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from bbi_filter.formats.latex.makeindex import Command, find_commands
 from bbi_filter.formats.markdown.includes import Include, mdbook_part
 from bbi_filter.formats.markdown.projects import Flavour
 from bbi_filter.formats.pandoc.broken_marks import BARE_PERCENT
 from bbi_filter.formats.pandoc.spans import quoted
 from bbi_filter.model.manuscript import OPAQUE
+from bbi_filter.tex.makeindex import Command, find_commands
 
 INCLUDE = "\ue000"
 """A paragraph of this character and a number stands where that include of the file stood."""

@@ -1,1 +1,1 @@
-"""Sources and pandoc documents in, a `Manuscript` out."""
+"""pandoc's AST: a manuscript read from it, and `writers` that put marks and an index into it."""

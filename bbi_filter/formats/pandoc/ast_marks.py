@@ -8,11 +8,11 @@ from dataclasses import replace
 from typing import Any
 
 from bbi_filter.config.settings import Settings
-from bbi_filter.formats.latex.makeindex import find_commands, parse_mark
 from bbi_filter.formats.pandoc.nodes import Node, names, pieces
 from bbi_filter.formats.pandoc.spans import parse_span
 from bbi_filter.formats.pandoc.word_fields import field_marks
 from bbi_filter.model.index import SUBJECTS, Heading, Kind, Levels, Mark, Piece, Place
+from bbi_filter.tex.makeindex import find_commands, parse_mark
 
 DOCBOOK_NAMESPACE = "http://docbook.org/ns/docbook"
 

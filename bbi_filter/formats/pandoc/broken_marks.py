@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from bbi_filter.formats.latex.makeindex import find_commands
 from bbi_filter.formats.pandoc.ast import AstManuscript, read_ast
 from bbi_filter.formats.pandoc.nodes import SPACES, Node, plain_text
 from bbi_filter.model.index import Place
 from bbi_filter.model.manuscript import VERBATIM, Manuscript
+from bbi_filter.tex.makeindex import find_commands
 
 log = logging.getLogger(__name__)
 

@@ -89,8 +89,8 @@ def _include(blocks: list[Node], folder: Path, within: tuple[Path, ...], old_api
 
 
 def _chapter(path: Path, folder: Path) -> list[Node]:
-    from bbi_filter.formats.pandoc.running import read_file
+    from bbi_filter.formats.pandoc.files import PandocReader
     from bbi_filter.formats.sources.source import Sources
 
-    blocks: list[Node] = read_file(path, "latex+raw_tex", Sources(str(folder), [path]))["blocks"]
-    return blocks
+    reader = PandocReader("latex+raw_tex", sandbox=True)
+    return list(reader.parse(path, Sources(folder, [path]))["blocks"])

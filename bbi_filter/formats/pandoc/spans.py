@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from bbi_filter.formats.latex.makeindex import find_commands, format_mark, parse_mark
 from bbi_filter.model.index import SUBJECTS, Heading, Kind, Levels, Mark, Piece, Place, Style
+from bbi_filter.tex.makeindex import find_commands, format_mark, parse_mark
 
 _LEVEL = re.compile(r"((?:!!|[^!])*)(?:!|$)")
 _RANGE_ENDS = {"open": Kind.OPEN, "close": Kind.CLOSE}

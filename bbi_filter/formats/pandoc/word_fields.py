@@ -7,14 +7,14 @@ from bbi_filter.model.index import SUBJECTS, Heading, Kind, Mark, Piece, Place
 from bbi_filter.rendering.index_words import reference_word
 
 _LEVEL = re.compile(r"(?:\\.|[^:])+")
-JOINT = "\ue000"
-"""pandoc keeps the `\\y` switch, so that carries a range's end and the index too, after these."""
+SEPARATOR = "\ue000"
+"""Parts the `\\y` switch, which pandoc keeps, from the range and index that bbi appends to it."""
 _INDEXES = {"i": SUBJECTS, "n": "names"}
 
 
 def field_marks(pairs: Mapping[str, str], place: Place) -> list[Mark]:
     """Colons part the levels, and a semicolon starts a sort key."""
-    reading, kind, index = [*pairs.get("yomi", "").split(JOINT), "", ""][:3]
+    reading, kind, index = [*pairs.get("yomi", "").split(SEPARATOR), "", ""][:3]
     readings = [*_LEVEL.findall(reading)]
     levels = tuple(
         _heading(level, readings.pop(0) if readings else "")

@@ -1,13 +1,14 @@
 """The index alone as a Word file, as publishers ask for it."""
 
+import io
+import json
 import os
 import subprocess
 
-import msgspec
+import panflute
 import pypandoc
 
 from bbi_filter.config.settings import Settings
-from bbi_filter.formats.pandoc.writers.nodes import attributes, node, raw_block, words
 from bbi_filter.model.index import Index
 from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.rendering.pages import Pages
@@ -21,16 +22,14 @@ def word_file(
     index: Index, manuscript: Manuscript, settings: Settings, pages: Pages | None = None
 ) -> bytes:
     """Plain paragraphs with hanging indents, one column, no fields."""
-    templates, blocks = Templates(settings), []
+    # pandoc takes JSON only in its own version, which an empty document shows.
+    document = panflute.load(io.StringIO(_pandoc("markdown", "json", b"").decode()))
+    document.metadata["lang"] = index.language
     for printed in printed_indexes(index, manuscript, settings, pages=pages):
-        xml = templates.fill("index.docx.xml.j2", index=printed, field="")
-        blocks += [node("Header", 1, attributes(), words(printed.title)), raw_block("openxml", xml)]
-    meta = {"lang": node("MetaString", index.language)}
-    document = msgspec.json.decode(_pandoc("markdown", "json", b"")) | {
-        "meta": meta,
-        "blocks": blocks,
-    }
-    return _pandoc("json", "docx", msgspec.json.encode(document))
+        xml = Templates(settings).fill("index.docx.xml.j2", index=printed, field="")
+        document.content.append(panflute.Header(panflute.Str(printed.title)))
+        document.content.append(panflute.RawBlock(xml.strip("\n"), "openxml"))
+    return _pandoc("json", "docx", json.dumps(document.to_json()).encode())
 
 
 def _pandoc(reader: str, writer: str, given: bytes) -> bytes:

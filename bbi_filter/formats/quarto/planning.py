@@ -1,10 +1,11 @@
 """From a book's sources and its index to a plan."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 from bbi_filter.config.settings import Settings
-from bbi_filter.formats.markdown.chapters import MarkdownBook
+from bbi_filter.formats.markdown.chapters import MarkdownBook, loader, read_project
 from bbi_filter.formats.markdown.dialects import prose_stretches
 from bbi_filter.formats.markdown.marking.anchors import (
     anchor_names,
@@ -12,11 +13,23 @@ from bbi_filter.formats.markdown.marking.anchors import (
     link_to,
     located_marks,
 )
+from bbi_filter.formats.markdown.toolchains.quarto import book_in
+from bbi_filter.formats.quarto.conditions import settle_conditions
 from bbi_filter.formats.quarto.plan import VERSION, Anchor, ChapterPlan, Plan, chapter_name
+from bbi_filter.formats.sources.source import Sources
 from bbi_filter.model.index import Index, Place
 from bbi_filter.rendering.render import printed_indexes
 
 _PLACEHOLDER = re.compile(r"(?m)^(?::::+ *\{[^}\n]*#index[ }]|\\printindex\b)")
+
+
+def read_web_book(folder: Path, settings: Settings) -> MarkdownBook | None:
+    """The text that Quarto shows in HTML. None if the project is not a book."""
+    sources = Sources(settings.project, [folder])
+    load = loader(sources)
+    if not (project := book_in(folder, load)):
+        return None
+    return read_project(project, sources, load, settings, partial(settle_conditions, project.about))
 
 
 def make_plan(book: MarkdownBook, index: Index, settings: Settings) -> Plan:

@@ -1,1 +1,1 @@
-"""Changing source files safely, whatever their syntax."""
+"""A book's text files, whatever their syntax: loading them, and changing them safely."""

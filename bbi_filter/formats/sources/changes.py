@@ -12,13 +12,12 @@ from typing import NamedTuple
 
 from bbi_filter.config.lock import MERGED, Lock, Record
 from bbi_filter.errors import InputError, SafetyError, located
-from bbi_filter.formats.latex.makeindex import format_mark
-from bbi_filter.formats.markdown.chapters import GENERATED
-from bbi_filter.formats.sources.edits import Edits, Insertion, inserted
+from bbi_filter.formats.sources.edits import GENERATED, Edits, Insertion, inserted
 from bbi_filter.formats.sources.ownership import Finder, Owners, lead_of
 from bbi_filter.formats.sources.source import LINE_END, Source, Sources
 from bbi_filter.formats.sources.standing import left_standing
 from bbi_filter.formats.sources.strays import unread_records
+from bbi_filter.tex.makeindex import format_mark
 
 log = logging.getLogger(__name__)
 

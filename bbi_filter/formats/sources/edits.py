@@ -9,6 +9,9 @@ from bbi_filter.errors import InputError
 from bbi_filter.formats.sources.source import Source
 from bbi_filter.model.index import Kind, Levels, Mark
 
+GENERATED = "<!-- bbi wrote this page and will write it again: put your changes in bbi.toml. -->"
+"""The first line of an index page, which is no part of the manuscript."""
+
 Where = TypeVar("Where")
 
 

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bbi_filter.config.lock import Lock, Record, read_lock
-from bbi_filter.formats.latex.makeindex import find_commands, parse_mark
 from bbi_filter.formats.sources.brackets import openers
 from bbi_filter.formats.sources.locks import left_below
 from bbi_filter.model.index import Mark, Place
 from bbi_filter.model.manuscript import Manuscript
+from bbi_filter.tex.makeindex import find_commands, parse_mark
 
 CONTEXT_WORDS = 6
 _SIGNATURE = "added by bbi"

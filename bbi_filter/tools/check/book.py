@@ -13,7 +13,7 @@ from bbi_filter.config.decisions import Decisions
 from bbi_filter.config.section_names import left_out
 from bbi_filter.config.validation import suggestion
 from bbi_filter.errors import InputError
-from bbi_filter.formats.book import LATEX, MARKDOWN, input_format, read_book
+from bbi_filter.formats.book import format_of, read_book
 from bbi_filter.formats.latex.idx import read_pages
 from bbi_filter.formats.sources.locks import find_lock
 from bbi_filter.pipeline import rank_terms
@@ -40,13 +40,13 @@ def check_book(
         raise InputError(f"bbi: there is no rule `{rule}` to ignore.{hint}")
     settings = settings_for(None)
     marked = bool(find_lock(Path(settings.project), files).files)
-    markable = marked and not own_marks and input_format(files) in (LATEX, MARKDOWN)
+    markable = marked and not own_marks and format_of(files).mark
     if marker := read_for_marking(files, settings_for) if markable else None:
         manuscript, settings = marker.manuscript, marker.settings
     else:
         book = read_book(files, settings)
         manuscript, settings = book.manuscript, settings_for(book.metadata)
-    if own_marks is None and manuscript.marks and input_format(files) == LATEX:
+    if own_marks is None and manuscript.marks and format_of(files).prints_index:
         own_marks = not (marked or committed or Path(settings.decisions.file).is_file())
     if own_marks:
         log.info("bbi: checking your own marks alone; --whole-index adds bbi's entries.")

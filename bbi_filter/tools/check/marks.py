@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bbi_filter.config.heading_names import plain_name
-from bbi_filter.formats.latex.makeindex import encap_of, fields_of, rejection
 from bbi_filter.formats.pandoc.broken_marks import BARE_PERCENT, unclosed_marks
 from bbi_filter.model.index import Heading, Kind, Levels, Mark, Style
 from bbi_filter.model.manuscript import Manuscript, Role
+from bbi_filter.tex.makeindex import encap_of, fields_of, rejection
 from bbi_filter.tools.check.finding import Fault
 
 _TOKEN = re.compile(

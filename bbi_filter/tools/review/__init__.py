@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from bbi_filter.config.loading import FILE_NAME, book_folder, find_config
-from bbi_filter.formats.book import LATEX, input_format
+from bbi_filter.formats.book import format_of
 from bbi_filter.formats.sources.files import replace_file
 from bbi_filter.formats.sources.outputs import require_spare
 from bbi_filter.tools.review.actions import Freeze, perform
@@ -47,4 +47,4 @@ def _config(files: Sequence[Path], named: Path | None) -> Path:
     first, config = files[0], find_config(book_folder(files), named)
     below = first.is_file() and not first.is_absolute() and ".." not in first.parts
     settled = config.exists() or config.with_suffix(".lock").exists()
-    return Path(FILE_NAME) if below and not settled and input_format([first]) != LATEX else config
+    return Path(FILE_NAME) if below and not settled and not format_of([first]).has_root else config

@@ -8,7 +8,6 @@ from dataclasses import replace
 
 from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError, SafetyError, located
-from bbi_filter.formats.latex.makeindex import encap_of
 from bbi_filter.formats.latex.marking.placing import place_marks
 from bbi_filter.formats.latex.marking.preamble import preamble_lines
 from bbi_filter.formats.latex.marking.proof import disturbed_passages
@@ -18,6 +17,7 @@ from bbi_filter.formats.latex.reading import LatexBook
 from bbi_filter.formats.sources.edits import Edits, Insertion
 from bbi_filter.formats.sources.source import Source
 from bbi_filter.model.index import SUBJECTS, Index, Mark
+from bbi_filter.tex.makeindex import encap_of
 
 MOST_ROUNDS = 6
 

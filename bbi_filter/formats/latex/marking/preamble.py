@@ -6,9 +6,9 @@ import re
 from collections.abc import Collection, Iterator
 
 from bbi_filter.errors import InputError
-from bbi_filter.formats.latex.makeindex import BOLD, BOLD_NOTE, NOTE
 from bbi_filter.formats.latex.reading.book import LatexBook
 from bbi_filter.formats.latex.reading.cursor import uncommented
+from bbi_filter.tex.makeindex import BOLD, BOLD_NOTE, NOTE
 
 # makeindex passes "1, 2" as one argument, and hyperref wraps that in a macro of its own.
 _NOTE = [

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Sequence
 
 from bbi_filter.formats.latex.reading.apparatus import Apparatus, Spot
-from bbi_filter.formats.latex.tex import spelled
 from bbi_filter.formats.sources.edits import Edits, Insertion
 from bbi_filter.model.index import Kind, Piece
+from bbi_filter.tex.text import spelled
 
 SIGNATURE = " % added by bbi"
 

@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bbi_filter.formats.latex.makeindex import BOLD, BOLD_NOTE, NOTE, USUAL, format_mark
 from bbi_filter.formats.latex.reading.book import LatexBook, Slot
-from bbi_filter.formats.latex.tex import with_macros
 from bbi_filter.model.index import SUBJECTS, Kind, Levels, Mark, Place
 from bbi_filter.model.manuscript import Role
 from bbi_filter.model.pagination import FULLEST_PAGE, Pagination
+from bbi_filter.model.syntax import USUAL
+from bbi_filter.tex.makeindex import BOLD, BOLD_NOTE, NOTE, format_mark
+from bbi_filter.tex.text import with_macros
 
 
 class Speller:

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bbi_filter.errors import InputError
+from bbi_filter.formats.interface import Reading
 from bbi_filter.formats.latex.reading.apparatus import Apparatus
 from bbi_filter.formats.latex.reading.cursor import UNCLOSED
 from bbi_filter.formats.latex.reading.prose import GAP, Draft, Stretch
 from bbi_filter.formats.latex.reading.reader import Reader
-from bbi_filter.formats.sources.source import Source, Sources
+from bbi_filter.formats.sources.source import Source
 from bbi_filter.model.index import SUBJECTS, Mark, Place
 from bbi_filter.model.manuscript import Manuscript, Passage, Run
 
@@ -67,10 +68,9 @@ class LatexManuscript(Manuscript):
 
 
 @dataclass
-class LatexBook:
+class LatexBook(Reading):
     manuscript: LatexManuscript
     paths: Sequence[Path]
-    sources: Sources
     apparatus: Apparatus
     subject_index: str
     """The book's own name for the index that bbi fills."""
@@ -126,7 +126,9 @@ def assemble(reader: Reader, paths: Sequence[Path], subject_index: str) -> Latex
     stretches = [draft.stretches for draft in drafts]
     braces = (group for group in reader.groups if group.name == "{" and group.cursor.source)
     fault = reader.fault or next((g.cursor.unbalanced(UNCLOSED, g.at) for g in braces), None)
-    return LatexBook(manuscript, paths, files.sources, apparatus, subject_index, stretches, fault)
+    return LatexBook(
+        manuscript, {}, files.sources, paths, apparatus, subject_index, stretches, fault
+    )
 
 
 def _passage(draft: Draft) -> Passage:

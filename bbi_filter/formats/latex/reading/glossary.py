@@ -4,8 +4,8 @@ import re
 
 from bbi_filter.formats.latex.reading.cursor import Cursor
 from bbi_filter.formats.latex.reading.reader import Handler, Reader
-from bbi_filter.formats.latex.tex import printed_text
 from bbi_filter.model.manuscript import OPAQUE
+from bbi_filter.tex.text import printed_text
 
 _VALUE = re.compile(r"\b(name|short|long)\s*=\s*(\{(?:[^{}]|\{[^{}]*\})*\}|[^,]*)")
 

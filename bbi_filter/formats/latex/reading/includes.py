@@ -9,7 +9,7 @@ from bbi_filter.formats.latex.reading.apparatus import Spot, main_language
 from bbi_filter.formats.latex.reading.cursor import COMMAND, Cursor, OvergrownError, UnbalancedError
 from bbi_filter.formats.latex.reading.files import PACKAGES
 from bbi_filter.formats.latex.reading.reader import DocumentEnded, Handler, Reader
-from bbi_filter.formats.latex.tex import printed_text
+from bbi_filter.tex.text import printed_text
 
 _BARE_NAME = re.compile(r'"[^"\r\n]*"|(?:[^\s{}\\%]|\\(?!relax|fi\b|else\b|par\b|input\b))+')
 _BEGIN = re.compile(r"\\begin\s*\{document\}|(?P<skip>\\.|%[^\r\n]*)")

@@ -7,8 +7,8 @@ from bbi_filter.formats.latex.reading.cursor import BLANK_LINE, Cursor
 from bbi_filter.formats.latex.reading.marks import collect_marks, without_marks
 from bbi_filter.formats.latex.reading.prose import Draft, Stretch
 from bbi_filter.formats.latex.reading.reader import Handler, Reader
-from bbi_filter.formats.latex.tex import ACCENTS, SYMBOLS, accented
 from bbi_filter.model.manuscript import OPAQUE, Role, Run
+from bbi_filter.tex.text import ACCENTS, SYMBOLS, accented
 
 _UPRIGHT = Role.NOTE | Role.LIST | Role.TABLE
 # A list or `center` merges its space with the caption's, unless a mark stands between them.

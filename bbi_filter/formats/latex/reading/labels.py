@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from bbi_filter.formats.latex.reading.cursor import COMMAND, Call, Cursor, Macro
 from bbi_filter.formats.latex.reading.literal import macro_arguments
 from bbi_filter.formats.latex.reading.prose import Draft
-from bbi_filter.formats.latex.tex import merged
 from bbi_filter.model.index import Piece, Style
 from bbi_filter.model.manuscript import OPAQUE, Role
+from bbi_filter.tex.text import merged
 
 _MOST_EXPANSIONS = 50
 _LONGEST_MATHS = 1000

@@ -5,8 +5,8 @@ import re
 from bbi_filter.formats.latex.reading.cursor import BLANK_LINE, Cursor, uncommented
 from bbi_filter.formats.latex.reading.marks import collect_marks, without_marks
 from bbi_filter.formats.latex.reading.reader import Handler, Reader
-from bbi_filter.formats.latex.tex import closing_brace
 from bbi_filter.model.manuscript import OPAQUE, Role
+from bbi_filter.tex.text import closing_brace
 
 _MATHS_TOKEN = re.compile(rf"\\\)|\\.|[${{}}]|%[^\r\n]*|{BLANK_LINE.pattern}", re.DOTALL)
 _LONGEST_CODE = 5000

@@ -3,12 +3,13 @@
 import re
 from dataclasses import replace
 
-from bbi_filter.formats.latex.makeindex import USUAL, find_commands, parse_mark
 from bbi_filter.formats.latex.reading.cursor import Cursor, uncommented
 from bbi_filter.formats.latex.reading.reader import Handler, Reader
-from bbi_filter.formats.latex.tex import closing_brace
 from bbi_filter.formats.sources.ownership import without
 from bbi_filter.model.index import Place
+from bbi_filter.model.syntax import USUAL
+from bbi_filter.tex.makeindex import find_commands, parse_mark
+from bbi_filter.tex.text import closing_brace
 
 _LONGEST_ENTRY = 500
 """A longer one is read as any argument is, lest each seek its brace to the end of the file."""

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from bbi_filter.formats.latex.makeindex import USUAL, Syntax
 from bbi_filter.formats.latex.reading.cursor import uncommented
 from bbi_filter.formats.sources.source import Sources
+from bbi_filter.model.syntax import USUAL, Syntax
 
 _BUILD_FILES = ("latexmkrc", ".latexmkrc", "Makefile", "makefile", "GNUmakefile")
 _PROGRAM = re.compile(r"makeindex|mendex|xindy", re.IGNORECASE)

@@ -12,10 +12,10 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
-from bbi_filter.formats.latex.tex import LIGATURES
 from bbi_filter.formats.sources.source import Source
 from bbi_filter.model.index import Mark
 from bbi_filter.model.manuscript import Role, Run
+from bbi_filter.tex.text import LIGATURES
 
 GAP = re.compile(r'(?:\s|(?<!")~)+')
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from bbi_filter.config.settings import Settings
-from bbi_filter.formats.markdown.chapters import GENERATED, MarkdownBook, read_project
+from bbi_filter.formats.markdown.chapters import MarkdownBook, read_project
 from bbi_filter.formats.markdown.dialects import CODE_SPAN, index_command, prose_stretches
 from bbi_filter.formats.markdown.marking.anchors import place_anchors
 from bbi_filter.formats.markdown.marking.placing import marked_text
@@ -16,6 +16,7 @@ from bbi_filter.formats.markdown.projects import (
     Project,
 )
 from bbi_filter.formats.markdown.toolchains.mdbook import mdbook_about, mdbook_folder
+from bbi_filter.formats.sources.edits import GENERATED
 from bbi_filter.formats.sources.ownership import Owners
 from bbi_filter.formats.sources.source import Sources
 from bbi_filter.model.index import Index
@@ -61,7 +62,7 @@ class Preprocessor:
 
         project = Project(Flavour.MDBOOK, self._folder, chapters, self.about)
         project.set_aside(project.index_page(settings))
-        return read_project(project, load, settings)
+        return read_project(project, sources, load, settings)
 
     def add_index(self, book: MarkdownBook, index: Index, settings: Settings) -> None:
         """Change the chapters in place. The files that they came from are not touched."""

@@ -8,9 +8,9 @@ from typing import Any
 
 import msgspec
 
-from bbi_filter.formats.latex.makeindex import find_commands
 from bbi_filter.formats.pandoc.joining import JOINT
 from bbi_filter.formats.pandoc.nodes import Node
+from bbi_filter.tex.makeindex import find_commands
 
 ANCHOR_START, ANCHOR_END = '<a id="bbi-', "</a>"
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from bbi_filter.formats.latex.makeindex import find_commands, parse_mark
 from bbi_filter.formats.pandoc.ast import MarkNode
 from bbi_filter.formats.pandoc.nodes import Node
 from bbi_filter.formats.pandoc.writers.inserting import TERM_CLASS
 from bbi_filter.formats.pandoc.writers.nodes import node
 from bbi_filter.formats.sources.ownership import without
 from bbi_filter.model.index import Mark, Place
+from bbi_filter.tex.makeindex import find_commands, parse_mark
 
 TEX = ("tex", "latex")
 

@@ -7,7 +7,6 @@ that the index needs stands in the body.
 import re
 from collections import Counter
 
-from bbi_filter.formats.latex.makeindex import format_mark
 from bbi_filter.formats.pandoc.nodes import Node
 from bbi_filter.formats.pandoc.writers.clearing import clear_marks, is_tex
 from bbi_filter.formats.pandoc.writers.inserting import add_raw
@@ -18,6 +17,7 @@ from bbi_filter.model.index import SUBJECTS, Place
 from bbi_filter.model.manuscript import Manuscript, Role
 from bbi_filter.rendering.locators import anchor_of
 from bbi_filter.rendering.printed import PrintedIndex
+from bbi_filter.tex.makeindex import format_mark
 
 _FONTS = Role.EMPHASIS | Role.STRONG | Role.CODE
 

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bbi_filter.formats.latex.tex import LETTERS, closing_brace, printed, spelled
 from bbi_filter.model.index import SUBJECTS, Heading, Kind, Levels, Mark, Place, Style, at_most
+from bbi_filter.tex.text import LETTERS, closing_brace, printed, spelled
 
 MOST_LEVELS = 3
 BOLD, NOTE, BOLD_NOTE = "bbibold", "bbinote", "bbiboldnote"
@@ -31,44 +31,6 @@ class Command(NamedTuple):
     end: int
     entry: str
     index: str  # type: ignore[assignment]
-
-
-class Syntax(NamedTuple):
-    """makeindex's special characters, which a style may change. bbi thinks in the usual ones."""
-
-    actual: str = "@"
-    level: str = "!"
-    encap: str = "|"
-    quote: str = '"'
-    escape: str = "\\"
-    range_open: str = "("
-    range_close: str = ")"
-
-    def respelled(self, entry: str, other: "Syntax") -> str:
-        """An entry in this syntax, as the other spells it."""
-        if self == other:
-            return entry
-        actual, level, encap, quote, escape, opening, closing = map(re.escape, self)
-        tokens = rf"{quote}(.)|({encap}[{opening}{closing}]?|{actual}|{level})|{escape}{quote}|."
-        counterparts, specials = dict(zip(self, other, strict=True)), other[:4]
-        text = ""
-        for token in re.finditer(tokens, entry, re.DOTALL):
-            if token[2]:
-                text += "".join(map(counterparts.__getitem__, token[2]))
-                continue
-            for character in token[1] or token[0]:
-                if character not in specials:
-                    text += character
-                elif not text.endswith(other.escape):
-                    text += other.quote + character
-                elif character == other.quote:
-                    text += character
-                else:  # A quote after the escape character would be printed.
-                    text = text[:-1] + other.quote + other.escape + other.quote + character
-        return text
-
-
-USUAL = Syntax()
 
 
 def find_commands(tex: str) -> Iterator[Command]:

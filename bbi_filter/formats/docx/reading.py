@@ -7,7 +7,8 @@ import zipfile
 import zlib
 from collections import defaultdict
 
-from bbi_filter.formats.pandoc.word_fields import JOINT
+from bbi_filter.formats.pandoc.files import MOST_ZIPPED_BYTES, PandocReader
+from bbi_filter.formats.pandoc.word_fields import SEPARATOR
 from bbi_filter.model.index import Kind
 
 _PARTS = ("word/document.xml", "word/footnotes.xml", "word/endnotes.xml")
@@ -20,12 +21,12 @@ _SWITCH = re.compile(rf"{_QUOTED}|\\([fry])\s*({_QUOTED}|[^\s\\]+)")
 _MARKUP = re.compile(r"<w:p(?:\s[^>]*)?(?<!/)>|</w:p>|<w:bookmark(?:Start|End)\b[^>]*/>")
 
 
-def with_switches_kept(docx: bytes, most_bytes: int) -> bytes:
+def _with_switches_kept(docx: bytes) -> bytes:
     """A copy for pandoc to read, in which `\\f` and `\\r` have a form that it passes on."""
     copy = io.BytesIO()
     try:
         with zipfile.ZipFile(io.BytesIO(docx)) as files, zipfile.ZipFile(copy, "w") as copied:
-            if sum(file.file_size for file in files.infolist()) > most_bytes:
+            if sum(file.file_size for file in files.infolist()) > MOST_ZIPPED_BYTES:
                 return docx
             parts = {name: files.read(name).decode() for name in files.namelist() if name in _PARTS}
             changed = {name: _rewritten(xml) for name, xml in parts.items()}
@@ -36,6 +37,9 @@ def with_switches_kept(docx: bytes, most_bytes: int) -> bytes:
     except (zipfile.BadZipFile, zlib.error, UnicodeError, RuntimeError):
         return docx  # pandoc names the damage
     return copy.getvalue()
+
+
+read_docx = PandocReader("docx", _with_switches_kept, zipped=True)
 
 
 def _rewritten(xml: str) -> str:
@@ -49,10 +53,9 @@ def _rewritten(xml: str) -> str:
         if not re.match(r"\s*XE\b", instruction) or not switches.keys() & {"f", "r"}:
             continue
         rest = _SWITCH.sub(lambda found: "" if found[1] else found[0], instruction)
+        reading, index = switches.get("y", ""), switches.get("f", "")
         carried = {
-            kind: html.escape(
-                f'{rest} \\y "{JOINT.join((switches.get("y", ""), kind, switches.get("f", "")))}"'
-            )
+            kind: html.escape(f'{rest} \\y "{SEPARATOR.join((reading, kind, index))}"')
             for kind in (Kind.POINT, Kind.OPEN, Kind.CLOSE)
         }
         ends = bookmarks.get(switches.get("r", "").lower(), ())

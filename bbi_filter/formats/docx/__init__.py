@@ -1,0 +1,1 @@
+"""Word documents, read through pandoc with their `XE` fields whole."""
