@@ -168,11 +168,15 @@ def test_bookdown_adds_subfolders_to_its_list_and_has_prose_in_theorems(tmp_path
 @needs("quarto")
 def test_quarto_tells_the_chapters_of_profiles_and_metadata_files(tmp_path):
     files = {
-        "_quarto.yml": "project: {type: book}\nmetadata-files: [m.yml]\nprofile: {default: all}\n",
-        "m.yml": "book: {chapters: [index.qmd]}",
-        "_quarto-all.yml": "book: {chapters: [b.qmd]}",
+        "_quarto.yml": "project: {type: book}\nmetadata-files: [../m.yml]\nprofile: {default: all}",
+        "../m.yml": "book: {chapters: [index.qmd]}",
+        "_quarto-all.yml": "book: {chapters: [part/b.qmd]}",
+        "index.qmd": "a",
+        "part/b.qmd": "b",
     }
-    assert texts(book_in(tmp_path, files | {"index.qmd": "a", "b.qmd": "b"})) == ["a", "b"]
+    assert texts(book_in(tmp_path / "book", files)) == ["a", "b"]
+    left = {path.name for path in tmp_path.rglob("*")}
+    assert left == {"book", "part", *(name.split("/")[-1] for name in files)}
 
 
 def test_the_authors_macro_and_a_mark_with_a_percent_sign_reach_the_index(tmp_path):
