@@ -48,7 +48,7 @@ def test_bold_pages_are_links_and_notes_have_their_n(tmp_path, document_class, p
 
     marked = mark(path, entries)
     lines, links = built(path)
-    assert {"keel, 2n", "oar, 1n, 2n", "sail, 2", "tide, 1"} <= set(lines)
+    assert {"keel, 2", "oar, 1n, 2n", "sail, 2", "tide, 1"} <= set(lines)
     assert links == ["2", "1"]
     assert mark(path, entries) == marked
     assert unmark(path) == text
@@ -65,6 +65,33 @@ def test_xindy_keeps_bold_pages_ranges_and_references_under_hyperref(tmp_path, p
     lines, links = built(path)
     assert {"ebb, see tide", "oar, 1", "sea, 1–3", "tide, 1"} <= set(lines)
     assert links == ["1"]
+
+
+@needs("texindy")
+@pytest.mark.parametrize(
+    ("document_class", "preamble"),
+    [
+        ("article", "\\newcommand{\\default}{usual}"),
+        ("article", LINKS),
+        ("article", "\\usepackage[noautomatic]{imakeidx}" + LINKS),
+        ("memoir", LINKS),
+    ],
+)
+def test_no_page_is_lost_whichever_program_is_run_by_hand(tmp_path, document_class, preamble):
+    front = "\\pagenumbering{roman}A tide.\\footnote{An oar.}\\newpage"
+    body = front + "\\pagenumbering{arabic}\\setcounter{page}{12}A sail."
+    path = write(tmp_path, document(body, FONTS + preamble, document_class))
+    mark(path, lambda book: [entry(book, t, principal=t != "oar") for t in ("oar", "sail", "tide")])
+    latex = ("pdflatex", "-interaction=nonstopmode", path.name)
+    run(*latex, cwd=tmp_path)
+    for program, note in ((["makeindex"], "in"), (["texindy", "-C", "utf8", "-L", "english"], "i")):
+        run(*program, "book.idx", cwd=tmp_path)
+        run(*latex, cwd=tmp_path)
+        text = run("pdftotext", "-raw", "book.pdf", "-", cwd=tmp_path).stdout
+        assert {f"oar, {note}", "sail, 12", "tide, i"} <= set(text.splitlines())
+        xml = run("pdftohtml", "-xml", "-stdout", "book.pdf", cwd=tmp_path).stdout
+        links = re.findall(r'<a href="book.html#(\d+)"><b>(\w+)', xml)
+        assert links == [("2", "12"), ("1", "i")] * (LINKS in preamble)
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,7 @@ def test_where_a_mark_must_never_go(tmp_path, tex):
         (r"\stranger{tide} is high", "tide", r"\stranger{tide} is@ high"),
         (r"\Tide is high", "Tide", r"\Tide is@ high"),
         (r"\both a b c", "a", r"\both a b c@"),
-        (r"a\aside{The tide turns}", "tide", r"a\aside{The tide\index{M|bbinote} turns}"),
+        (r"a\aside{The tide turns}", "tide", r"a\aside{The tide\index{M|default} turns}"),
         (r"\verb|tide| b", "tide", r"\verb|tide|@ b"),
         (r"tide\footnote{x} b", "tide", r"tide@\footnote{x} b"),
         ("tide%\nway b", "tide", "tide%\nway@ b"),

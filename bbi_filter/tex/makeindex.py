@@ -9,14 +9,15 @@ from bbi_filter.model.index import SUBJECTS, Heading, Kind, Levels, Mark, Place,
 from bbi_filter.tex.text import LETTERS, closing_brace, printed, spelled
 
 MOST_LEVELS = 3
-BOLD, NOTE, BOLD_NOTE = "bbibold", "bbinote", "bbiboldnote"
-"""Page formats that `bbi mark` defines in a book that needs them."""
+BOLD, NOTE = "textbf", "default"
+"""Page formats. xindy drops a page in a format that its style lacks, so a note takes xindy's name
+for a plain page. makeindex makes a macro of that name, which `bbi mark` defines."""
 
 _COMMAND = re.compile(r"\\index\s*(?:\[([^\]{}\n]*)\]\s*)?\{|\\.|%[^\n]*", re.DOTALL)
 _SPECIAL = re.compile(r'\\["\\]|"(.)|([!@|])', re.DOTALL)
 _REFERENCE = re.compile(r"\\?(see|seealso|also|seeonly|alsosee)\s*\{(.*)\}", re.DOTALL | re.I)
 _BOLD = re.compile(r"bf|bold|main|principal|primary|def|^bb$", re.IGNORECASE)
-_NO_FORMAT = {"", "hyperpage", "textbf", BOLD, NOTE, BOLD_NOTE}
+_NO_FORMAT = {"", "hyperpage", BOLD, NOTE}
 _SHORTHAND = re.compile(r'(?<!\\)"([aouAOUs])')
 _LINE_BREAK = re.compile(r"(?<!\s)\s*\n\s*")
 _RANGE_ENDS = {"(": Kind.OPEN, ")": Kind.CLOSE}
@@ -130,7 +131,7 @@ def format_mark(mark: Mark, *, in_argument: bool = False) -> str:
     levels = at_most(MOST_LEVELS, mark.levels)
     entry = "!".join(_format_heading(heading, in_argument) for heading in levels)
     if mark.kind in _ENCAPS:
-        encap = _ENCAPS[mark.kind] + (_quoted(mark.page_format) or "textbf" * mark.principal)
+        encap = _ENCAPS[mark.kind] + (_quoted(mark.page_format) or BOLD * mark.principal)
     else:
         target = ", ".join(_shown(heading, in_argument) for heading in mark.target)
         encap = f"{mark.kind.replace('-', '')}{{{target}}}"

@@ -10,7 +10,7 @@ from bbi_filter.model.index import SUBJECTS, Index, Kind, Mark, Place, Style
 from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.model.syntax import USUAL, Syntax
 from bbi_filter.rendering.pages import PageRange, Pages, built_text, page_number
-from bbi_filter.tex.makeindex import BOLD_NOTE, NOTE, encap_of, parse_mark
+from bbi_filter.tex.makeindex import NOTE, encap_of, parse_mark
 from bbi_filter.tex.text import STYLES, printed_text
 
 log = logging.getLogger(__name__)
@@ -42,7 +42,7 @@ def read_pages(paths: Sequence[Path], index: Index, manuscript: Manuscript) -> P
         opened: dict[tuple[str, str], int] = {}
         for mark, page, series in _in_series(read_idx(path, manuscript.syntaxes)):
             pages.series.setdefault(page, series)
-            note = encap_of(mark.written) in (NOTE, BOLD_NOTE)
+            note = encap_of(mark.written) == NOTE
             style = STYLES.get(mark.page_format, Style.PLAIN)
             here = PageRange(page, page, mark.principal, note, style, series, series)
             name = mark.index or path.stem

@@ -37,14 +37,8 @@ def mark_latex(book: LatexBook, index: Index, settings: Settings) -> Edits:
     filled = [*placed, *(mark for mark in book.manuscript.marks if mark.index == SUBJECTS)]
     names = sorted(set(map(speller.index_name, filled)))
     kinds = {mark.kind for mark in placed}
-    # The author may have copied a mark of bbi's, with its page format.
-    formats = {
-        encap_of(mark.written) or mark.page_format for mark in (*placed, *book.manuscript.marks)
-    }
-    macros = preamble_lines(book, names, formats)
+    macros = preamble_lines(book, names, placed)
     edits = set_up(book.apparatus, names, kinds, settings.title, macros) if names else Edits()
-    if any(mark.page_format for mark in placed):
-        edits.advice.append('If you run xindy instead, set latex.makeindex = "texindy".')
     edits.objection = book.fault
     for source, rows in insertions.items():
         edits.insertions[source] = rows + edits.insertions.get(source, [])

@@ -8,7 +8,8 @@ from collections.abc import Collection, Iterator
 from bbi_filter.errors import InputError
 from bbi_filter.formats.latex.reading.book import LatexBook
 from bbi_filter.formats.latex.reading.cursor import uncommented
-from bbi_filter.tex.makeindex import BOLD, BOLD_NOTE, NOTE
+from bbi_filter.model.index import Kind, Mark
+from bbi_filter.tex.makeindex import BOLD, NOTE, encap_of
 
 # makeindex passes "1, 2" as one argument, and hyperref wraps that in a macro of its own.
 _NOTE = [
@@ -16,24 +17,32 @@ _NOTE = [
     r"  \def\bbi@gap{\def\bbi@gap{, }}\@for\bbi@page:=\bbi@all\do{\bbi@gap\expandafter\bbi@n\bbi@page\relax}}}",
     r"\def\bbi@n#1#2\relax{\ifdefined\bbi@link\expandafter\bbi@link\fi{#1#2}n}",
     r"\AtBeginDocument{\ifdefined\hyperpage\let\bbi@link\hyperpage\fi}",
+    r"\AtBeginDocument{\providecommand{\default}{\bbinote}",
+    r"  \ifdefined\AddToHook\AddToHook{env/theindex/begin}{\let\default\bbinote}\fi}",
 ]
-_DEFINITIONS = {
-    BOLD: [r"\providecommand{\bbibold}[1]{\textbf{\ifdefined\hyperpage\expandafter\hyperpage\fi{#1}}}"],
-    NOTE: _NOTE,
-    BOLD_NOTE: [*_NOTE, r"\providecommand{\bbiboldnote}[1]{\textbf{\bbinote{#1}}}"],
-}  # fmt: skip
+# memoir and splitidx leave a bold page without its link, and so does `_UNWRAPPED`.
+# It gets one as the index is printed.
+_BOLD = [
+    r"\protected\def\bbi@bold#1{\csname regex_match:nnTF\endcsname{\A((\w[-.])?\d+|[ivxlc]+|[-.]|,\s)+\Z}{#1}",
+    r"  {\bbi@textbf{\hyperpage{#1}}}{\bbi@textbf{#1}}}",
+    r"\AtBeginDocument{\ifdefined\hyperpage\ifdefined\AddToHook",
+    r"  \AddToHook{env/theindex/begin}{\NewCommandCopy\bbi@textbf\textbf\let\textbf\bbi@bold}\fi\fi}",
+]
 # xindy takes hyperref's wrapper round a page format for a cross-reference, and drops the page.
-# So the format goes unwrapped, and a bold page gets its link as the index is printed.
-# hyperref's macro takes the index's name too where a package offers several.
-_FOR_XINDY = [
-    r"\def\bbi@encap#1#2\\{|#1#2\ifx\relax#2\relax hyperpage\fi}",
-    r"\def\bbi@unwrapped#1#2\\{\protected@write\@indexfile{}{\string\indexentry{#1\bbi@encap#2\\}{\thepage}}}",
-    r"\def\bbi@named#1#2#3\\{\HyInd@org@wrindex{#1}{#2\bbi@encap#3\\}}",
-    r"\def\bbi@linked#1{\bbi@textbf{\if\relax\detokenize\expandafter",
-    r"  {\romannumeral-0\detokenize{#1}}\relax\expandafter\hyperpage\fi{#1}}}",
-    r"\AtBeginDocument{\ifdefined\HyInd@@@wrindex\let\HyInd@@@wrindex\bbi@unwrapped",
-    r"  \ifdefined\HyInd@org@wrindex\let\HyInd@@@wrindex\bbi@named\fi",
-    r"  \AddToHook{env/theindex/begin}{\NewCommandCopy\bbi@textbf\textbf\let\textbf\bbi@linked}\fi}",
+# So bbi's formats go unwrapped. Where there can be several indexes, hyperref's macro takes a name
+# too, and leaves the end of a plain range without the format of its start, which xindy needs.
+_UNWRAPPED = [
+    r"\def\bbi@if#1#2{\@expandtwoargs\in@{,\detokenize{#1},}{,\detokenize{#2},}\ifin@",
+    r"  \expandafter\@firstoftwo\else\expandafter\@secondoftwo\fi}",
+    r"\def\bbi@ifown#1{\bbi@if{#1}{default,textbf,(textbf,)textbf}}",
+    r"\def\bbi@entry#1#2\\{\bbi@ifown{#2}",
+    r"  {\protected@write\@indexfile{}{\string\indexentry{#1\string|#2}{\thepage}}}{\bbi@wrap{#1}#2\\}}",
+    r"\def\bbi@named#1#2#3\\{\edef\bbi@key{bbi@open#1!\detokenize{#2}}\bbi@if{#3}{(}{\global\@namedef\bbi@key{}}{}\bbi@if",
+    r"  {#3}{)}{\@ifundefined\bbi@key{\bbi@wrap{#1}{#2})\\}{\global\expandafter\let\csname\bbi@key\endcsname\relax",
+    r"  \HyInd@org@wrindex{#1}{#2\string|)hyperpage}}}",
+    r"  {\bbi@ifown{#3}{\HyInd@org@wrindex{#1}{#2\string|#3}}{\bbi@wrap{#1}{#2}#3\\}}}",
+    r"\AtBeginDocument{\let\bbi@wrap\HyInd@@@wrindex\ifdefined\HyInd@@wrindex\let\HyInd@@@wrindex\bbi@named",
+    r"  \else\ifx\bbi@wrap\@undefined\else\let\HyInd@@@wrindex\bbi@entry\fi\fi}",
 ]
 _PAGE_NUMBER = re.compile(
     r"\\(?:renewcommand\*?|g?def)\s*\{?\\thepage\}?\s*\{[^\n]*?"
@@ -42,11 +51,16 @@ _PAGE_NUMBER = re.compile(
 )
 
 
-def preamble_lines(book: LatexBook, names: Collection[str], formats: Collection[str]) -> list[str]:
-    """For marks in the indexes of these names, with these page formats."""
-    lines = [line for name, needed in _DEFINITIONS.items() if name in formats for line in needed]
-    if any(book.apparatus.processor(name).is_xindy for name in names):
-        lines += _FOR_XINDY
+def preamble_lines(book: LatexBook, names: Collection[str], marks: Collection[Mark]) -> list[str]:
+    """For these new marks, in the indexes of these names."""
+    formats = {mark.page_format for mark in marks}
+    # The author may have copied a note's mark from bbi.
+    formats |= {NOTE} & {encap_of(mark.written) for mark in book.manuscript.marks}
+    lines = _NOTE * (NOTE in formats) + _BOLD * (BOLD in formats)
+    ranges = "hyperref" in book.apparatus.packages and any(m.kind is Kind.OPEN for m in marks)
+    # A style shows that makeindex sorts the index, and may have another sign for the bar.
+    if (lines or ranges) and not any(book.apparatus.processor(name).style for name in names):
+        lines += _UNWRAPPED
     if "splitidx" in book.apparatus.packages:
         lines += _split_files([name for name in names if name])
     lines += _styles(book, names)

@@ -10,7 +10,7 @@ from bbi_filter.model.index import SUBJECTS, Kind, Levels, Mark, Place
 from bbi_filter.model.manuscript import Role
 from bbi_filter.model.pagination import FULLEST_PAGE, Pagination
 from bbi_filter.model.syntax import USUAL
-from bbi_filter.tex.makeindex import BOLD, BOLD_NOTE, NOTE, format_mark
+from bbi_filter.tex.makeindex import BOLD, NOTE, format_mark
 from bbi_filter.tex.text import with_macros
 
 
@@ -18,7 +18,6 @@ class Speller:
     def __init__(self, book: LatexBook, marks: Iterable[Mark]) -> None:
         self._book = book
         self._noted = _lone_notes(book, marks)
-        self._bold = {mark.levels for mark in book.manuscript.marks if mark.principal}
         declared = book.apparatus.input_encoding
         self._eight_bit = bool(declared) and not declared.startswith("utf8")
         # A letter that the author never types may be one that the engine cannot read.
@@ -54,18 +53,17 @@ class Speller:
         return text if text.isascii() or self._can_hold(slot, text) else None
 
     def page_format(self, mark: Mark, slot: Slot) -> str:
-        """The macro of bbi's that prints the page, if the preamble can take its definition."""
-        apparatus, name = self._book.apparatus, self.index_name(mark)
+        """The format of the page, if the preamble can take the lines that serve it."""
+        apparatus = self._book.apparatus
         writable = apparatus.begin and apparatus.begin.source.writable and not apparatus.is_subfile
-        # xindy takes only the formats that its style declares.
-        if mark.target or not writable or apparatus.processor(name).is_xindy:
+        if mark.target or not writable:
             return ""
+        if mark.principal:
+            return BOLD
         in_note = Role.NOTE in self._book.manuscript.passages[slot.passage].role
-        if in_note and (mark.index, mark.levels, mark.place) in self._noted:
-            return BOLD_NOTE if mark.principal else NOTE
-        # These leave a bold page without its link. But two kinds of bold would print it twice.
-        unlinked = apparatus.document_class == "memoir" or "splitidx" in apparatus.packages
-        return BOLD if mark.principal and unlinked and mark.levels not in self._bold else ""
+        lone = in_note and (mark.index, mark.levels, mark.place) in self._noted
+        # xindy would print the page with no n, and with no link either.
+        return NOTE if lone and not apparatus.processor(self.index_name(mark)).is_xindy else ""
 
     def _can_hold(self, slot: Slot, text: str) -> bool:
         source = slot.source
