@@ -10,6 +10,9 @@ from indexed import book, convert, filtered, manuscript_and_index
 
 from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
+from bbi_filter.model.index import Entry, Heading, Index, Locator, Place, Reference
+from bbi_filter.rendering.locators import PrintedLocator
+from bbi_filter.rendering.printed import lay_out
 from bbi_filter.rendering.render import render_index
 from bbi_filter.rendering.words import words_for
 
@@ -84,3 +87,17 @@ def test_each_language_has_every_word(caplog):
     assert not caplog.text
     assert words_for("tlh") == words_for("en")
     assert "no translation" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("target", "meant"), [("list", "list"), ("List", "List"), ("Ships", "ship")]
+)
+def test_a_cross_reference_links_to_the_heading_spelt_alike_or_else_to_its_variant(target, meant):
+    here = Place(0, 0)
+    entries = [Entry(Heading.of(text), [Locator(here)]) for text in ("List", "list", "ship")]
+    entries.append(Entry(Heading.of("vessel"), see=[Reference((Heading.of(target),), here)]))
+    [index] = lay_out(Index({"": entries}), Settings(), lambda *_: [PrintedLocator(())])
+    *others, source = index.groups[0].entries
+    [linked] = [entry for entry in others if entry.anchor]
+    assert linked.heading[0].text == meant
+    assert source.references[0].targets[0].target == linked.anchor

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bbi_filter.model.index import Entry, Levels, Locator, Piece, Place, Style
 from bbi_filter.model.manuscript import Manuscript, Passage, Role
-from bbi_filter.rendering.words import Words
+from bbi_filter.rendering.words import IndexWords
 
 Text = tuple[Piece, ...]
 Link = Callable[[Place], str]
@@ -65,7 +65,7 @@ class SectionLocators:
     """Names each locator's section. Further links into one section are `(2)`, `(3)` and so on."""
 
     def __init__(
-        self, manuscript: Manuscript, words: Words, run_in: bool, link: Link | None = None
+        self, manuscript: Manuscript, words: IndexWords, run_in: bool, link: Link | None = None
     ) -> None:
         self._manuscript, self._words, self._link = manuscript, words, link
         # Titles hold commas, but a run-in entry needs the semicolon for its subheadings.

@@ -2,27 +2,21 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from bbi_filter.config.settings import Settings
-from bbi_filter.model.index import (
-    SUBJECTS,
-    Entry,
-    Index,
-    Levels,
-    Piece,
-    Reference,
-    Style,
-    joined,
-)
+from bbi_filter.model.index import SUBJECTS, Entry, Index, Levels, Piece, Reference, Style, joined
 from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.rendering.locators import Link, Locate, PrintedLocator, SectionLocators, Text
-from bbi_filter.rendering.words import Words, words_for
+from bbi_filter.rendering.pages import Pages, page_locators
+from bbi_filter.rendering.words import IndexWords, words_for
 
 
 class Part(NamedTuple):
@@ -36,7 +30,7 @@ class Part(NamedTuple):
     locators: Sequence[PrintedLocator] = ()
 
 
-class Line(NamedTuple):
+class PrintedLine(NamedTuple):
     depth: int
     parts: list[Part]
     leads: bool
@@ -60,7 +54,7 @@ class PrintedEntry(Struct, frozen=True):
     run_in: bool
     """Whether the subentries follow on the same line."""
 
-    def lines(self, depth: int = 0) -> Iterator[Line]:
+    def lines(self, depth: int = 0) -> Iterator[PrintedLine]:
         parts = self._start()
         for position, subentry in enumerate(self.subentries if self.run_in else ()):
             parts += [_plain("; " if position or self.locators else ": "), *subentry._start()]
@@ -70,7 +64,7 @@ class PrintedEntry(Struct, frozen=True):
             stop = " " if parts[-1].text and parts[-1].text[-1].text.endswith(".") else ". "
             parts += _reference(stop, reference.word.capitalize(), reference.targets)
         below = [] if self.run_in else self.subentries
-        yield Line(depth, parts, bool(below))
+        yield PrintedLine(depth, parts, bool(below))
         for subentry in below:
             yield from subentry.lines(depth + 1)
 
@@ -79,14 +73,14 @@ class PrintedEntry(Struct, frozen=True):
         return [heading, Part(locators=self.locators)] if self.locators else [heading]
 
 
-class Group(NamedTuple):
+class LetterGroup(NamedTuple):
     letter: str
     """Or the word for symbols."""
     anchor: str
     entries: list[PrintedEntry]
 
     @property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[PrintedLine]:
         return [line for entry in self.entries for line in entry.lines()]
 
 
@@ -95,8 +89,8 @@ class PrintedIndex:
     name: str
     title: str
     language: str
-    words: Words
-    groups: list[Group]
+    words: IndexWords
+    groups: list[LetterGroup]
 
 
 def lay_out(index: Index, settings: Settings, locate: Locate) -> list[PrintedIndex]:
@@ -111,49 +105,54 @@ def lay_out(index: Index, settings: Settings, locate: Locate) -> list[PrintedInd
     ]
 
 
-def lay_out_by_section(
-    index: Index, manuscript: Manuscript, settings: Settings, link: Link | None = None
+def printed_indexes(
+    index: Index,
+    manuscript: Manuscript,
+    settings: Settings,
+    link: Link | None = None,
+    pages: Pages | None = None,
 ) -> list[PrintedIndex]:
-    run_in = settings.layout == "run-in"
-    locate = SectionLocators(manuscript, words_for(index.language), run_in, link)
-    return lay_out(index, settings, locate)
+    """Locators are `pages` if given, else names of sections, linked if `link` gives their URLs."""
+    if pages:
+        return lay_out(index, settings, page_locators(pages, manuscript, settings))
+    words, run_in = words_for(index.language), settings.layout == "run-in"
+    return lay_out(index, settings, SectionLocators(manuscript, words, run_in, link))
 
 
-def title_of(name: str, words: Words, settings: Settings) -> str:
+def title_of(name: str, words: IndexWords, settings: Settings) -> str:
     if name == SUBJECTS:
         return settings.title or words.title
     return words.names if name == "names" else f"{words.title}: {name}"
 
 
 class _Layout:
-    def __init__(self, index: Index, words: Words, run_in: bool, locate: Locate) -> None:
+    def __init__(self, index: Index, words: IndexWords, run_in: bool, locate: Locate) -> None:
+        # Imported late, since Quarto's chapters only read a layout and should not wait for NumPy.
+        from bbi_filter.analysis.keys import heading_key
+        from bbi_filter.analysis.languages import rules_for
+
         self._index, self._words, self._run_in, self._locate = index, words, run_in, locate
         rows = list(index.walk())
-        short = [
-            (name, (*levels[:-1], entry.heading.unqualified), entry) for name, levels, entry in rows
-        ]
-        # The first entry that answers to a name is the one that keeps it.
-        self._by_name = {
-            (name, _key(levels)): entry for name, levels, entry in reversed(rows + short)
-        }
-        self._by_text = {text: entry for (_, text), entry in self._by_name.items()}
+        self._key = partial(heading_key, rules=rules_for(index.language))
+        self._named: dict[str, list[tuple[str, str, Entry]]] = defaultdict(list)
+        for name, levels, entry in rows:
+            for text in {_as_target(levels), _as_target((*levels[:-1], entry.heading.unqualified))}:
+                self._named[self._key(text)].append((name, _as_target(levels), entry))
         targets = {
-            id(self._find(name, reference))
-            for name, _, entry in rows
-            for reference in entry.see + entry.see_also
+            self._find(name, to) for name, _, entry in rows for to in entry.see + entry.see_also
         }
-        self._anchors = {
-            id(entry): f"bbi-entry-{number}"
+        self._anchors: dict[Entry | None, str] = {
+            entry: f"bbi-entry-{number}"
             for number, (_, _, entry) in enumerate(rows, 1)
-            if id(entry) in targets
+            if entry in targets
         }
 
-    def groups(self, name: str, number: int) -> list[Group]:
-        groups: list[Group] = []
+    def groups(self, name: str, number: int) -> list[LetterGroup]:
+        groups: list[LetterGroup] = []
         for letter, entries in groupby(self._index.entries[name], key=lambda entry: entry.letter):
             if printed := self._entries(name, (), list(entries)):
                 anchor = f"bbi-group-{number}-{len(groups) + 1}"
-                groups.append(Group(letter or self._words.symbols, anchor, printed))
+                groups.append(LetterGroup(letter or self._words.symbols, anchor, printed))
         return groups
 
     def _entries(self, name: str, above: Levels, entries: list[Entry]) -> list[PrintedEntry]:
@@ -170,26 +169,28 @@ class _Layout:
         subentries = self._entries(name, levels, entry.subentries)
         return PrintedEntry(
             entry.heading.pieces,
-            self._anchors.get(id(entry), ""),
+            self._anchors.get(entry, ""),
             self._locate(name, levels, entry),
             references,
             subentries,
-            # Only the lowest level can run in: two would be told apart by nothing.
+            # Only the lowest level runs in, since a reader could not tell two such levels apart.
             self._run_in and bool(subentries) and not any(each.subentries for each in subentries),
         )
 
     def _find(self, name: str, reference: Reference) -> Entry | None:
-        key = _key(reference.target)
-        return self._by_name.get((name, key)) or self._by_text.get(key)
+        """Of the entries with the target's key, one in the same index, and then one spelt alike."""
+        text = _as_target(reference.target)
+        found = self._named.get(self._key(text))
+        return max(found, key=lambda one: (one[0] == name, one[1] == text))[2] if found else None
 
     def _target(self, name: str, reference: Reference) -> Part:
-        anchor = self._anchors.get(id(self._find(name, reference)), "")
+        anchor = self._anchors.get(self._find(name, reference), "")
         return Part(joined(reference.target), target=anchor)
 
 
-def _key(levels: Levels) -> str:
+def _as_target(levels: Levels) -> str:
     """Authors write a subheading as a target after a comma or after a colon."""
-    return ", ".join(heading.text for heading in levels).replace(": ", ", ").casefold()
+    return ", ".join(heading.text for heading in levels).replace(": ", ", ")
 
 
 def _plain(text: str) -> Part:

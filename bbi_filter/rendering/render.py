@@ -6,8 +6,8 @@ from bbi_filter.config.settings import Settings
 from bbi_filter.model.index import Index
 from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.rendering.locators import Link
-from bbi_filter.rendering.pages import Pages, page_locators
-from bbi_filter.rendering.printed import PrintedIndex, lay_out, lay_out_by_section
+from bbi_filter.rendering.pages import Pages
+from bbi_filter.rendering.printed import printed_indexes
 from bbi_filter.rendering.stored import as_csv, as_json
 from bbi_filter.rendering.templating import Templates
 from bbi_filter.rendering.words import words_for
@@ -35,7 +35,6 @@ def render_index(
 ) -> str:
     """Every named index, one after another.
 
-    Locators are `pages` if given, else names of sections, linked if `link` gives their URLs.
     `titled=False` leaves out the first title; `standalone` makes HTML a whole page.
     """
     if to == "json":
@@ -61,15 +60,3 @@ def render_index(
             "page.html.j2", body=body, title=title, book=book, language=index.language
         )
     return body
-
-
-def printed_indexes(
-    index: Index,
-    manuscript: Manuscript,
-    settings: Settings,
-    link: Link | None = None,
-    pages: Pages | None = None,
-) -> list[PrintedIndex]:
-    if pages is None:
-        return lay_out_by_section(index, manuscript, settings, link)
-    return lay_out(index, settings, page_locators(pages, manuscript, settings))

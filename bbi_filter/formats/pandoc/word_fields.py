@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from bbi_filter.model.index import SUBJECTS, Heading, Kind, Mark, Piece, Place
-from bbi_filter.rendering.index_words import reference_word
+from bbi_filter.rendering.words import reference_word
 
 _LEVEL = re.compile(r"(?:\\.|[^:])+")
 SEPARATOR = "\ue000"

@@ -12,7 +12,7 @@ from bbi_filter.config.settings import Settings
 from bbi_filter.model.index import Index
 from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.rendering.pages import Pages
-from bbi_filter.rendering.render import printed_indexes
+from bbi_filter.rendering.printed import printed_indexes
 from bbi_filter.rendering.templating import Templates
 
 _FIRST_ZIP_DATE = "315532800"

@@ -18,7 +18,7 @@ from bbi_filter.formats.quarto.conditions import settle_conditions
 from bbi_filter.formats.quarto.plan import VERSION, Anchor, ChapterPlan, Plan, chapter_name
 from bbi_filter.formats.sources.source import Sources
 from bbi_filter.model.index import Index, Place
-from bbi_filter.rendering.render import printed_indexes
+from bbi_filter.rendering.printed import printed_indexes
 
 _PLACEHOLDER = re.compile(r"(?m)^(?::::+ *\{[^}\n]*#index[ }]|\\printindex\b)")
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bbi_filter.rendering.index_words import word_table
+from bbi_filter.rendering.words import word_table
 
 _MOST_PAGES = 300  # so that a long line of numbers takes linear time
 _ROMAN = r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})(?<=[ivxl])"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from bbi_filter.formats.sources.source import LINE_END
 from bbi_filter.model.index import Heading, Kind, Levels, Mark, Place
-from bbi_filter.rendering.index_words import reference_word, word_table
+from bbi_filter.rendering.words import reference_word, word_table
 from bbi_filter.tools.importing.index_lines import entry_lines, page_list
 
 _LOCATORS = "\0"

@@ -9,7 +9,7 @@ from bbi_filter.formats.pandoc.ast import AstManuscript
 from bbi_filter.formats.pandoc.nodes import Node
 from bbi_filter.model.index import Index, Kind, Locator, Mark, Place
 from bbi_filter.rendering.locators import Link, anchor_of, unnamed_locators
-from bbi_filter.rendering.printed import PrintedIndex, lay_out, lay_out_by_section
+from bbi_filter.rendering.printed import PrintedIndex, lay_out, printed_indexes
 
 
 @dataclass
@@ -51,7 +51,7 @@ class Job:
                     )
 
     def by_section(self, link: Link | None = lambda at: f"#{anchor_of(at)}") -> list[PrintedIndex]:
-        return lay_out_by_section(self.index, self.manuscript, self.settings, link)
+        return printed_indexes(self.index, self.manuscript, self.settings, link)
 
     def by_anchor(self) -> list[PrintedIndex]:
         return lay_out(self.index, self.settings, unnamed_locators(self.manuscript))
