@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from indexed import book, convert, filtered, manuscript_and_index
+from tools import run
 
 from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
@@ -101,3 +102,10 @@ def test_a_cross_reference_links_to_the_heading_spelt_alike_or_else_to_its_varia
     [linked] = [entry for entry in others if entry.anchor]
     assert linked.heading[0].text == meant
     assert source.references[0].targets[0].target == linked.anchor
+
+
+@pytest.mark.parametrize(("language", "label"), [("en", "Beginning"), ("de", "Anfang")])
+def test_text_before_any_title_is_named_in_the_books_language(tmp_path, language, label):
+    (tmp_path / "a.md").write_text("Ebbe\\index{Ebbe}.\n\n# Flut\n\nFlut.\n")
+    listed = run("bbi", "index", "a.md", "--language", language, cwd=tmp_path).stdout
+    assert f"Ebbe: {label}\n" in listed

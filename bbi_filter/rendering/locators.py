@@ -70,7 +70,7 @@ class SectionLocators:
         self._manuscript, self._words, self._link = manuscript, words, link
         # Titles hold commas, but a run-in entry needs the semicolon for its subheadings.
         self._between = ", " if run_in else "; "
-        self._names = section_names(manuscript)
+        self._names = section_names(manuscript, words)
 
     def __call__(self, name: str, levels: Levels, entry: Entry) -> list[PrintedLocator]:
         by_label: dict[Text, list[PrintedLocator]] = {}
@@ -115,11 +115,14 @@ def _one_to_a_place(manuscript: Manuscript, locators: list[Locator]) -> list[Loc
     return list(kept.values()) or locators
 
 
-def section_names(manuscript: Manuscript) -> list[Text]:
+def section_names(manuscript: Manuscript, words: Words) -> list[Text]:
     """Each section's title, after its parent's where several share it, as with "Summary"."""
     sections = manuscript.sections
-    titles: list[Text] = [(Piece(section.title or section.number or "¶"),) for section in sections]
-    titles[0] = (Piece(manuscript.title or "¶"),)
+    titles: list[Text] = [(Piece(manuscript.title or words.beginning),)]
+    for section in sections[1:]:
+        # One with neither title nor number reads as more of the section before it.
+        name = section.title or section.number
+        titles.append((Piece(name),) if name else titles[-1])
     for passage in manuscript.passages:
         if Role.TITLE in passage.role and passage.text == sections[passage.section].title:
             titles[passage.section] = _styled(passage)

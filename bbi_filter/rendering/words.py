@@ -21,6 +21,7 @@ class IndexWords(NamedTuple):
     see_also: str
     symbols: str
     note: str
+    beginning: str
 
 
 @functools.cache

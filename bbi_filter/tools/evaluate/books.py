@@ -15,6 +15,7 @@ from bbi_filter.model.index import Mark
 from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.rendering.locators import section_names
 from bbi_filter.rendering.spelling import as_text
+from bbi_filter.rendering.words import words_for
 from bbi_filter.tools.importing.printed_index import parse_list
 
 DESCRIPTION = "book.json"
@@ -89,7 +90,8 @@ def _described(path: Path) -> Iterator[ReferenceBook]:
 
 def read_list(path: Path, manuscript: Manuscript | None = None) -> list[Mark]:
     """The locators may name the sections of `manuscript`, as those of `bbi index` do."""
-    return parse_list(_text(path), map(as_text, section_names(manuscript) if manuscript else ()))
+    names = section_names(manuscript, words_for(manuscript.language)) if manuscript else ()
+    return parse_list(_text(path), map(as_text, names))
 
 
 def _text(path: Path) -> str:
