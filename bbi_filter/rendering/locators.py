@@ -115,7 +115,7 @@ def _one_to_a_place(manuscript: Manuscript, locators: list[Locator]) -> list[Loc
     return list(kept.values()) or locators
 
 
-def section_names(manuscript: Manuscript, words: Words) -> list[Text]:
+def section_names(manuscript: Manuscript, words: IndexWords) -> list[Text]:
     """Each section's title, after its parent's where several share it, as with "Summary"."""
     sections = manuscript.sections
     titles: list[Text] = [(Piece(manuscript.title or words.beginning),)]

@@ -17,7 +17,6 @@ from bbi_filter.formats.latex.reading import LatexBook
 from bbi_filter.formats.sources.edits import Edits, Insertion
 from bbi_filter.formats.sources.source import Source
 from bbi_filter.model.index import SUBJECTS, Index, Mark
-from bbi_filter.tex.makeindex import encap_of
 
 MOST_ROUNDS = 6
 
