@@ -7,7 +7,7 @@ from indexed import AWKWARD, PANDOCS, parsed
 
 from bbi_filter.errors import InputError
 from bbi_filter.formats.pandoc.ast import read_ast
-from bbi_filter.formats.pandoc.inlines import find_spots
+from bbi_filter.formats.pandoc.inlines import find_points
 from bbi_filter.formats.pandoc.nodes import bbi_metadata
 from bbi_filter.formats.pandoc.spans import parse_span, span_attributes, span_ending
 from bbi_filter.model.index import Heading, Kind, Mark, Piece, Place, Style
@@ -162,8 +162,8 @@ def test_marks_leave_the_text_as_it_is_and_know_their_places(pandoc):
     assert named.index == "names"
     assert (wrapped.levels, wrapped.length) == ((Heading.of("high", Style.ITALIC),), 4)
     assert (see.kind, see.target) == (Kind.SEE, (Heading.of("tide"),))
-    for holder, node, _ in manuscript.mark_nodes:
-        assert any(node is each for each in holder)
+    for holder, position, node, _ in manuscript.mark_nodes:
+        assert holder.nodes[position] is node
 
 
 def test_a_macro_that_would_make_marks_is_no_mark():
@@ -192,12 +192,12 @@ def test_absurd_nesting_is_refused():
 def test_places_lead_back_to_their_nodes():
     [passage] = read("e\u0301te\u0301 tides, *high `sea`*").passages
     assert passage.text == "été tides, high sea"
-    spots = find_spots(passage, [3, 9, 15, 19])
-    assert [(spot.inlines[spot.position]["c"], spot.characters) for spot in spots] == [
-        ("e\u0301te\u0301", None),
-        ("tides,", 5),
-        ("high", None),
-        ([["", [], []], "sea"], None),
+    points = find_points(passage, [3, 9, 15, 19]).values()
+    assert [(holder.nodes[0]["c"], point) for holder, point in points] == [
+        ("e\u0301te\u0301", (1, 0)),
+        ("e\u0301te\u0301", (2, 5)),
+        ("high", (1, 0)),
+        ("high", (3, 0)),
     ]
 
 

@@ -14,8 +14,8 @@ import bbi_filter
 from bbi_filter.api import index_document
 from bbi_filter.config.settings import Settings
 from bbi_filter.formats.pandoc.ast import read_ast
-from bbi_filter.formats.pandoc.joining import decode, encode
-from bbi_filter.formats.pandoc.writers import add_marks
+from bbi_filter.formats.pandoc.writers import target_for
+from bbi_filter.formats.pandoc.writers.job import Job
 from bbi_filter.formats.pandoc.writers.other import WITHOUT_ANCHORS
 from bbi_filter.model.index import Entry, Heading, Index, Locator, Place
 
@@ -137,8 +137,7 @@ def without_marks(content):
 
 
 @pytest.mark.parametrize("to", ["html", "latex", "typst", "docx", "odt", "org"])
-@pytest.mark.parametrize("joined", [False, True])
-def test_marks_at_any_place_change_nothing_else(to, joined):
+def test_marks_at_any_place_change_nothing_else(to):
     chance = random.Random(to)
     pieces = ["word", "two-part", "*em phasis*", "**a *b* c**,", "`code`", "$x$", '"quo ted"']
     pieces += [
@@ -155,7 +154,6 @@ def test_marks_at_any_place_change_nothing_else(to, joined):
     markdown = "\n\n".join(" ".join(chance.choices(pieces, k=12)) for _ in range(40))
     document = parsed(markdown)
     before = json.dumps(document, separators=(",", ":"))
-    document = decode(before.encode()) if joined else document
     manuscript = read_ast(document)
     places = {
         manuscript.markable_place(Place(number, chance.randint(1, len(passage.text))))
@@ -164,8 +162,8 @@ def test_marks_at_any_place_change_nothing_else(to, joined):
     }
     locators = [Locator(at, chance.randint(0, at.offset)) for at in sorted(places - {None})]
     index = Index({"": [Entry(Heading.of("term"), locators)]})
-    add_marks(document, manuscript, index, to, Settings())
-    after = encode(document).decode()
+    target_for(to).add_marks(Job(document, manuscript, index, to, Settings()))
+    after = json.dumps(document, separators=(",", ":"))
     assert '{"t":"Str","c":""}' not in after
     assert len(re.findall(r"(?<!bbirank\{)bbi[-_]\d+[-_]\d+", after)) == len(locators)
     assert without_marks(json.loads(after)) == json.loads(before)
@@ -184,9 +182,8 @@ def test_the_anchor_wraps_the_term():
     document = parsed("Of the (hidden `Markov` model's) states.")
     manuscript = read_ast(document)
     locator = Locator(Place(0, len("Of the (hidden Markov model")), len("hidden Markov model"))
-    add_marks(
-        document, manuscript, Index({"": [Entry(Heading.of("x"), [locator])]}), "html", Settings()
-    )
+    index = Index({"": [Entry(Heading.of("x"), [locator])]})
+    target_for("html").add_marks(Job(document, manuscript, index, "html", Settings()))
     wrapped = 'class="bbi-term">hidden <code>Markov</code> model</span>’s)'
     assert wrapped in written(document, "html", "--wrap=none")
 

@@ -8,7 +8,6 @@ from pathlib import Path
 import msgspec
 
 from bbi_filter.errors import InputError
-from bbi_filter.formats.pandoc.joining import decode, encode
 from bbi_filter.formats.pandoc.latex_input import complete
 from bbi_filter.formats.pandoc.nodes import Node
 
@@ -22,14 +21,14 @@ def run_filter(output_format: str) -> None:
     document = decode_document(sys.stdin.buffer.read())
     options = msgspec.json.decode(os.environ.get("PANDOC_READER_OPTIONS", "{}"))
     complete(document, options.get("extensions", ()), Path())
-    sys.stdout.buffer.write(encode(index_document(document, output_format)))
+    sys.stdout.buffer.write(msgspec.json.encode(index_document(document, output_format)))
 
 
 def decode_document(data: bytes) -> Node:
     if not data.strip():
         raise InputError(f"bbi: no document came in. {_USAGE}")
     try:
-        document: Node = decode(data.removeprefix(codecs.BOM_UTF8))
+        document: Node = msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8))
     except (msgspec.DecodeError, UnicodeError):
         document = {}
     except RecursionError:

@@ -28,7 +28,6 @@ def main() -> None:
 
             run_filter(output_format)
             sys.stdout.flush()
-            os._exit(0)  # pandoc waits, and Python would first take its objects apart
         else:
             from bbi_filter.commands.group import cli
 

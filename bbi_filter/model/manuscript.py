@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntFlag, auto
 from operator import attrgetter
 from pathlib import Path
-from typing import Any
 
 from msgspec import Struct
 
@@ -19,7 +19,7 @@ OPAQUE = "\ufffc"
 """Stands in a passage's text for what is not prose: a citation, a reference, an image."""
 
 _WORD = re.compile(r"\w+(?:['’-]\w+)*")
-# In passages. A mark any further on would name the wrong page.
+# How many passages a mark may move on. Any further, and it would name the wrong page.
 _REACH = 300
 _LONGEST_TITLE = 120
 _end = attrgetter("end")
@@ -51,18 +51,19 @@ VERBATIM = Role.CODE | Role.MATH
 
 
 class Run(Struct, frozen=True):
-    """A stretch of a passage's text with one role, from one spot in the source."""
+    """A stretch of a passage's text with one role, from one spot in the source.
+
+    A format that needs to find the spot again subclasses it.
+    """
 
     start: int
     end: int
     role: Role
     markable: bool
     """Whether a mark may stand after any word of it; in code and maths, at its end only."""
-    origin: Any = None
-    """Whatever the reader's own writer needs to find the spot again."""
 
 
-def looks_like_title(text: str, runs: list[Run]) -> bool:
+def looks_like_title(text: str, runs: Sequence[Run]) -> bool:
     """Whether a paragraph is a title made by hand: a short line in bold or in capitals."""
     if len(text) > _LONGEST_TITLE or not runs or text[-1] in ".,:;?!":
         return False
@@ -76,7 +77,7 @@ class Passage:
 
     text: str
     """As it prints, on one line: accents composed, no markup, no index marks."""
-    runs: list[Run]
+    runs: Sequence[Run]
     """In order and without overlap. Text that no run covers is plain and takes no mark."""
     section: int
     role: Role = Role.PLAIN
@@ -89,7 +90,7 @@ class Passage:
         """The position of the first run that ends at or after `offset`."""
         return bisect_left(self.runs, offset, key=_end)
 
-    def runs_between(self, start: int, end: int) -> list[Run]:
+    def runs_between(self, start: int, end: int) -> Sequence[Run]:
         """The runs that hold any of the text from `start` to `end`."""
         first = bisect_right(self.runs, start, key=_end)
         return self.runs[first : bisect_left(self.runs, end, key=lambda run: run.start)]
@@ -112,7 +113,7 @@ class Section:
 class Manuscript:
     sections: list[Section]
     """In reading order. The first is the root: it holds what precedes the first title."""
-    passages: list[Passage]
+    passages: Sequence[Passage]
     marks: list[Mark] = field(default_factory=list)
     """The author's own index marks, in reading order."""
     title: str = ""

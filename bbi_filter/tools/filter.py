@@ -11,7 +11,7 @@ from bbi_filter.formats.pandoc.ast import AstManuscript, read_ast
 from bbi_filter.formats.pandoc.broken_marks import read_mended
 from bbi_filter.formats.pandoc.nodes import Node, bbi_metadata
 from bbi_filter.formats.pandoc.writers import add_index, allow_printindex, forget_earlier_run
-from bbi_filter.formats.pandoc.writers.clearing import clear_marks
+from bbi_filter.formats.pandoc.writers.clearing import clear_some_marks
 from bbi_filter.formats.sources.ownership import own_marks
 from bbi_filter.pipeline import build_index
 
@@ -43,8 +43,7 @@ def index_document(
 def _read_without_own_marks(document: Node, settings: Settings) -> AstManuscript:
     """Marks from `bbi mark --in-place` are made anew, so that the author's decisions reach them."""
     manuscript = read_mended(document, settings.latex.marks)
-    own = {id(manuscript.marks[at]) for at in own_marks(manuscript, settings.project)}
-    if not own:
+    if not (own := own_marks(manuscript, settings.project)):
         return manuscript
-    clear_marks(manuscript.mark_nodes, only=lambda mark: id(mark) in own)
+    clear_some_marks(manuscript, own)
     return read_ast(document, settings.latex.marks)

@@ -7,13 +7,12 @@ from itertools import tee
 from pathlib import Path
 
 import pypandoc
+from msgspec.json import encode
 
 from bbi_filter.formats.pandoc.ast import read_ast
-from bbi_filter.formats.pandoc.joining import Joined, encode
-from bbi_filter.formats.pandoc.nodes import Node
+from bbi_filter.formats.pandoc.nodes import Node, node, words
 from bbi_filter.formats.pandoc.running import Text, read_texts
 from bbi_filter.formats.pandoc.writers.clearing import clear_marks
-from bbi_filter.formats.pandoc.writers.nodes import node, words
 from bbi_filter.model.manuscript import OPAQUE, Manuscript
 
 Chapter = list[Node]
@@ -67,7 +66,7 @@ def _unmarked(files: Sequence[Path]) -> Iterator[Chapter]:
 
 
 def _document(blocks: Iterable[Node]) -> Node:
-    return Joined({"pandoc-api-version": [1, 23], "meta": {}, "blocks": list(blocks)})
+    return {"pandoc-api-version": [1, 23], "meta": {}, "blocks": list(blocks)}
 
 
 @dataclass

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from bbi_filter.formats.pandoc.nodes import Node
-from bbi_filter.formats.pandoc.writers.nodes import attributes, node, words
+from bbi_filter.formats.pandoc.nodes import Node, attributes, node, words
 from benchmarks.speed.samples import Chapter, Sample, paragraph
 
 TERM = "harbour"

@@ -18,7 +18,7 @@ from bbi_filter.formats.markdown.notebooks import Notebook, is_notebook
 from bbi_filter.formats.markdown.positions import Positions
 from bbi_filter.formats.markdown.projects import Chapter, Flavour, Load, Project
 from bbi_filter.formats.markdown.toolchains import find_project
-from bbi_filter.formats.pandoc.ast import file_div, read_ast
+from bbi_filter.formats.pandoc.ast import AstManuscript, file_div, read_ast
 from bbi_filter.formats.pandoc.ast_marks import mark_macros
 from bbi_filter.formats.pandoc.nodes import Node, bbi_metadata, names
 from bbi_filter.formats.pandoc.running import Text, read_texts
@@ -59,6 +59,7 @@ class MarkdownFile:
 
 @dataclass
 class MarkdownBook(Reading):
+    manuscript: AstManuscript
     project: Project
     files: dict[str, MarkdownFile]
     """By `Passage.file`."""

@@ -18,12 +18,11 @@ from bbi_filter.formats.pandoc.classes import (
     is_box,
     role_after,
 )
-from bbi_filter.formats.pandoc.inlines import Found, Prose
-from bbi_filter.formats.pandoc.joining import JOINT
-from bbi_filter.formats.pandoc.nodes import Node, meta_value, names
+from bbi_filter.formats.pandoc.inlines import AstPassage, Found, Prose
+from bbi_filter.formats.pandoc.nodes import Holder, Node, meta_value, names
 from bbi_filter.formats.pandoc.outline import Outline
 from bbi_filter.model.index import Mark, Place
-from bbi_filter.model.manuscript import OPAQUE, Manuscript, Passage, Role, looks_like_title
+from bbi_filter.model.manuscript import OPAQUE, Manuscript, Role, looks_like_title
 
 log = logging.getLogger(__name__)
 
@@ -33,21 +32,24 @@ MOST_DEPTH = 50
 _FILE_KEY = "bbi-file"
 _UNMARKABLE = Role.TITLE | Role.CAPTION | Role.EXCLUDED
 _APPENDIX = re.compile(r"^\\appendix\b", re.MULTILINE)
-_TEXT_REFERENCE = re.compile(rf"\(ref:[-/\w]+\)(?:$|{JOINT})")
+_TEXT_REFERENCE = re.compile(r"\(ref:[-/\w]+\)$")
 
 
 class MarkNode(NamedTuple):
-    """A Span, RawInline or RawBlock in the list `holder`, and the author's marks in it."""
+    """A Span, RawInline or RawBlock, and the author's marks in it."""
 
-    holder: list[Node]
+    holder: Holder
+    position: int
+    """As read: an insertion moves the node."""
     node: Node
     marks: tuple[Mark, ...]
 
 
 @dataclass(slots=True)
 class AstManuscript(Manuscript):
-    """A manuscript whose runs' origins, and whose marks' nodes, lie in a pandoc document."""
+    """A manuscript that knows where its runs and its marks lie in a pandoc document."""
 
+    passages: Sequence[AstPassage]
     mark_nodes: list[MarkNode] = field(default_factory=list)
 
 
@@ -99,7 +101,7 @@ def read_ast(document: Node, macros: Sequence[str] = ()) -> AstManuscript:
 class _Reader:
     def __init__(self, marks: MarkReader) -> None:
         self.outline = Outline()
-        self.passages: list[Passage] = []
+        self.passages: list[AstPassage] = []
         self.mark_nodes: list[MarkNode] = []
         self.marks = marks
         self._excluded_level: int | None = None
@@ -110,8 +112,8 @@ class _Reader:
             message = f"lists, quotations or Divs nest more than {MOST_DEPTH} deep"
             raise InputError(message, context.file)
         self._depth += 1
-        label = Role.PLAIN
-        for block in blocks:
+        holder, label = Holder(blocks), Role.PLAIN
+        for position, block in enumerate(blocks):
             inside: Any = block.get("c")
             if captioned and block is blocks[-1]:
                 label = Role.CAPTION
@@ -142,7 +144,7 @@ class _Reader:
                 case "RawBlock":
                     if _APPENDIX.search(inside[1]):
                         self.outline.start_appendices()
-                    self._keep_marks(Found(blocks, block, 0, 0), 0)
+                    self._keep_marks(Found(holder, position, 0, 0), 0)
             label = role_after(inside[1]) if block["t"] == "RawBlock" else Role.PLAIN
         self._depth -= 1
 
@@ -215,7 +217,7 @@ class _Reader:
         if text:
             role = context.role if self._excluded_level is None else context.role | Role.EXCLUDED
             self.passages.append(
-                Passage(text, prose.runs, self.outline.current, role, context.file)
+                AstPassage(text, prose.runs, self.outline.current, role, context.file)
             )
         if prose.unread_words:
             self._skip(prose.unread_words)
@@ -230,14 +232,15 @@ class _Reader:
     def _keep_marks(self, found: Found, text_length: int) -> None:
         end = min(found.end, text_length)
         place = Place(len(self.passages), end)
-        if marks := self.marks.read(found.node, place, max(end - found.start, 0)):
-            self.mark_nodes.append(MarkNode(found.holder, found.node, marks))
+        node = found.holder.nodes[found.position]
+        if marks := self.marks.read(node, place, max(end - found.start, 0)):
+            self.mark_nodes.append(MarkNode(found.holder, found.position, node, marks))
 
     def place_last_marks(self) -> None:
         """Marks that no passage follows go to the end of the last one."""
         count = len(self.passages)
         if self.mark_nodes and not count:
-            self.passages.append(Passage("", [], self.outline.current))
+            self.passages.append(AstPassage("", [], self.outline.current))
         for position, found in enumerate(self.mark_nodes):
             if found.marks[0].place.passage == count:
                 end = Place(len(self.passages) - 1, len(self.passages[-1].text))

@@ -24,13 +24,9 @@ _STRAIGHT = str.maketrans("“”‘’", "\"\"''")
 def read_mended(document: Node, macros: Sequence[str] = ()) -> AstManuscript:
     """Read a document that pandoc is about to print, once such marks are marks again."""
     manuscript = read_ast(document, macros)
-    lists = {
-        id(run.origin.inlines): run.origin.inlines
-        for passage in manuscript.passages
-        if "\\index" in passage.text
-        for run in passage.runs
-    }
-    if sum(map(_mend, lists.values())):
+    suspects = (passage for passage in manuscript.passages if "\\index" in passage.text)
+    holders = dict.fromkeys(run.holder for passage in suspects for run in passage.runs)
+    if sum(_mend(holder.nodes) for holder in holders):
         manuscript = read_ast(document, macros)
     for _, mark in unclosed_marks(manuscript):
         log.warning("bbi: %s… never closes, so it is printed as text. Balance its braces.", mark)

@@ -2,12 +2,11 @@
 
 import logging
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from pathlib import Path
-from typing import Any
 
 from bbi_filter.errors import InputError
-from bbi_filter.formats.pandoc.nodes import Node, meta_value
+from bbi_filter.formats.pandoc.nodes import Node, meta_value, replace_nodes
 
 # pandoc drops the commands that it does not know, but keeps a link's target as it is spelled.
 PRELUDE = r"""\frontispiece{bbi}
@@ -37,19 +36,8 @@ def complete(document: Node, extensions: Collection[str], folder: Path) -> None:
         log.warning("bbi: with +raw_tex, pandoc leaves out %s; use %s.", lost, _COMMAND)
     else:
         log.warning("bbi: pandoc has dropped any \\index marks; to keep them, use %s.", _COMMAND)
-    _replace(document["blocks"], _restored)
+    replace_nodes(document["blocks"], _restored)
     _include(document["blocks"], folder.resolve(), (), document["pandoc-api-version"] < [1, 23])
-
-
-def _replace(value: Any, change: Callable[[Node], list[Node]]) -> None:
-    """Put what `change` makes of each node in its place, from the inside out."""
-    if isinstance(value, dict):
-        _replace(value.get("c"), change)
-    elif isinstance(value, list):
-        for item in value:
-            _replace(item, change)
-        nodes = ((change(i) if isinstance(i, dict) and "t" in i else [i]) for i in value)
-        value[:] = [node for some in nodes for node in some]
 
 
 def _restored(node: Node) -> list[Node]:
@@ -85,7 +73,7 @@ def _include(blocks: list[Node], folder: Path, within: tuple[Path, ...], old_api
         _include(chapter, folder, (*within, path), old_api)
         return chapter
 
-    _replace(blocks, included)
+    replace_nodes(blocks, included)
 
 
 def _chapter(path: Path, folder: Path) -> list[Node]:

@@ -1,16 +1,79 @@
-"""Small questions about pandoc's JSON: the text of some nodes, the values of metadata."""
+"""pandoc's elements as plain JSON: making them, walking them, and reading their text.
 
-from collections.abc import Iterator
+panflute's classes would do this, but take several times as long to load and dump a whole book,
+and refuse raw text in any format that they do not list.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from bbi_filter.errors import InputError
-from bbi_filter.formats.pandoc.joining import JOINT
 from bbi_filter.model.index import Piece, Style
 
 Node = dict[str, Any]
 
 SPACES = frozenset({"Space", "SoftBreak", "LineBreak"})
 QUOTES = {"SingleQuote": ("‘", "’"), "DoubleQuote": ("“", "”")}
+
+
+@dataclass(eq=False, slots=True)
+class Holder:
+    """One list of nodes in a document. Unlike the list itself, it can be a dictionary's key."""
+
+    nodes: list[Node]
+
+
+def attributes(identifier: str = "", classes: Sequence[str] = (), **pairs: str) -> list[Any]:
+    return [identifier, list(classes), [[key, value] for key, value in pairs.items()]]
+
+
+def node(kind: str, *content: Any) -> Node:
+    return {"t": kind, "c": content[0] if len(content) == 1 else list(content)}
+
+
+def raw_inline(language: str, source: str) -> Node:
+    return node("RawInline", language, source)
+
+
+def raw_block(language: str, source: str) -> Node:
+    return node("RawBlock", language, source.strip("\n"))
+
+
+def math(tex: str) -> Node:
+    return node("Math", {"t": "InlineMath"}, tex)
+
+
+def words(text: str) -> list[Node]:
+    parts = re.findall(r"[ \t\n]+|[^ \t\n]+", text)
+    return [node("Str", part) if part.strip(" \t\n") else {"t": "Space"} for part in parts]
+
+
+def lists_in(value: list[Any]) -> Iterator[list[Any]]:
+    """A list and every list within it, innermost first, so that each may be changed in turn."""
+    for item in value:
+        content = item.get("c") if isinstance(item, dict) else item
+        if isinstance(content, list):
+            yield from lists_in(content)
+    yield value
+
+
+def is_a(kind: str, item: Any) -> bool:
+    return isinstance(item, dict) and item.get("t") == kind
+
+
+def nodes_in(value: list[Any], kind: str) -> Iterator[Node]:
+    return (item for items in lists_in(value) for item in items if is_a(kind, item))
+
+
+def replace_nodes(value: list[Any], change: Callable[[Node], list[Node]]) -> None:
+    """Put what `change` makes of each node in its place, innermost first."""
+    for items in lists_in(value):
+        made = (
+            change(item) if isinstance(item, dict) and "t" in item else [item] for item in items
+        )
+        items[:] = [each for some in made for each in some]
 
 
 def pieces(content: Any, style: Style = Style.PLAIN) -> Iterator[Piece]:
@@ -23,7 +86,7 @@ def pieces(content: Any, style: Style = Style.PLAIN) -> Iterator[Piece]:
         return
     kind, inside = content.get("t"), content.get("c", [])
     if kind in ("Str", "MetaString"):
-        yield Piece(inside.replace(JOINT, " "), style)
+        yield Piece(inside, style)
     elif kind in SPACES:
         yield Piece(" ", style)
     elif kind in ("Code", "Math"):

@@ -11,7 +11,6 @@ from typing import NamedTuple
 import msgspec
 
 from bbi_filter.errors import InputError
-from bbi_filter.formats.pandoc.joining import decode
 from bbi_filter.formats.pandoc.nodes import Node
 
 # pandoc reads about 500,000 characters a second, but some nestings take it exponential time.
@@ -89,6 +88,6 @@ def _lines(output: bytes) -> list[bytes]:
 
 def _decoded(line: bytes, file: str) -> Node:
     try:
-        return dict(decode(line))
+        return dict(msgspec.json.decode(line))
     except RecursionError:
         raise InputError("lists, quotations or Divs are nested too deeply", file) from None

@@ -4,14 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from typing import Any
 
 from bbi_filter.config.settings import Settings
 from bbi_filter.formats.pandoc.broken_marks import read_mended
-from bbi_filter.formats.pandoc.nodes import Node
+from bbi_filter.formats.pandoc.nodes import Node, attributes, node, nodes_in, raw_block
 from bbi_filter.formats.pandoc.writers import html
 from bbi_filter.formats.pandoc.writers.job import Job
-from bbi_filter.formats.pandoc.writers.nodes import attributes, node, raw_block
 from bbi_filter.formats.quarto.plan import Anchor, ChapterPlan, Plan
 from bbi_filter.model.index import Index, Locator, Place
 from bbi_filter.model.manuscript import OPAQUE, Manuscript
@@ -93,16 +91,12 @@ def _locator(anchor: Anchor, planned: str, texts: list[str], numbers: Sequence[i
     return Locator(Place(numbers[0], 0))
 
 
-def _rename(value: Any, names: dict[str, list[str]]) -> Iterator[str]:
+def _rename(blocks: list[Node], names: dict[str, list[str]]) -> Iterator[str]:
     """Give each new Span its planned name; further names for one place go to Spans inside it."""
-    for item in value:
-        content = item.get("c") if isinstance(item, dict) else item
-        if not isinstance(content, list):
-            continue
-        yield from _rename(content, names)
-        if isinstance(item, dict) and item["t"] == "Span" and content[0][0] in names:
-            planned = names[content[0][0]]
-            content[0][0] = planned[0]
+    for span in nodes_in(blocks, "Span"):
+        head, inlines = span["c"]
+        if planned := names.get(head[0]):
+            head[0] = planned[0]
             for name in planned[1:]:
-                content[1] = [node("Span", attributes(name, content[0][1]), content[1])]
+                span["c"][1] = inlines = [node("Span", attributes(name, head[1]), inlines)]
             yield from planned

@@ -3,10 +3,11 @@
 import os
 import re
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any
 
 from bbi_filter.formats.markdown.projects import table
-from bbi_filter.formats.pandoc.nodes import Node, meta_value
+from bbi_filter.formats.pandoc.nodes import Node, meta_value, nodes_in
 
 _WEB_FORMATS = ("html", "html:js", "html4", "html5")
 _CONDITION = re.compile(r"(when|unless)-(format|profile|meta)")
@@ -14,22 +15,14 @@ _CONDITION = re.compile(r"(when|unless)-(format|profile|meta)")
 
 def settle_conditions(config: Mapping[str, Any], blocks: list[Node], meta: Node) -> None:
     """Empty what is hidden, and make what is shown ordinary text. bbi.lua does so in a render."""
-    _settle(blocks, {**config, **{key: meta_value(value) for key, value in meta.items()}})
-
-
-def _settle(value: Any, meta: Mapping[str, Any]) -> None:
-    if isinstance(value, list):
-        for item in value:
-            _settle(item, meta)
-    elif isinstance(value, dict):
-        if value.get("t") in ("Div", "Span"):
-            (_, classes, pairs), content = value["c"]
-            for name, shows in (("content-visible", True), ("content-hidden", False)):
-                if name in classes:
-                    classes.remove(name)
-                    if _holds(pairs, meta) != shows:
-                        content.clear()
-        _settle(value.get("c"), meta)
+    values = {**config, **{key: meta_value(value) for key, value in meta.items()}}
+    for element in chain(nodes_in(blocks, "Div"), nodes_in(blocks, "Span")):
+        (_, classes, pairs), content = element["c"]
+        for name, shows in (("content-visible", True), ("content-hidden", False)):
+            if name in classes:
+                classes.remove(name)
+                if _holds(pairs, values) != shows:
+                    content.clear()
 
 
 def _holds(pairs: list[list[str]], meta: Mapping[str, Any]) -> bool:

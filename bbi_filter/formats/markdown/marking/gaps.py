@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from bbi_filter.formats.markdown.chapters import MarkdownBook
 from bbi_filter.formats.markdown.dialects import CODE_SPAN
+from bbi_filter.formats.pandoc.inlines import AstRun
 from bbi_filter.model.index import Place
 from bbi_filter.model.manuscript import VERBATIM, Passage, Role, Run
 
@@ -38,7 +39,7 @@ class Gap(NamedTuple):
     file: str
     offset: int
     place: Place
-    run: Run
+    run: AstRun
 
 
 class Gaps:

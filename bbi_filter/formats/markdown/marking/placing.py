@@ -71,7 +71,7 @@ def _failures(book: MarkdownBook, by_file: dict[str, list[Placed]]) -> list[Plac
     failed = []
     for name, document in book.parse(texts).items():
         rows = by_file[name]
-        lists = [id(row.gap.run.origin.inlines) for row in rows]
+        lists = [id(row.gap.run.holder.nodes) for row in rows]
         proof = Proof(book.files[name].document, document, Counter(lists))
         blamed = [row for row, key in zip(rows, lists, strict=True) if key not in proof.sound]
         failed += blamed if blamed or proof.same else rows

@@ -8,7 +8,6 @@ from typing import Any
 
 import msgspec
 
-from bbi_filter.formats.pandoc.joining import JOINT
 from bbi_filter.formats.pandoc.nodes import Node
 from bbi_filter.tex.makeindex import find_commands
 
@@ -83,7 +82,7 @@ class _Bare:
         for previous, node in itertools.pairwise([{"t": ""}, *inlines]):
             kind = node["t"]
             if kind in ("Str", "Space"):
-                _extend(bare, [node.get("c", JOINT)])
+                _extend(bare, [node.get("c", " ")])
             elif kind == "Span" and "index" in node["c"][0][1]:
                 self.marks += 1
                 _extend(bare, self._strip(node["c"][1]))

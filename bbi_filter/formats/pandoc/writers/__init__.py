@@ -1,42 +1,46 @@
 """Marks and the printed index, put into a pandoc document for the writer that will get it."""
 
-from importlib import import_module
-from typing import Protocol, cast
+from types import ModuleType
 
 from bbi_filter.config.settings import Settings
 from bbi_filter.formats.pandoc.ast import AstManuscript
-from bbi_filter.formats.pandoc.nodes import Node
+from bbi_filter.formats.pandoc.nodes import Node, raw_block
+from bbi_filter.formats.pandoc.writers import (
+    asciidoc,
+    context,
+    docbook,
+    html,
+    latex,
+    markdown,
+    odt,
+    other,
+    rst,
+    typst,
+    word,
+)
 from bbi_filter.formats.pandoc.writers.clearing import clear_anchors
 from bbi_filter.formats.pandoc.writers.job import Job
-from bbi_filter.formats.pandoc.writers.nodes import raw_block
 from bbi_filter.formats.pandoc.writers.placing import INDEX_CLASS, blocks_of
 from bbi_filter.model.index import Index
 
 _TARGETS = {
-    writer: target
-    for target, writers in {
-        "latex": "latex pdf",
-        "html": "html html4 html5 chunkedhtml epub epub2 epub3 revealjs slidy slideous s5 dzslides",
-        "markdown": "markdown markdown_github markdown_mmd markdown_phpextra markdown_strict "
-        "commonmark commonmark_x gfm",
-        "typst": "typst",
-        "word": "docx",
-        "odt": "odt opendocument",
-        "docbook": "docbook docbook4 docbook5",
-        "asciidoc": "asciidoc asciidoctor asciidoc_legacy",
-        "rst": "rst",
-        "context": "context",
-    }.items()
-    for writer in writers.split()
+    latex: "latex pdf",
+    html: "html html4 html5 chunkedhtml epub epub2 epub3 revealjs slidy slideous s5 dzslides",
+    markdown: "markdown markdown_github markdown_mmd markdown_phpextra markdown_strict "
+    "commonmark commonmark_x gfm",
+    typst: "typst",
+    word: "docx",
+    odt: "odt opendocument",
+    docbook: "docbook docbook4 docbook5",
+    asciidoc: "asciidoc asciidoctor asciidoc_legacy",
+    rst: "rst",
+    context: "context",
 }
+"""Each of these modules has `add_marks(job)` and `add_indexes(job)`, for the writers named."""
 
 
-class Target(Protocol):
-    """A module of this package that serves some of pandoc's writers."""
-
-    def add_marks(self, job: Job) -> None: ...
-
-    def add_indexes(self, job: Job) -> None: ...
+def target_for(writer: str) -> ModuleType:
+    return next((target for target, names in _TARGETS.items() if writer in names.split()), other)
 
 
 def add_index(
@@ -44,20 +48,9 @@ def add_index(
 ) -> None:
     """Change `document`, from which `manuscript` was read, in place."""
     job = Job(document, manuscript, index, output_format, settings)
-    target = _target(output_format)
+    target = target_for(output_format)
     target.add_marks(job)
     target.add_indexes(job)
-
-
-def add_marks(
-    document: Node, manuscript: AstManuscript, index: Index, output_format: str, settings: Settings
-) -> None:
-    """Only the marks. In HTML, the anchor of a place is `locators.anchor_of(place)`."""
-    _target(output_format).add_marks(Job(document, manuscript, index, output_format, settings))
-
-
-def _target(output_format: str) -> Target:
-    return cast(Target, import_module(f"{__name__}.{_TARGETS.get(output_format, 'other')}"))
 
 
 def forget_earlier_run(document: Node) -> None:

@@ -2,11 +2,9 @@
 
 import re
 
-from bbi_filter.formats.pandoc.nodes import Node
-from bbi_filter.formats.pandoc.writers.clearing import clear_marks
-from bbi_filter.formats.pandoc.writers.inserting import add_raw
+from bbi_filter.formats.pandoc.nodes import Node, raw_block
+from bbi_filter.formats.pandoc.writers.inserting import replace_marks
 from bbi_filter.formats.pandoc.writers.job import Job
-from bbi_filter.formats.pandoc.writers.nodes import raw_block
 from bbi_filter.formats.pandoc.writers.placing import Slot, place_indexes
 from bbi_filter.model.index import Kind, Mark, at_most, joined
 from bbi_filter.rendering.locators import Text
@@ -19,8 +17,7 @@ _SPECIAL = re.compile(r"""[]\[(){}<>&"'\\*_`#^~+|,:;@$=]|-(?=-)|\.(?=\.)""")
 
 def add_marks(job: Job) -> None:
     marks = (mark for mark, _ in job.all_marks() if mark.kind is not Kind.CLOSE)
-    add_raw(job, "asciidoc", ((mark.place, _term(mark)) for mark in marks))
-    clear_marks(job.manuscript.mark_nodes)
+    replace_marks(job, "asciidoc", ((mark.place, _term(mark)) for mark in marks))
 
 
 def add_indexes(job: Job) -> None:

@@ -2,11 +2,9 @@
 
 import re
 
-from bbi_filter.formats.pandoc.nodes import Node
-from bbi_filter.formats.pandoc.writers.clearing import clear_marks
-from bbi_filter.formats.pandoc.writers.inserting import add_raw
+from bbi_filter.formats.pandoc.nodes import Node, raw_block
+from bbi_filter.formats.pandoc.writers.inserting import replace_marks
 from bbi_filter.formats.pandoc.writers.job import Job
-from bbi_filter.formats.pandoc.writers.nodes import raw_block
 from bbi_filter.formats.pandoc.writers.placing import Slot, place_indexes
 from bbi_filter.model.index import SUBJECTS, Heading, Kind, Mark, Piece, Style, joined
 from bbi_filter.rendering.printed import PrintedIndex
@@ -19,8 +17,7 @@ _SPECIAL = re.compile(r"[\\{}$%#&_^~|+\[\]]|-(?=[->])")
 
 def add_marks(job: Job) -> None:
     marks = ((mark.place, _mark(job, mark, name)) for mark, name in job.all_marks())
-    add_raw(job, "context", marks)
-    clear_marks(job.manuscript.mark_nodes)
+    replace_marks(job, "context", marks)
 
 
 def add_indexes(job: Job) -> None:

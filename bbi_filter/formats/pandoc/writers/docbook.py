@@ -1,10 +1,8 @@
 """DocBook: `indexterm` elements, and an empty `index` for the stylesheets to fill."""
 
-from bbi_filter.formats.pandoc.nodes import Node
-from bbi_filter.formats.pandoc.writers.clearing import clear_marks
-from bbi_filter.formats.pandoc.writers.inserting import add_raw
+from bbi_filter.formats.pandoc.nodes import Node, raw_block
+from bbi_filter.formats.pandoc.writers.inserting import replace_marks
 from bbi_filter.formats.pandoc.writers.job import Job
-from bbi_filter.formats.pandoc.writers.nodes import raw_block
 from bbi_filter.formats.pandoc.writers.placing import Slot, place_indexes
 from bbi_filter.model.index import Heading, Kind, Mark, Piece, Style, at_most, joined
 from bbi_filter.rendering.printed import PrintedIndex
@@ -16,8 +14,7 @@ _STYLES = {Style.ITALIC: "emphasis", Style.CODE: "literal"}
 
 def add_marks(job: Job) -> None:
     terms = ((mark.place, _term(job, mark, name)) for mark, name in job.all_marks())
-    add_raw(job, "docbook", terms)
-    clear_marks(job.manuscript.mark_nodes)
+    replace_marks(job, "docbook", terms)
 
 
 def add_indexes(job: Job) -> None:

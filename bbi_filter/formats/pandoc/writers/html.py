@@ -4,12 +4,19 @@ import html
 import re
 from collections.abc import Iterator
 
-from bbi_filter.formats.pandoc.nodes import Node
-from bbi_filter.formats.pandoc.writers.bookdown import lift_anchors_from_notes
-from bbi_filter.formats.pandoc.writers.clearing import clear_marks
+from bbi_filter.formats.pandoc.nodes import (
+    Node,
+    attributes,
+    math,
+    node,
+    nodes_in,
+    raw_block,
+    raw_inline,
+    replace_nodes,
+)
+from bbi_filter.formats.pandoc.writers.clearing import TERM_CLASS, clear_marks, is_anchor
 from bbi_filter.formats.pandoc.writers.inserting import add_anchors
 from bbi_filter.formats.pandoc.writers.job import Job
-from bbi_filter.formats.pandoc.writers.nodes import math, node, raw_block, raw_inline
 from bbi_filter.formats.pandoc.writers.placing import Slot, blocks_of, place_indexes
 from bbi_filter.rendering.printed import PrintedIndex
 
@@ -24,7 +31,7 @@ _ATTRIBUTE = re.compile(r"""([\w:-]+)\s*=\s*(["'])(.*?)\2""", re.DOTALL)
 def add_marks(job: Job) -> None:
     add_anchors(job)
     if job.format not in _SPLIT:
-        lift_anchors_from_notes(job.document["blocks"])
+        _lift_anchors_from_notes(job.document["blocks"])
     clear_marks(job.manuscript.mark_nodes)
 
 
@@ -41,6 +48,20 @@ def add_indexes(job: Job) -> None:
     place_indexes(job, job.by_section(), write)
     if job.format == "chunkedhtml":
         _highlight_in_every_chunk(job)
+
+
+def _lift_anchors_from_notes(blocks: list[Node]) -> None:
+    """bookdown points each link at the page that holds its target, but does not look in notes."""
+    raw = (block["c"][1] for block in blocks_of("RawBlock", blocks))
+    if any(source.startswith("<!--chapter:end:") for source in raw):
+        replace_nodes(blocks, lambda each: [*_take_anchors(each), each])
+
+
+def _take_anchors(note: Node) -> Iterator[Node]:
+    for span in nodes_in(note["c"], "Span") if note["t"] == "Note" else ():
+        if is_anchor(span) and (identifier := span["c"][0][0]):
+            yield node("Span", attributes(identifier, [TERM_CLASS]), [])
+            span["c"][0] = attributes()
 
 
 def _inlines(source: str, pattern: re.Pattern[str]) -> Iterator[Node]:

@@ -7,11 +7,10 @@ that the index needs stands in the body.
 import re
 from collections import Counter
 
-from bbi_filter.formats.pandoc.nodes import Node
+from bbi_filter.formats.pandoc.nodes import Node, attributes, node, raw_block
 from bbi_filter.formats.pandoc.writers.clearing import clear_marks, is_tex
 from bbi_filter.formats.pandoc.writers.inserting import add_raw
 from bbi_filter.formats.pandoc.writers.job import Job
-from bbi_filter.formats.pandoc.writers.nodes import attributes, node, raw_block
 from bbi_filter.formats.pandoc.writers.placing import Slot, place_indexes
 from bbi_filter.model.index import SUBJECTS, Place
 from bbi_filter.model.manuscript import Manuscript, Role

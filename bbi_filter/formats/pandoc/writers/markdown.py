@@ -1,9 +1,8 @@
 """Markdown: terms wrapped in anchors, and the index from the Markdown template."""
 
-from bbi_filter.formats.pandoc.nodes import Node
+from bbi_filter.formats.pandoc.nodes import Node, raw_block
 from bbi_filter.formats.pandoc.writers.inserting import add_anchors
 from bbi_filter.formats.pandoc.writers.job import Job
-from bbi_filter.formats.pandoc.writers.nodes import raw_block
 from bbi_filter.formats.pandoc.writers.placing import Slot, place_indexes
 from bbi_filter.rendering.printed import PrintedIndex
 

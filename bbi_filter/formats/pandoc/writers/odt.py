@@ -1,10 +1,8 @@
 """OpenDocument: alphabetical index marks, and an index that names sections until it is updated."""
 
-from bbi_filter.formats.pandoc.nodes import Node
-from bbi_filter.formats.pandoc.writers.clearing import clear_marks
-from bbi_filter.formats.pandoc.writers.inserting import add_raw
+from bbi_filter.formats.pandoc.nodes import Node, raw_block
+from bbi_filter.formats.pandoc.writers.inserting import replace_marks
 from bbi_filter.formats.pandoc.writers.job import Job
-from bbi_filter.formats.pandoc.writers.nodes import raw_block
 from bbi_filter.formats.pandoc.writers.placing import Slot, place_indexes
 from bbi_filter.model.index import Kind, Mark, Piece, joined
 from bbi_filter.rendering.locators import anchor_of
@@ -16,8 +14,7 @@ from bbi_filter.rendering.words import words_for
 def add_marks(job: Job) -> None:
     bookmarks = [(at, f'<text:bookmark text:name="{anchor_of(at)}"/>') for at in job.starts()]
     marks = [(mark.place, _mark(job, mark)) for mark, _ in job.all_marks()]
-    add_raw(job, "opendocument", bookmarks + marks)
-    clear_marks(job.manuscript.mark_nodes)
+    replace_marks(job, "opendocument", bookmarks + marks)
 
 
 def add_indexes(job: Job) -> None:

@@ -4,10 +4,17 @@ from html.parser import HTMLParser
 from itertools import groupby
 from typing import NamedTuple
 
-from bbi_filter.formats.pandoc.nodes import Node, plain_text
+from bbi_filter.formats.pandoc.nodes import (
+    Node,
+    attributes,
+    math,
+    node,
+    plain_text,
+    raw_inline,
+    words,
+)
 from bbi_filter.formats.pandoc.writers.inserting import add_anchors, add_raw
 from bbi_filter.formats.pandoc.writers.job import Job
-from bbi_filter.formats.pandoc.writers.nodes import attributes, math, node, raw_inline, words
 from bbi_filter.formats.pandoc.writers.placing import Slot, place_indexes
 from bbi_filter.rendering.locators import anchor_of
 from bbi_filter.rendering.printed import PrintedIndex

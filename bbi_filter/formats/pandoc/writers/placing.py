@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from bbi_filter.formats.pandoc.nodes import Node, plain_text
+from bbi_filter.formats.pandoc.nodes import Node, attributes, node, plain_text, raw_block, words
 from bbi_filter.formats.pandoc.writers.clearing import TEX
 from bbi_filter.formats.pandoc.writers.job import Job
-from bbi_filter.formats.pandoc.writers.nodes import attributes, node, raw_block, words
 from bbi_filter.model.index import SUBJECTS
 from bbi_filter.rendering.printed import PrintedIndex
 
@@ -19,7 +18,7 @@ _COMMENT = re.compile(r"<!--(?:(?!-->).)*-->\s*", re.DOTALL)
 _PRINTINDEX = re.compile(r"\\printindex\b(?:\s*\[([^\]]*)\])?(?:\{\})?|\\.|%[^\n]*", re.DOTALL)
 
 
-@dataclass
+@dataclass(eq=False)
 class Slot:
     """The place of one index in the document."""
 
@@ -60,44 +59,48 @@ Writer = Callable[[PrintedIndex, Slot], list[Node]]
 def place_indexes(job: Job, indexes: list[PrintedIndex], write: Writer) -> None:
     """Put in what `write` makes of each index. Exactly one copy of each is left."""
     blocks = job.document["blocks"]
-    found = list(_open_slots(blocks, {index.name for index in indexes}))
     slots: dict[str, Slot] = {}
-    for _, slot in found:
+    for slot in _open_slots(blocks, {index.name for index in indexes}):
         slots.setdefault(slot.name, slot)
     if SUBJECTS not in slots:
         comments = _take_last_comments(blocks)
         slots[SUBJECTS] = _last_slot(blocks, indexes[0])
         blocks.insert(_after_bibliography(job, slots[SUBJECTS]), slots[SUBJECTS])
         blocks += comments
-        found.append((blocks, slots[SUBJECTS]))
-    written: dict[int, list[Node]] = {}
+    written: dict[Slot, list[Node]] = {}
     taken = {section.identifier for section in job.manuscript.sections}
     main = slots[SUBJECTS]
     top = min((header["c"][0] for header in blocks_of("Header", blocks)), default=1)
     for index in indexes:
         holding = slots.get(index.name, main)
-        first = id(holding) not in written
+        first = holding not in written
         slot = holding if first else Slot(index.name, asked=main.asked, level=main.level)
         if first:
             slot.level = slot.header["c"][0] if slot.header else top
         slot.identifier = "" if _name_of(index.name) in taken else _name_of(index.name)
         titled = replace(index, title=plain_text(slot.header["c"][2])) if slot.header else index
-        written.setdefault(id(holding), []).extend(write(titled, slot))
-    for holder in {id(holder): holder for holder, _ in found}.values():
-        holder[:] = [block for each in holder for block in _filled(each, written)]
+        written.setdefault(holding, []).extend(write(titled, slot))
+    _fill(blocks, written)
 
 
-def _filled(block: Node | Slot, written: dict[int, list[Node]]) -> list[Node]:
-    if not isinstance(block, Slot):
-        return [block]
-    return written.get(id(block), [*filter(None, [block.header]), *block.headnote])
+def _fill(blocks: list[Any], written: dict[Slot, list[Node]]) -> None:
+    """A slot that no index took gives back the author's heading and text."""
+    result = []
+    for block in blocks:
+        if isinstance(block, Slot):
+            result += written.get(block, [*filter(None, [block.header]), *block.headnote])
+            continue
+        if block["t"] == "Div":
+            _fill(block["c"][1], written)
+        result.append(block)
+    blocks[:] = result
 
 
 def _name_of(name: str) -> str:
     return "-".join(["index", *re.findall(r"\w+", name)])
 
 
-def _open_slots(blocks: list[Any], names: set[str]) -> Iterator[tuple[list[Any], Slot]]:
+def _open_slots(blocks: list[Any], names: set[str]) -> Iterator[Slot]:
     """Replace each placeholder, and the heading right before it, by a `Slot`."""
     result: list[Any] = []
     for block in blocks:
@@ -108,7 +111,7 @@ def _open_slots(blocks: list[Any], names: set[str]) -> Iterator[tuple[list[Any],
             if isinstance(part, Slot):
                 if result and not isinstance(result[-1], Slot) and result[-1]["t"] == "Header":
                     part.header = result.pop()
-                yield blocks, part
+                yield part
             result.append(part)
     blocks[:] = result
 

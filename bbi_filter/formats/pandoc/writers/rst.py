@@ -1,14 +1,10 @@
 """reStructuredText: Sphinx's `index` directive before each paragraph that has marks."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
-from bbi_filter.formats.pandoc.nodes import Node
-from bbi_filter.formats.pandoc.writers.clearing import clear_marks
-from bbi_filter.formats.pandoc.writers.inserting import add_raw
+from bbi_filter.formats.pandoc.nodes import Node, node, raw_block, replace_nodes
+from bbi_filter.formats.pandoc.writers.inserting import replace_marks
 from bbi_filter.formats.pandoc.writers.job import Job
-from bbi_filter.formats.pandoc.writers.nodes import node, raw_block
 from bbi_filter.formats.pandoc.writers.placing import Slot, place_indexes
 from bbi_filter.model.index import Kind
 from bbi_filter.rendering.printed import PrintedIndex
@@ -19,8 +15,7 @@ _PENDING = "bbi-rst"
 
 def add_marks(job: Job) -> None:
     marks = (mark for mark, _ in job.all_marks() if mark.kind is not Kind.CLOSE)
-    add_raw(job, _PENDING, ((mark.place, f"{index_entry(mark)}\n") for mark in marks))
-    clear_marks(job.manuscript.mark_nodes)
+    replace_marks(job, _PENDING, ((mark.place, f"{index_entry(mark)}\n") for mark in marks))
     _lift(job.document["blocks"])
 
 
@@ -41,21 +36,21 @@ def _lift(blocks: list[Node]) -> None:
     for block in blocks:
         if block["t"] == "Div":
             _lift(block["c"][1])
-        elif entries := dict.fromkeys(_taken(block)):
+        elif entries := dict.fromkeys(_take_entries(block)):
             lines = "".join(f"\n   {entry}" for entry in entries)
             result.append(node("RawBlock", "rst", f".. index::{lines}\n\n"))
         result.append(block)
     blocks[:] = result
 
 
-def _taken(content: Any) -> Iterator[str]:
-    if isinstance(content, dict):
-        yield from _taken(content.get("c"))
-    elif isinstance(content, list):
-        for each in content:
-            yield from each["c"][1].splitlines() if _is_pending(each) else _taken(each)
-        content[:] = [each for each in content if not _is_pending(each)]
+def _take_entries(block: Node) -> list[str]:
+    entries: list[str] = []
 
+    def taken(inline: Node) -> list[Node]:
+        if inline["t"] != "RawInline" or inline["c"][0] != _PENDING:
+            return [inline]
+        entries.extend(inline["c"][1].splitlines())
+        return []
 
-def _is_pending(item: Any) -> bool:
-    return isinstance(item, dict) and item.get("t") == "RawInline" and item["c"][0] == _PENDING
+    replace_nodes([block], taken)
+    return entries

@@ -1,10 +1,8 @@
 """Typst: labels in the text, and an index that asks Typst for their pages."""
 
-from bbi_filter.formats.pandoc.nodes import Node
-from bbi_filter.formats.pandoc.writers.clearing import clear_marks
-from bbi_filter.formats.pandoc.writers.inserting import add_raw
+from bbi_filter.formats.pandoc.nodes import Node, math, node, raw_inline
+from bbi_filter.formats.pandoc.writers.inserting import replace_marks
 from bbi_filter.formats.pandoc.writers.job import Job
-from bbi_filter.formats.pandoc.writers.nodes import math, node, raw_inline
 from bbi_filter.formats.pandoc.writers.placing import Slot, place_indexes
 from bbi_filter.rendering.locators import anchor_of
 from bbi_filter.rendering.printed import PrintedIndex
@@ -12,8 +10,7 @@ from bbi_filter.rendering.spelling import MATH_FENCE
 
 
 def add_marks(job: Job) -> None:
-    add_raw(job, "typst", ((at, f"#metadata(none)<{anchor_of(at)}>") for at in job.ends()))
-    clear_marks(job.manuscript.mark_nodes)
+    replace_marks(job, "typst", ((at, f"#metadata(none)<{anchor_of(at)}>") for at in job.ends()))
 
 
 def add_indexes(job: Job) -> None:

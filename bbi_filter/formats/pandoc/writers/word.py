@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from bbi_filter.formats.pandoc.nodes import Node
-from bbi_filter.formats.pandoc.writers.clearing import clear_marks
-from bbi_filter.formats.pandoc.writers.inserting import add_raw
+from bbi_filter.formats.pandoc.nodes import Node, raw_block
+from bbi_filter.formats.pandoc.writers.inserting import replace_marks
 from bbi_filter.formats.pandoc.writers.job import Job
-from bbi_filter.formats.pandoc.writers.nodes import raw_block
 from bbi_filter.formats.pandoc.writers.placing import Slot, place_indexes
 from bbi_filter.model.index import SUBJECTS, Heading, Kind, Mark, Piece, Place, Style, joined
 from bbi_filter.model.manuscript import Role
@@ -24,8 +22,7 @@ _ENTRY_TYPES = (
 
 
 def add_marks(job: Job) -> None:
-    add_raw(job, "openxml", [*_bookmarks(job), *_fields(job)])
-    clear_marks(job.manuscript.mark_nodes)
+    replace_marks(job, "openxml", [*_bookmarks(job), *_fields(job)])
 
 
 def add_indexes(job: Job) -> None:
