@@ -21,8 +21,9 @@ if TYPE_CHECKING:
     from bbi_filter.formats.sources.changes import Changes
     from bbi_filter.model.index import Index
     from bbi_filter.model.manuscript import Manuscript
+    from bbi_filter.rendering.pages import Pages
     from bbi_filter.rendering.render import TextFormat
-    from bbi_filter.tools.check.report import CheckReport
+    from bbi_filter.tools.check.finding import CheckReport
     from bbi_filter.tools.evaluate.report import Evaluation
     from bbi_filter.tools.mark import Plan
     from bbi_filter.tools.quarto import QuartoProject
@@ -124,11 +125,14 @@ class Book:
 
     def evaluate(self, against: Path | None = None, real_size: bool = False) -> Evaluation:
         """`bbi evaluate`. The files may also be folders of books that each have a book.json."""
-        from bbi_filter.tools.evaluate.report import evaluate_books
+        from bbi_filter.progress import progress
+        from bbi_filter.tools.evaluate.books import find_books
+        from bbi_filter.tools.evaluate.comparison import evaluate
+        from bbi_filter.tools.evaluate.report import Evaluation
 
-        return evaluate_books(
-            self.files, lambda files: replace(self, files=files).settings, against, real_size
-        )
+        books = progress(find_books(self.files, against), "Books")
+        trials = (book.read(replace(self, files=book.files).settings) for book in books)
+        return Evaluation([evaluate(trial, real_size) for trial in trials])
 
     def review(self, idx: Sequence[Path] = ()) -> Review:
         """`bbi review`: the page, ready to be served or saved."""
@@ -148,13 +152,10 @@ class IndexedBook:
 
     def render(self, to: TextFormat = "text", idx: Sequence[Path] = ()) -> str:
         """The index alone. Locators name sections, or the pages in a LaTeX build's .idx files."""
-        from bbi_filter.formats.latex.idx import read_pages
         from bbi_filter.rendering.render import render_index
 
-        pages = read_pages(idx, self.index, self.manuscript) if idx else None
-        return render_index(
-            self.index, self.manuscript, self.settings, to, pages=pages, standalone=True
-        )
+        book = self.index, self.manuscript, self.settings
+        return render_index(*book, to, pages=self._pages(idx), standalone=True)
 
     def save(
         self,
@@ -184,11 +185,14 @@ class IndexedBook:
         if to != "docx":
             # Excel reads a file as UTF-8 only after a byte order mark.
             return codecs.BOM_UTF8 * (to == "csv") + self.render(to, idx).encode()
-        from bbi_filter.formats.latex.idx import read_pages
         from bbi_filter.formats.pandoc.word_file import word_file
 
-        pages = read_pages(idx, self.index, self.manuscript) if idx else None
-        return word_file(self.index, self.manuscript, self.settings, pages)
+        return word_file(self.index, self.manuscript, self.settings, self._pages(idx))
+
+    def _pages(self, idx: Sequence[Path]) -> Pages | None:
+        from bbi_filter.formats.latex.idx import read_pages
+
+        return read_pages(idx, self.index, self.manuscript) if idx else None
 
 
 def import_terms(

@@ -11,7 +11,6 @@ import click
 
 from bbi_filter.config.settings import Settings
 from bbi_filter.tools.check.book import check_book
-from bbi_filter.tools.check.report import as_text
 from bbi_filter.tools.evaluate.books import find_books
 
 
@@ -23,11 +22,11 @@ def main(folder: Path, listed: bool) -> None:
     findings: Counter[str] = Counter()
     books: Counter[str] = Counter()
     for book in find_books([folder]):
-        found = check_book(book.files, lambda _: Settings(), own_marks=True).findings
-        findings.update(finding.rule for finding in found)
-        books.update({finding.rule for finding in found})
+        report = check_book(book.files, lambda _: Settings(), own_marks=True)
+        findings.update(finding.rule for finding in report.findings)
+        books.update({finding.rule for finding in report.findings})
         if listed:
-            click.echo(as_text(found), nl=False)
+            click.echo(report.render(), nl=False)
     for rule, count in findings.most_common():
         click.echo(f"{rule}: {count} in {books[rule]} books")
 

@@ -13,9 +13,8 @@ from tools import EXAMPLES, run
 from bbi_filter.composing import compose
 from bbi_filter.config.settings import Settings
 from bbi_filter.model.manuscript import Role
-from bbi_filter.tools.check import Finding, lint_index, lint_marks
-from bbi_filter.tools.check.finding import RULES
-from bbi_filter.tools.check.report import as_annotations
+from bbi_filter.tools.check import lint_index, lint_marks
+from bbi_filter.tools.check.finding import RULES, CheckReport, Finding
 
 
 def found(marks, chapters=CHAPTERS):
@@ -111,7 +110,7 @@ def test_a_generated_locator_in_apparatus():
 
 def test_an_annotation_is_one_line_whatever_the_book_says():
     finding = Finding("a,b.md", 3, "long-list", "x", "100%\n::error::x", "+y\n")
-    assert as_annotations([finding]) == (
+    assert CheckReport([finding]).render("github") == (
         "::warning file=a%2Cb.md,line=3,title=bbi long-list::100%25%0A::error::x%0A+y\n"
     )
 

@@ -105,7 +105,7 @@ def folders_above(folder: Path) -> list[Path]:
 
 
 def book_folder(files: Sequence[Path]) -> Path:
-    """The folder of the first file that has a `bbi.toml`, which a new preface must not hide."""
+    """The first of the files' folders with a `bbi.toml`, since a preface may lie elsewhere."""
     folders = list(dict.fromkeys(path if path.is_dir() else path.parent for path in files))
     settled = (f for f in folders if any((up / FILE_NAME).is_file() for up in folders_above(f)))
     return next(settled, folders[0])

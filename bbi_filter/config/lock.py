@@ -14,7 +14,7 @@ from bbi_filter.errors import InputError
 LOCK_NAME = "bbi.lock"
 VERSION = 1
 MERGED = ""
-"""In place of a digest: two branches wrote the file, so it may be a blend of both."""
+"""Stands for the digest of a file that two branches wrote, since it may be a blend of both."""
 
 _CONFLICT = re.compile(r"(?ms)^<{7,}[^\n]*\n(.*?)(?:^\|{7,}.*?)?^={7,}\n(.*?)^>{7,}[^\n]*\n?")
 _LINE = re.compile(

@@ -148,9 +148,8 @@ def page_number(page: str) -> tuple[str, int]:
 
 def _elided(first: str, last: str) -> str:
     """The end of a range as the Chicago Manual shortens it: 71–72, 100–104, 101–8, 321–28."""
-    if not (first + last).isdecimal() or len(first) != len(last) or int(first) % 100 == 0:
-        return last
-    if int(first) < 100:
+    alike = (first + last).isdecimal() and len(first) == len(last)
+    if not alike or int(first) < 100 or int(first) % 100 == 0:
         return last
     changed = next(len(last) - at for at, digit in enumerate(last) if digit != first[at])
     return last[-max(changed, 1 if int(first) % 100 < 10 else 2) :]

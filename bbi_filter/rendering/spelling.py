@@ -83,7 +83,7 @@ def without_list_marker(line: str) -> str:
 
 
 def as_typst(text: Spellable) -> str:
-    """Typst markup made of string literals. Each ends in `;`, lest what follows be read as code."""
+    """Typst markup made of string literals. A `;` ends each, or what follows would be code."""
     return "".join(map(_typst, pieces_of(text)))
 
 

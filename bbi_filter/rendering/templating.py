@@ -49,7 +49,7 @@ class Templates:
             trim_blocks=True,
             lstrip_blocks=True,
             keep_trailing_newline=True,
-            optimized=False,  # it takes longer than it saves
+            optimized=False,  # Optimising takes longer than it saves in a single run.
         )
         self._environment.filters.update(_FILTERS)
         self._settings = settings

@@ -12,8 +12,6 @@ from bbi_filter.tools.check.headings import heading_faults
 from bbi_filter.tools.check.marks import mark_faults
 from bbi_filter.tools.check.references import reference_faults
 
-__all__ = ["Finding", "lint_index", "lint_marks"]
-
 
 def lint_index(
     index: Index, manuscript: Manuscript, left_out: Set[int] = frozenset()
@@ -34,4 +32,5 @@ def lint_marks(manuscript: Manuscript) -> list[Finding]:
 
 
 def _located(faults: Iterable[Fault], manuscript: Manuscript) -> list[Finding]:
-    return sorted({Finding.at(manuscript, *fault) for fault in faults})
+    found = ((manuscript.passages[fault[0].passage], fault[1:]) for fault in faults)
+    return sorted({Finding(passage.file, passage.line, *said) for passage, said in found})

@@ -19,8 +19,7 @@ from bbi_filter.formats.sources.locks import find_lock
 from bbi_filter.pipeline import rank_terms
 from bbi_filter.rendering.render import TextFormat, render_index
 from bbi_filter.tools.check import lint_index, lint_marks
-from bbi_filter.tools.check.finding import RULES, Finding
-from bbi_filter.tools.check.report import CheckReport
+from bbi_filter.tools.check.finding import RULES, CheckReport, Finding
 from bbi_filter.tools.mark import Configure, Plan, read_for_marking
 
 log = logging.getLogger(__name__)
@@ -88,6 +87,5 @@ def _out_of_date(path: Path, saved: str, fresh: str, mend: str) -> Iterator[Find
         pairs = enumerate(zip(old, new, strict=False), 1)
         line = next((n for n, (a, b) in pairs if a != b), max(min(len(old), len(new)), 1))
         diff = "".join(difflib.unified_diff(old, new, f"a/{path}", f"b/{path}", n=1))
-        yield Finding(
-            str(path), line, "out-of-date", str(path), f"this is out of date. {mend}.", diff
-        )
+        message = f"this is out of date. {mend}."
+        yield Finding(str(path), line, "out-of-date", str(path), message, diff)

@@ -37,7 +37,7 @@ def coverage_faults(index: Index, manuscript: Manuscript, covered: set[int]) -> 
 
 
 def _printed_count(locators: Sequence[Locator], pagination: Pagination) -> int:
-    """Authors often mark one page twice, or mark inside a range, and that prints once."""
+    """An author's two marks on one page, or a mark inside a range, print as one locator."""
     count, page_end = 0, -1
     for locator in sorted(locators):
         start, end = pagination.extent(locator)

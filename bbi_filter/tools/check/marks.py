@@ -25,44 +25,39 @@ _IN_ARGUMENT = (
 
 
 def mark_faults(manuscript: Manuscript) -> Iterator[Fault]:
-    yield from _printed_marks(manuscript)
-    yield from _ranges(manuscript.marks)
-    yield from _rejected([*manuscript.marks, *manuscript.blank_marks])
+    for place, start in unclosed_marks(manuscript):
+        yield place, "broken-mark", start, f"{start}… never closes. Balance its braces."
+    for mark in manuscript.marks:
+        if BARE_PERCENT.search(mark.written):
+            name = plain_name(mark.levels)
+            problem = "has a bare %, which hides the rest of the line from pandoc and TeX"
+            yield mark.place, "broken-mark", name, f"“{name}” {problem}. Write \\%."
+    for mark, problem in _unpaired(manuscript.marks):
+        name = plain_name(mark.levels)
+        yield mark.place, "unpaired-range", name, f"a range of “{name}” {problem}"
+    for mark in (*manuscript.marks, *manuscript.blank_marks):
+        if (mark.written or not mark.levels) and (reason := rejection(mark.written)):
+            message = f"makeindex drops “{mark.written}”: it {reason}"
+            yield mark.place, "rejected-mark", plain_name(mark.levels), message
     yield from _spellings(manuscript)
     yield from _mixed_formats(manuscript)
 
 
-def _ranges(marks: list[Mark]) -> Iterator[Fault]:
-    def fault(mark: Mark, problem: str) -> Fault:
-        name = plain_name(mark.levels)
-        return mark.place, "unpaired-range", name, f"a range of “{name}” {problem}"
-
+def _unpaired(marks: list[Mark]) -> Iterator[tuple[Mark, str]]:
     opened: dict[tuple[str, Levels], Mark] = {}
     for mark in marks:
         key = mark.index, mark.levels
         if mark.kind is Kind.OPEN:
             if key in opened:
-                yield fault(opened[key], "is still open when the next starts. Close it first.")
+                yield opened[key], "is still open when the next starts. Close it first."
             opened[key] = mark
         elif mark.kind is Kind.CLOSE:
             if (start := opened.pop(key, None)) is None:
-                yield fault(mark, "closes here but is not open. Open it, or make this a point.")
+                yield mark, "closes here but is not open. Open it, or make this a point."
             elif mark.principal and not start.principal:
-                yield fault(mark, "is bold at its end only. Give both ends one style.")
+                yield mark, "is bold at its end only. Give both ends one style."
     for mark in opened.values():
-        yield fault(mark, "opens here and never closes. Close it, or make this a point.")
-
-
-def _rejected(marks: list[Mark]) -> Iterator[Fault]:
-    for mark in marks:
-        if (mark.written or not mark.levels) and (problem := rejection(mark.written)):
-            name = plain_name(mark.levels)
-            yield (
-                mark.place,
-                "rejected-mark",
-                name,
-                f"makeindex drops “{mark.written}”: it {problem}",
-            )
+        yield mark, "opens here and never closes. Close it, or make this a point."
 
 
 def _spellings(manuscript: Manuscript) -> Iterator[Fault]:
@@ -118,15 +113,11 @@ def _expanded(tex: str) -> str:
 
 
 def _mixed_formats(manuscript: Manuscript) -> Iterator[Fault]:
-    """makeindex prints a page once for each format. Only one paragraph is surely one page."""
+    """makeindex prints a page once for each format. Two marks in one paragraph will clash."""
     last: dict[tuple[str, Levels], Mark] = {}
     opened: dict[tuple[str, Levels], Mark] = {}
     for mark in (mark for mark in manuscript.marks if mark.written and not mark.target):
-        key, encap, name = (
-            (mark.index, mark.levels),
-            encap_of(mark.written),
-            plain_name(mark.levels),
-        )
+        key, encap = (mark.index, mark.levels), encap_of(mark.written)
         if mark.kind is Kind.CLOSE:
             last[key] = replace(opened.pop(key, mark), place=mark.place)
             continue
@@ -137,18 +128,9 @@ def _mixed_formats(manuscript: Manuscript) -> Iterator[Fault]:
             near = before.place.passage == mark.place.passage
             clash = near and before.principal != mark.principal
         if clash:
+            name = plain_name(mark.levels)
             message = f"“{name}” has marks in two formats here, so its page prints twice. Keep one."
             yield mark.place, "mixed-formats", name, message
         last[key] = mark
         if mark.kind is Kind.OPEN:
             opened[key] = mark
-
-
-def _printed_marks(manuscript: Manuscript) -> Iterator[Fault]:
-    for place, start in unclosed_marks(manuscript):
-        yield place, "broken-mark", start, f"{start}… never closes. Balance its braces."
-    for mark in manuscript.marks:
-        if BARE_PERCENT.search(mark.written):
-            name = plain_name(mark.levels)
-            problem = "has a bare %, which hides the rest of the line from pandoc and TeX"
-            yield mark.place, "broken-mark", name, f"“{name}” {problem}. Write \\%."

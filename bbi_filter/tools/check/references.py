@@ -4,14 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from bbi_filter.analysis.keys import lemmas
+from bbi_filter.analysis.keys import heading_key, lemmas
 from bbi_filter.analysis.languages.rules import Rules
 from bbi_filter.config.heading_names import plain_name
 from bbi_filter.model.index import Entry, Index, Levels, Place, Reference, Style
 from bbi_filter.tools.check.finding import Fault
 
 _QUALIFIER = re.compile(r"\s*\([^()]*\)")
-_PUNCTUATION = re.compile(r"[,:;!.\"“”‘—]|(?<!\w)['’]")
+_PUNCTUATION = re.compile(r"[,:;!.\"“”‘—]|(?<!\w)['’–-]|[–-](?!\w)")
 _LIST = re.compile(r"\s*(?:;|,? and |,? or | & |,)\s*")
 _ASIDE = re.compile(r"(?i)^under |\b(?:also(?: see)?|see also)\b|,? and other \w+$")
 _WORD = re.compile(r"(\w+)(\.?)")
@@ -23,7 +23,7 @@ _MOST_WORDS = 12
 
 
 class _Targets:
-    """Finds a target as a reader would, who minds neither case, number nor a heading's tail."""
+    """Finds a target by its heading key, or else as a reader would, by the start of a heading."""
 
     def __init__(self, index: Index, rules: Rules) -> None:
         self._rules = rules
@@ -36,7 +36,7 @@ class _Targets:
             text = _in_a_line(levels)
             self._above[entry] = _in_a_line(levels[:-1])
             self._exact[levels].append(entry)
-            self._whole["".join(self._words(text))].append(entry)
+            self._whole[self._key(text)].append(entry)
             bare = _QUALIFIER.sub("", text)
             words, known = self._words(bare), len(self._words(self._above[entry]))
             for start in {"".join(words[:count]) for count in range(known + 1, _MOST_WORDS)}:
@@ -48,7 +48,7 @@ class _Targets:
         """The entries meant; none if any part of the target is missing."""
 
         def named(text: str) -> list[Entry]:
-            whole, bare = ("".join(self._words(one)) for one in (text, _QUALIFIER.sub("", text)))
+            whole, bare = self._key(text), self._key(_QUALIFIER.sub("", text))
             tiers = self._whole.get(whole, []), self._start.get(bare, []), self._loosely(text)
             return next(filter(None, ([e for e in tier if e is not source] for tier in tiers)), [])
 
@@ -59,12 +59,12 @@ class _Targets:
         for parts in (*map(text.split, (";", ",", " and ")), _LIST.split(text)):
             if all(each := list(map(named, parts))):
                 return [entry for entries in each for entry in entries]
-        return self._whole.get("".join(self._words(text)), [])
+        return self._whole.get(self._key(text), [])
 
     def _loosely(self, text: str) -> Iterator[Entry]:
-        """ "Thomson, W." leads to "Thomson, Sir William", and "prices of oats" to a subheading."""
+        """Entries with these words in order. An initial matches any name that it may shorten."""
         wanted = [
-            ("".join(self._words(word)), bool(stop))
+            (self._key(word), bool(stop))
             for word, stop in _WORD.findall(text)
             if word not in self._rules.connectives
         ]
@@ -73,6 +73,10 @@ class _Targets:
                 rest = iter(words)
                 if all(any(_spells(*one, word) for word in rest) for one in wanted[1:]):
                     yield entry
+
+    def _key(self, text: str) -> str:
+        """The key of a whole line, whatever punctuation parts its levels."""
+        return heading_key(_PUNCTUATION.sub(" ", text).strip() or text, self._rules)
 
     def _words(self, text: str) -> list[str]:
         return lemmas(_PUNCTUATION.sub(" ", text), self._rules) or [text] * bool(text)

@@ -59,7 +59,7 @@ class Trial:
     """Whether the places of the real marks mean anything."""
 
 
-def find_books(files: Sequence[Path]) -> list[ReferenceBook]:
+def find_books(files: Sequence[Path], against: Path | None = None) -> list[ReferenceBook]:
     """The books that folders describe or hold; failing that, the one book that `files` make."""
     found = [
         [path / DESCRIPTION] if (path / DESCRIPTION).is_file() else path.glob(f"*/{DESCRIPTION}")
@@ -67,11 +67,13 @@ def find_books(files: Sequence[Path]) -> list[ReferenceBook]:
     ]
     described = [[book for path in sorted(paths) for book in _described(path)] for paths in found]
     if not any(described):
-        return [ReferenceBook(files[0].resolve().name, files)]
+        return [ReferenceBook(files[0].resolve().name, files, against)]
     for path, books in zip(files, described, strict=True):
         if not books:
             raise InputError(f"has no {DESCRIPTION}, as the other books do. Add one.", path)
-    return [book for books in described for book in books]
+    if against and sum(map(len, described)) > 1:
+        raise InputError(f"bbi: --against is for one book. Give each book a {LIST}.")
+    return [replace(book, listed=against or book.listed) for books in described for book in books]
 
 
 def _described(path: Path) -> Iterator[ReferenceBook]:

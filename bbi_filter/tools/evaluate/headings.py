@@ -1,4 +1,7 @@
-"""When two headings count as the same."""
+"""When the published measures count a heading as a hit.
+
+They share the lemmas of `heading_key`, but must ignore qualifiers for figures to be comparable.
+"""
 
 import functools
 import re
@@ -13,16 +16,13 @@ _BREAK = re.compile(r"[-‐‑–—/_\s]+")
 _GLUE = word_set("a an and as at by for from her his in its of on or the their to with")
 
 
-def _plain(text: str) -> str:
-    return _BREAK.sub(" ", _SILENT.sub("", unaccented(text.casefold()))).strip()
-
-
 def before_qualifier(text: str) -> str:
     return _QUALIFIER.split(text, maxsplit=1)[0]
 
 
 def _coarse(text: str) -> str:
-    return _plain(before_qualifier(text))
+    plain = unaccented(before_qualifier(text).casefold())
+    return _BREAK.sub(" ", _SILENT.sub("", plain)).strip()
 
 
 @functools.lru_cache(maxsize=1 << 16)

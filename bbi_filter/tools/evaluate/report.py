@@ -1,18 +1,11 @@
-"""Evaluate one book or many, and print the result as a table or as JSON."""
+"""Comparisons as a table or as JSON."""
 
 import json
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 
-from tabulate import tabulate
-
-from bbi_filter.errors import InputError
-from bbi_filter.progress import progress
-from bbi_filter.tools.evaluate.books import find_books
-from bbi_filter.tools.evaluate.comparison import Comparison, evaluate, means
+from bbi_filter.tools.evaluate.comparison import Comparison, means
 from bbi_filter.tools.evaluate.scores import Mean, Score
-from bbi_filter.tools.mark import Configure
 
 VERSION = 1
 
@@ -54,25 +47,14 @@ class Evaluation:
         return json.dumps(report, ensure_ascii=False, indent=2)
 
 
-def evaluate_books(
-    files: Sequence[Path],
-    settings_of: Callable[[Sequence[Path]], Configure],
-    against: Path | None,
-    real_size: bool,
-) -> Evaluation:
-    """`settings_of` takes one book's files, since each book may have a `bbi.toml` of its own."""
-    books = find_books(files)
-    if against and len(books) > 1:
-        raise InputError("bbi: --against is for one book. Give each book a headings.txt.")
-    trials = (
-        replace(book, listed=against or book.listed).read(settings_of(book.files))
-        for book in progress(books, "Books")
-    )
-    return Evaluation([evaluate(trial, real_size) for trial in trials])
-
-
 def _table(rows: Sequence[Sequence[object]], title: str, *more: str) -> str:
-    return tabulate(rows, [title, "P", "R", "F", *more], floatfmt=".1f")
+    head = [title, "P", "R", "F", *more]
+    body = [[f"{x:.1f}" if isinstance(x, float) else str(x) for x in row] for row in rows]
+    widths = [max(len(top) + 2, *map(len, rest)) for top, *rest in zip(head, *body, strict=True)]
+    return "\n".join(
+        "  ".join([label.ljust(widths[0]), *map(str.rjust, numbers, widths[1:])])
+        for label, *numbers in (head, ["-" * width for width in widths], *body)
+    )
 
 
 def _percentages(score: Score | Mean, *more: str) -> dict[str, float]:

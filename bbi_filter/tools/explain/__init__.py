@@ -63,8 +63,8 @@ class Explainer:
 
     def _explain_node(self, node: Node) -> Explanation:
         topic = node.topics[0] if node.topics else None
-        signpost = not node.has_locators and next((x.target for x in node.links), None)
-        holder = node.last_heir if node.heir or not signpost else signpost.last_heir
+        leads_to = not node.has_locators and next((x.target for x in node.links), None)
+        holder = node.last_heir if node.heir or not leads_to else leads_to.last_heir
         depth = len(holder.ancestry())
         filed: list[Filed] = [
             (locator, plain_name(part.levels[depth:]))
@@ -91,7 +91,7 @@ class Explainer:
         )
 
     def _whole_term(self, levels: Levels, pointed: set[int]) -> Topic | None:
-        """ "trees > binary" stands for "binary trees" if that is where its locators point."""
+        """The term that a subheading spells with its heading, if the locators all point to it."""
         for phrase in whole_phrases(*levels[-2:]):
             topic = self._finder.topic(Heading.of(phrase))
             mentions = self._finder.topic_mentions(topic) if topic else []

@@ -1,4 +1,4 @@
-"""Why each mention of a term is a locator, or is not."""
+"""Each mention of a term: the sentence round it, and why it is a locator or is not."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from bbi_filter.composing.decisions.finder import Finder, Mention
 from bbi_filter.composing.decisions.locators import is_at
-from bbi_filter.composing.decisions.quotes import Stretch
+from bbi_filter.composing.decisions.quotes import Stretch, sentence
 from bbi_filter.composing.subheadings import MOST_UNDIVIDED
 from bbi_filter.model.index import Locator, Place
+from bbi_filter.model.manuscript import OPAQUE, Manuscript
 from bbi_filter.model.pagination import FULLEST_PAGE, PAGE
 from bbi_filter.ranking.result import WORTH_A_LOCATOR
 
@@ -23,6 +24,16 @@ class Verdict:
     why: str
     locator: Locator | None = None
     subheading: str = ""
+
+
+def excerpt(manuscript: Manuscript, place: Place, length: int) -> list[str]:
+    """The words before the term, the term, and the words after it."""
+    text = manuscript.passages[place.passage].text
+    start, end = max(place.offset - length, 0), place.offset
+    low, high = sentence(text, start, end)
+    before = "…" * (low > 0 and text[low - 2].isalnum()) + text[low:start]
+    after = text[end:high].rstrip() + "…" * (text[high : high + 1] == " ")
+    return [part.replace(OPAQUE, "[…]") for part in (before, text[start:end], after)]
 
 
 def verdicts(

@@ -11,8 +11,7 @@ from bbi_filter.errors import InputError, located
 from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.pipeline import rank_terms
 from bbi_filter.tools.explain import Explainer, Explanation
-from bbi_filter.tools.explain.excerpts import excerpt
-from bbi_filter.tools.explain.mentions import Verdict
+from bbi_filter.tools.explain.mentions import Verdict, excerpt
 
 _WIDTH = 100
 

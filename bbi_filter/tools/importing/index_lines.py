@@ -35,8 +35,8 @@ def entry_lines(lines: Sequence[str], has_locators: bool) -> list[int]:
         and not padded[at - 2][-1:].isdigit()
         and (at == min(letters) or padded[at - 2].partition(": ")[0] in known)
     }
-    dress = letters | titles
-    return [at - 2 for at, line in enumerate(padded) if line and at not in dress]
+    captions = letters | titles
+    return [at - 2 for at, line in enumerate(padded) if line and at not in captions]
 
 
 def page_list(separator: str) -> re.Pattern[str]:

@@ -1,4 +1,4 @@
-"""Decode a list of terms. Only Unicode says what it is, so Windows-1252 has to prove itself."""
+"""Decode a list of terms. Text that is not Unicode is read as Windows-1252 only if that fits."""
 
 import codecs
 import re
@@ -48,7 +48,7 @@ def _is_western(data: bytes) -> bool:
     known = _known_words(text, _WESTERN)
     for encoding, languages in _RIVALS.items():
         if (rival := data.decode(encoding, "replace")) != text:
-            # Mac text has few letters where Windows has them, so looking right settles a tie.
+            # Mac text read as Windows-1252 nearly always looks garbled, so Mac loses a tie.
             tie_loses = encoding != "mac-roman" and not known and _words(rival) != _words(text)
             if _known_words(rival, languages) > known or tie_loses:
                 return False

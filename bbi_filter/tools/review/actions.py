@@ -74,10 +74,8 @@ _OVERRULED = {
 def perform(action: Action, session: Session) -> None:
     session.refresh()
     match action:
-        case Undo(redo=True):
-            session.redo()
         case Undo():
-            session.undo()
+            session.undo(action.redo)
         case Withdraw():
             session.apply(Change(withdrawn=[action.decision]))
         case Resize():
@@ -95,7 +93,7 @@ def perform(action: Action, session: Session) -> None:
 def _on_heading(action: OnHeading, session: Session) -> Change:
     decided, verb, value = session.decided, action.verb, " ".join(action.value.split())
     node = decided.tree.exact(parse_name(action.name))
-    # Entries that print as one are decided on as one.
+    # A decision on an entry must also name the entries that were merged into it in print.
     names = [action.name, *(format_name(twin.name) for twin in (node.twins if node else ()))]
     printed = {other.levels: other for other in decided.nodes.values()} if value else {}
 
@@ -119,7 +117,7 @@ def _on_heading(action: OnHeading, session: Session) -> Change:
             return Change(made("merge", format_name(twin.name)))
     if verb in ("rename", "sort", "phrases", "sections"):
         return Change(made(verb, value))
-    # A target goes by its first name too, which outlasts any renaming.
+    # The target is recorded by its original name, which still holds if it is renamed later.
     target = format_name(other.name) if (other := printed.get(parse_name(value))) else value
     if verb == "see-from":
         return Change([Decision("see", target, action.name)])
@@ -145,7 +143,7 @@ def _on_passage(action: OnPassage, session: Session) -> Change:
         return Change([Decision("leave-out", session.decider.sections.name(section))])
     name, node = action.name, decided.tree.exact(parse_name(action.name))
     overruled = _overruled(action, node.last_heir, session) if node else []
-    # bbi's subheadings come and go, so a decision on their locators names the heading above.
+    # bbi may choose other subheadings next time, so the decision names the main heading.
     if node and action.verb != "add-locator" and not decided.decisions_on(node):
         name = format_name(node.name[:1])
     quote = session.decider.quotes.quote(action.place, action.length)

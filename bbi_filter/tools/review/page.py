@@ -4,6 +4,7 @@ import base64
 import hashlib
 from collections.abc import Iterable, Iterator
 from importlib.resources import files
+from itertools import chain
 
 import jinja2
 
@@ -22,10 +23,8 @@ def live_page(state: Data) -> str:
 def read_only_copy(view: View) -> str:
     """With every entry's passages inside it, since it has no server to ask."""
     state = view.state()
-    rows = [
-        row for index in state["indexes"] for group in index["groups"] for row in group["entries"]
-    ]
-    names = _names([*rows, *state["nextBest"], *state["removed"]])
+    groups = (group["entries"] for index in state["indexes"] for group in index["groups"])
+    names = _names(chain(*groups, state["nextBest"], state["removed"]))
     details = {name: view.details(name, _MENTIONS_IN_A_COPY) for name in names}
     return _page({"state": state, "details": list(details.items())}, "'none'")
 

@@ -25,7 +25,7 @@ class Paging:
         self._places = sorted(self._page)
 
     def label(self, session: Session, place: Place) -> str:
-        """A place that the build did not mark is about on the page of the mark before it."""
+        """A place that the build did not mark gets the page of the mark before it, after a ≈."""
         if session.reading != self._reading or not self._places:
             return ""
         return self._page.get(place) or f"≈{self._nearest(place)}"

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from bbi_filter.config.heading_names import format_name
-from bbi_filter.model.index import Entry, Index, Piece, Place, Style
+from bbi_filter.model.index import Entry, Index, Piece, Style
 from bbi_filter.rendering.locators import Locate, SectionLocators
 from bbi_filter.rendering.printed import PrintedEntry, lay_out, title_of
 from bbi_filter.rendering.spelling import readable_math
@@ -59,8 +59,9 @@ class Rows:
     def _lay_out(self, name: str, entries: list[Entry]) -> list[tuple[str, Data]]:
         session = self._session
         language, settings = session.decided.index.language, session.decided.settings
-        run_in = settings.layout == "run-in"
-        locate: Locate = SectionLocators(session.manuscript, words_for(language), run_in, _linked)
+        words, run_in = words_for(language), settings.layout == "run-in"
+        # With a link for each, a second locator in one section shows, as it does in HTML.
+        locate: Locate = SectionLocators(session.manuscript, words, run_in, lambda _: "#")
         if self._paging:
             locate = self._paging.locate(session, locate)
         printed = [
@@ -96,8 +97,3 @@ class Rows:
 
 def readable(pieces: Iterable[Piece]) -> list[Piece]:
     return [Piece(readable_math(p.text), p.style) if p.style is Style.MATH else p for p in pieces]
-
-
-def _linked(place: Place) -> str:
-    """As in HTML, a second locator in one section shows."""
-    return "#"

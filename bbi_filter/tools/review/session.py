@@ -1,4 +1,4 @@
-"""A book under review. `bbi.toml` and the sources may change at any moment; the files are right."""
+"""A book under review. It follows `bbi.toml` and the sources, which an editor may change too."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -42,7 +42,7 @@ class Session:
             self._read()
         elif text == self._text:
             return
-        self._text = None  # so that a fault is met again until it is mended
+        self._text = None  # If deciding fails, the next refresh must report the fault again.
         self._decide(text)
 
     def apply(self, change: Change) -> None:
@@ -61,13 +61,8 @@ class Session:
             self.done.append((before, after))
             self.undone.clear()
 
-    def undo(self) -> None:
-        self._reverse(self.done, self.undone)
-
-    def redo(self) -> None:
-        self._reverse(self.undone, self.done)
-
-    def _reverse(self, steps: list[tuple[str, str]], opposite: list[tuple[str, str]]) -> None:
+    def undo(self, redo: bool = False) -> None:
+        steps, opposite = (self.undone, self.done) if redo else (self.done, self.undone)
         while steps:
             (before, after), now = steps[-1], read_config(self.config)
             if now != after:

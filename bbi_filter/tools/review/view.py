@@ -6,12 +6,12 @@ from itertools import islice
 from pathlib import Path
 
 from bbi_filter.composing.decisions.freezing import FROZEN_KINDS
+from bbi_filter.composing.topics import Topic
 from bbi_filter.config.heading_names import format_name, parse_name
 from bbi_filter.errors import located
 from bbi_filter.model.index import Place, joined
 from bbi_filter.tools.explain import Explainer
-from bbi_filter.tools.explain.excerpts import excerpt
-from bbi_filter.tools.explain.mentions import Verdict
+from bbi_filter.tools.explain.mentions import Verdict, excerpt
 from bbi_filter.tools.review.paging import Paging
 from bbi_filter.tools.review.rows import Data, Rows, readable
 from bbi_filter.tools.review.session import Session
@@ -25,7 +25,7 @@ class View:
     def __init__(self, session: Session, idx: Sequence[Path] = ()) -> None:
         self._session, self._paging = session, Paging(idx, session) if idx else None
         self._rows = Rows(session, self._paging)
-        self._next_best: tuple[object, list[Data]] = (None, [])
+        self._next_best: tuple[object, list[Topic]] = (None, [])
 
     def state(self) -> Data:
         session = self._session
@@ -81,22 +81,18 @@ class View:
         }
 
     def _waiting(self) -> list[Data]:
-        draft, decided = self._session.decider.draft, self._session.decided
+        draft, tree = self._session.decider.draft, self._session.decided.tree
         if self._next_best[0] is not draft:
-            topics = islice(draft.next_best(), 2 * NEXT_BEST)
-            self._next_best = (
-                draft,
-                [
-                    {
-                        "name": format_name((topic.heading,)),
-                        "heading": readable(topic.heading.pieces),
-                        "count": len(topic.rows),
-                    }
-                    for topic in topics
-                ],
-            )
-        rows = self._next_best[1]
-        return [row for row in rows if not decided.tree.find(parse_name(row["name"]))][:NEXT_BEST]
+            self._next_best = draft, list(islice(draft.next_best(), 2 * NEXT_BEST))
+        topics = (topic for topic in self._next_best[1] if not tree.find((topic.heading,)))
+        return [
+            {
+                "name": format_name((topic.heading,)),
+                "heading": readable(topic.heading.pieces),
+                "count": len(topic.rows),
+            }
+            for topic in islice(topics, NEXT_BEST)
+        ]
 
     def _chapters(self) -> Iterator[tuple[float, str]]:
         manuscript, previous = self._session.manuscript, None
