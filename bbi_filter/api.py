@@ -13,6 +13,7 @@ from bbi_filter.config.loading import book_folder, find_config, load_settings
 from bbi_filter.config.settings import Method as Method
 from bbi_filter.config.settings import Settings
 from bbi_filter.config.settings import Syntax as Syntax
+from bbi_filter.config.validation import suggestion as suggestion
 from bbi_filter.errors import InputError as InputError
 from bbi_filter.errors import SafetyError as SafetyError
 

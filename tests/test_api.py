@@ -65,6 +65,8 @@ def test_a_plan_writes_nothing_until_it_is_saved(tmp_path):
     plan.save()
     assert chapter.read_bytes() != CHAPTER.read_bytes()
     assert not Book(chapter).plan_marks().stale
+    Book(chapter).unmark()
+    assert chapter.read_bytes() == CHAPTER.read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -91,5 +93,20 @@ def test_the_examples_in_the_manual_run(tmp_path):
     page = (EXAMPLES.parent / "docs/api.md").read_text("utf-8")
     code = "\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
     assert run(sys.executable, "-c", code, cwd=tmp_path).stdout
+    assert "sextant" in (tmp_path / "review.html").read_text("utf-8")
+    assert '"sextant"' in (tmp_path / "examples/book/bbi.toml").read_text("utf-8")
     assert "bbi-index" in (tmp_path / "chapter.html").read_text("utf-8")
     assert "{.index" in next((tmp_path / "marked").rglob("01-*.md")).read_text("utf-8")
+
+
+def test_the_commands_import_only_the_api_and_each_other():
+    for path in (EXAMPLES.parent / "bbi_filter/commands").glob("*.py"):
+        if path.stem not in ("main", "filter"):  # These start before any option is parsed.
+            imported = re.findall(r"from bbi_filter\.(\w+)", path.read_text("utf-8"))
+            assert set(imported) <= {"api", "commands"}, path
+
+
+def test_links_in_the_manual_lead_to_files():
+    for page in (EXAMPLES.parent / "README.md", *EXAMPLES.parent.glob("docs/*.md")):
+        for link in re.findall(r"\]\(([^)#:\s]+)[)#]", page.read_text("utf-8")):
+            assert (page.parent / link).exists(), (page, link)

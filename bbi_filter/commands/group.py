@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
+from bbi_filter.api import suggestion
 from bbi_filter.commands import INTERRUPTED, builds, index, is_pandoc_format, mark, reports, review
-from bbi_filter.config.validation import suggestion
 
 TABLE: dict[str, click.Command] = {
     "mark": mark.mark,

@@ -9,7 +9,7 @@ from typing import get_args
 import click
 
 from bbi_filter.api import Book, FileFormat
-from bbi_filter.commands.options import EXISTING_FILE, FILE, book_options, output_format
+from bbi_filter.commands.options import FILE, book_options, idx_option, output_format
 
 log = logging.getLogger(__name__)
 
@@ -23,12 +23,7 @@ log = logging.getLogger(__name__)
     type=click.Choice(get_args(FileFormat), case_sensitive=False),
     help="The format. By default the output's suffix tells; else it is text.",
 )
-@click.option(
-    "--idx",
-    multiple=True,
-    type=EXISTING_FILE,
-    help="Print the page numbers in this .idx file from a LaTeX build.",
-)
+@idx_option
 @click.option("--graph", type=FILE, help="Also draw the sections and their key terms, as SVG.")
 @click.option(
     "--summary", type=FILE, help="Also write each section's key terms and sentences, as Markdown."

@@ -12,6 +12,9 @@ from bbi_filter.api import Book, FileFormat, Method
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+idx_option = click.option(
+    "--idx", multiple=True, type=EXISTING_FILE, help="Take page numbers from this LaTeX .idx file."
+)
 _SUFFIXES: dict[str, FileFormat] = {
     ".txt": "text",
     ".md": "markdown",

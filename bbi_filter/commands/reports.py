@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from bbi_filter.api import Book
-from bbi_filter.commands.options import EXISTING_FILE, FILE, book_options, output_format
+from bbi_filter.commands.options import EXISTING_FILE, FILE, book_options, idx_option, output_format
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +36,7 @@ def explain(book: Book, term: str) -> None:
     show_default=True,
 )
 @click.option("--index", "indexes", multiple=True, type=FILE, help="A committed index to compare.")
-@click.option("--idx", multiple=True, type=FILE, help="The .idx file that gave --index its pages.")
+@idx_option
 @click.option(
     "--ignore",
     multiple=True,

@@ -9,8 +9,8 @@ from pathlib import Path
 from bbi_filter.config.decisions import Decision
 from bbi_filter.config.heading_names import name_of
 from bbi_filter.errors import InputError
-from bbi_filter.tools.importing.index_lines import entry_lines, page_list
 from bbi_filter.tools.importing.legacy_text import decoded
+from bbi_filter.tools.importing.printed_index import entry_lines, page_list
 
 LARGEST_FILE = 2_000_000
 _LONGEST_TERM = 300

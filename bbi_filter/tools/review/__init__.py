@@ -26,7 +26,7 @@ class Review:
         self._view, self._inputs = View(self.session, idx), [*files, *idx]
 
     def server(self, port: int = 0) -> ReviewServer:
-        return ReviewServer(self.session, self._view, port)
+        return ReviewServer(self._view, port)
 
     def save(self, copy: Path | None = None, freeze: bool = False) -> None:
         """Freeze the headings, write a read-only copy of the page, or both."""

@@ -16,7 +16,6 @@ from bbi_filter.errors import InputError
 from bbi_filter.tools.review.actions import Action, perform
 from bbi_filter.tools.review.page import live_page
 from bbi_filter.tools.review.rows import Data
-from bbi_filter.tools.review.session import Session
 from bbi_filter.tools.review.view import View
 
 log = logging.getLogger(__name__)
@@ -25,9 +24,9 @@ _LARGEST_REQUEST = 100_000
 
 
 class ReviewServer(ThreadingHTTPServer):
-    def __init__(self, session: Session, view: View, port: int = 0) -> None:
+    def __init__(self, view: View, port: int = 0) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
-        self.session, self.view, self.lock = session, view, threading.Lock()
+        self.session, self.view, self.lock = view.session, view, threading.Lock()
         self.secret = secrets.token_urlsafe(24)
 
     @property

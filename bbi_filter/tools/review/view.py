@@ -23,12 +23,12 @@ _STRIP_BINS = 200
 
 class View:
     def __init__(self, session: Session, idx: Sequence[Path] = ()) -> None:
-        self._session, self._paging = session, Paging(idx, session) if idx else None
+        self.session, self._paging = session, Paging(idx, session) if idx else None
         self._rows = Rows(session, self._paging)
         self._next_best: tuple[object, list[Topic]] = (None, [])
 
     def state(self) -> Data:
-        session = self._session
+        session = self.session
         decided, draft = session.decided, session.decider.draft
         settings = decided.settings
         stale = {one.decision: one for one in decided.stale}
@@ -59,7 +59,7 @@ class View:
 
     def details(self, name: str, others: int = _MOST_MENTIONS) -> Data:
         """An entry's passages: every locator, and this many of its other mentions."""
-        session, levels = self._session, parse_name(name)
+        session, levels = self.session, parse_name(name)
         explanation = Explainer(session.decider, session.decided).explain(levels)
         node, verdicts = session.decided.tree.find(levels), explanation.verdicts
         rest = [verdict for verdict in verdicts if not verdict.locator]
@@ -81,7 +81,7 @@ class View:
         }
 
     def _waiting(self) -> list[Data]:
-        draft, tree = self._session.decider.draft, self._session.decided.tree
+        draft, tree = self.session.decider.draft, self.session.decided.tree
         if self._next_best[0] is not draft:
             self._next_best = draft, list(islice(draft.next_best(), 2 * NEXT_BEST))
         topics = (topic for topic in self._next_best[1] if not tree.find((topic.heading,)))
@@ -95,7 +95,7 @@ class View:
         ]
 
     def _chapters(self) -> Iterator[tuple[float, str]]:
-        manuscript, previous = self._session.manuscript, None
+        manuscript, previous = self.session.manuscript, None
         chapters = manuscript.chapters()
         for number, passage in enumerate(manuscript.passages):
             if (chapter := chapters[passage.section]) != previous:
@@ -104,12 +104,12 @@ class View:
 
     def _share(self, place: Place) -> float:
         """How far into the book a place lies, from 0 to 1."""
-        position = self._session.decider.finder.pagination.position
-        end = Place(len(self._session.manuscript.passages), 1)
+        position = self.session.decider.finder.pagination.position
+        end = Place(len(self.session.manuscript.passages), 1)
         return round(position(place) / position(end), 4)
 
     def _passage(self, verdict: Verdict) -> Data:
-        manuscript, locator = self._session.manuscript, verdict.locator
+        manuscript, locator = self.session.manuscript, verdict.locator
         passage = manuscript.passages[verdict.place.passage]
         section = manuscript.sections[passage.section]
         at = locator or verdict
@@ -124,7 +124,7 @@ class View:
             "subheading": verdict.subheading,
             "section": f"{section.number} {section.title}".strip(),
             "source": located("", passage.file, passage.line).rstrip(": "),
-            "page": self._paging.label(self._session, at.place) if self._paging else "",
+            "page": self._paging.label(self.session, at.place) if self._paging else "",
             "excerpt": excerpt(manuscript, verdict.place, verdict.length),
             "goesOn": "".join(excerpt(manuscript, at.place, 0)) if in_title else "",
             "why": verdict.why,
