@@ -13,9 +13,7 @@ from bbi_filter.api import InputError, index_document
 def main(doc: panflute.Doc) -> panflute.Doc:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("bbi_filter").setLevel(logging.INFO)
-    with io.StringIO() as text:
-        panflute.dump(doc, text)
-        document = json.loads(text.getvalue())
+    document = json.loads(json.dumps(doc.to_json()))  # `to_json` leaves tuples in it.
     try:
         index_document(document, doc.format)
     except InputError as error:

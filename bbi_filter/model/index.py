@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -72,6 +73,17 @@ Levels = tuple[Heading, ...]
 def joined(levels: Levels) -> tuple[Piece, ...]:
     """A full heading on one line."""
     return tuple(piece for level in levels for piece in (Piece(", "), *level.pieces))[1:]
+
+
+def levels_of(texts: Iterable[str]) -> Levels:
+    """Plain headings with single spaces. Blank texts make no level."""
+    return tuple(Heading.of(" ".join(text.split())) for text in texts if text.strip())
+
+
+def by_style(pieces: Iterable[Piece]) -> list[Piece]:
+    """Neighbours of one style, joined."""
+    groups = groupby(pieces, key=lambda piece: piece.style)
+    return [Piece("".join(piece.text for piece in group), style) for style, group in groups]
 
 
 def at_most(depth: int, levels: Levels) -> Levels:

@@ -4,9 +4,8 @@ import re
 import sys
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
-from itertools import groupby
 
-from bbi_filter.model.index import Piece, Style
+from bbi_filter.model.index import Piece, Style, by_style
 
 ACCENTS = {
     "`": "\u0300", "'": "\u0301", "^": "\u0302", "~": "\u0303", "=": "\u0304", "u": "\u0306",
@@ -146,10 +145,7 @@ def printed_text(tex: str) -> str:
 
 def merged(pieces: list[Piece]) -> tuple[Piece, ...]:
     """Neighbours of one style joined, with single spaces and none at either end."""
-    texts = [
-        Piece(re.sub(r"\s+", " ", "".join(piece.text for piece in group)), style)
-        for style, group in groupby(pieces, key=lambda piece: piece.style)
-    ]
+    texts = [Piece(re.sub(r"\s+", " ", text), style) for text, style in by_style(pieces)]
     trims: tuple[tuple[int, Callable[[str], str]], ...] = ((0, str.lstrip), (-1, str.rstrip))
     for end, trim in trims if texts else ():
         texts[end] = texts[end]._replace(text=trim(texts[end].text))

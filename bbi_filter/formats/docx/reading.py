@@ -9,6 +9,7 @@ from collections import defaultdict
 
 from bbi_filter.formats.pandoc.files import MOST_ZIPPED_BYTES, PandocReader
 from bbi_filter.formats.pandoc.word_fields import SEPARATOR
+from bbi_filter.formats.sources.splicing import spliced
 from bbi_filter.model.index import Kind
 
 _PARTS = ("word/document.xml", "word/footnotes.xml", "word/endnotes.xml")
@@ -65,11 +66,7 @@ def _rewritten(xml: str) -> str:
         for part, text in zip(parts, texts, strict=False):
             edits.append((*part.span(2 if part[1] else 4), text))
     edits += [(at, at, "".join(runs)) for at, runs in added.items()]
-    pieces, done = [], 0
-    for start, end, text in sorted(edits):
-        pieces += [xml[done:start], text]
-        done = end
-    return "".join(pieces) + xml[done:]
+    return spliced(xml, sorted(edits))
 
 
 def _bookmarks(xml: str) -> dict[str, tuple[int, int]]:

@@ -8,6 +8,7 @@ from bbi_filter.formats.markdown.includes import Include, mdbook_part
 from bbi_filter.formats.markdown.projects import Flavour
 from bbi_filter.formats.pandoc.broken_marks import BARE_PERCENT
 from bbi_filter.formats.pandoc.spans import quoted
+from bbi_filter.formats.sources.splicing import Splice, spliced
 from bbi_filter.model.manuscript import OPAQUE
 from bbi_filter.tex.makeindex import Command, find_commands
 
@@ -133,20 +134,17 @@ def prepare(text: str, flavour: Flavour) -> Prepared:
         translation = Translation(text, flavour, stand_in)
         return Prepared(translation.text, includes, translation.prose)
     if flavour is Flavour.BOOKDOWN:
-        text = _with_prose_chunks_open(text)
+        text = spliced(text, _prose_chunks_as_divs(text))
     return Prepared(_knitted(text, flavour, stand_in), includes, text)
 
 
-def _with_prose_chunks_open(text: str) -> str:
+def _prose_chunks_as_divs(text: str) -> Iterator[Splice]:
     """bookdown's theorems and blocks as Divs, at the same length."""
-    parts, at = [], 0
     for fence in fences(text):
         if (found := _PROSE_CHUNK.match(fence.info)) and not fence.prefix:
             first, *body, last = text[fence.start : fence.end].split("\n")
             lines = [f"::: {found[1]}".ljust(len(first)), *body, ":::".ljust(len(last))]
-            parts += [text[at : fence.start], "\n".join(lines)]
-            at = fence.end
-    return "".join(parts) + text[at:]
+            yield fence.start, fence.end, "\n".join(lines)
 
 
 def _knitted(text: str, flavour: Flavour, stand_in: Callable[[Include], str]) -> str:
@@ -188,21 +186,18 @@ def _children(header: str, body: str) -> list[str]:
 
 
 def _inline(prose: str, flavour: Flavour) -> str:
-    parts, at, search_from = [], 0, 0
-    runs_code = flavour in (Flavour.BOOKDOWN, Flavour.QUARTO)
-    while found := _INLINE.search(prose, search_from):
-        start, search_from = found.span()
+    return spliced(prose, _inline_stand_ins(prose, flavour))
+
+
+def _inline_stand_ins(prose: str, flavour: Flavour) -> Iterator[Splice]:
+    at, runs_code = 0, flavour in (Flavour.BOOKDOWN, Flavour.QUARTO)
+    while found := _INLINE.search(prose, at):
+        start, at = found.span()
         if found["shortcode"] or (runs_code and INLINE_CHUNK.match(found[0])):
             # The same width keeps the columns of a table.
-            stand_in = re.sub(r"[^\n]", OPAQUE, found[0])
-        elif found["mark"] and (command := index_command(prose, start)):
-            # CommonMark has no raw TeX, and pandoc's ends at a `%`. A span can carry the entry.
-            if not (flavour.is_commonmark or BARE_PERCENT.search(command.entry)):
-                continue
-            stand_in = f"[]{{.index tex={quoted(command.entry)} index={quoted(command.index)}}}"
-            search_from = command.end
-        else:
-            continue
-        parts += [prose[at:start], stand_in]
-        at = search_from
-    return "".join(parts) + prose[at:]
+            yield start, at, re.sub(r"[^\n]", OPAQUE, found[0])
+        command = index_command(prose, start) if found["mark"] else None
+        # CommonMark has no raw TeX, and pandoc's ends at a `%`. A span can carry the entry.
+        if command and (flavour.is_commonmark or BARE_PERCENT.search(command.entry)):
+            at, pairs = command.end, f"tex={quoted(command.entry)} index={quoted(command.index)}"
+            yield start, at, f"[]{{.index {pairs}}}"

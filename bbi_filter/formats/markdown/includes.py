@@ -8,15 +8,7 @@ from typing import NamedTuple
 Part = Callable[[str], str]
 
 _ANCHOR_LINE = re.compile(r"(?m)^.*ANCHOR(?:_END)?:\s*[\w-]+.*\n?")
-_MYST_LIMITS = (
-    "start-line",
-    "end-line",
-    "start-after",
-    "start-at",
-    "end-before",
-    "end-at",
-    "lines",
-)
+_MYST_LIMITS = "start-line end-line start-after start-at end-before end-at lines"
 
 
 class Include(NamedTuple):
@@ -50,7 +42,7 @@ def _lines(ranges: list[tuple[str, str]], text: str) -> str:
 
 
 def myst_part(options: Mapping[str, str]) -> Part | None:
-    limits = {key: options[key].strip("\"'") for key in _MYST_LIMITS if options.get(key)}
+    limits = {key: options[key].strip("\"'") for key in _MYST_LIMITS.split() if options.get(key)}
     return partial(_limited, limits) if limits else None
 
 

@@ -46,7 +46,7 @@ _PARSER.use(front_matter_plugin).use(colon_fence_plugin).use(myst_block_plugin).
 _PARSER.use(dollarmath_plugin).use(footnote_plugin, move_to_end=False)
 
 
-class Line(NamedTuple):
+class _TranslatedLine(NamedTuple):
     written: str | None
     """For pandoc."""
     prose: str
@@ -59,7 +59,7 @@ class Translation:
     def __init__(self, text: str, flavour: Flavour, stand_in: Callable[[Include], str]) -> None:
         self._flavour, self._stand_in = flavour, stand_in
         self._source = text.split("\n")
-        self._lines = [Line(line, line) for line in self._source]
+        self._lines = [_TranslatedLine(line, line) for line in self._source]
         self._blocks(text, 0, 0)
         self.text = "\n".join(line.written for line in self._lines if line.written is not None)
         self.prose = "\n".join(line.prose for line in self._lines)
@@ -81,7 +81,7 @@ class Translation:
         written, prose = translate_roles(source, self._flavour), without_roles(source)
         # A role may take a line's end with it, so the first line holds the whole paragraph.
         for number, line in zip(lines, prose.split("\n"), strict=True):
-            self._lines[number] = Line(written if number == lines.start else None, line)
+            self._lines[number] = _TranslatedLine(written if number == lines.start else None, line)
 
     def _fence(self, token: Token, lines: range, depth: int) -> None:
         found, colons = _DIRECTIVE.match(token.info), token.type == "colon_fence"
@@ -133,7 +133,9 @@ class Translation:
             opening += [f"::: {kind}", translate_roles(title, self._flavour), ":::"]
         indent = self._replace(range(lines.start, body.start), re.escape(markup), opening)
         if body.stop < lines.stop:
-            self._lines[body.stop] = Line(indent + fence, " " * len(self._source[body.stop]))
+            self._lines[body.stop] = _TranslatedLine(
+                indent + fence, " " * len(self._source[body.stop])
+            )
 
     def _glossary(self, body: str, first: int) -> None:
         """A term stands at the margin, and is the name by which `{term}` finds it."""
@@ -151,7 +153,7 @@ class Translation:
         prefix = re.split(start, self._source[lines.start], maxsplit=1)[0].lstrip("\ufeff")
         indent = re.sub(r"[^>\s]", " ", prefix)
         for number in lines:
-            self._lines[number] = Line(indent, " " * len(self._source[number]))
+            self._lines[number] = _TranslatedLine(indent, " " * len(self._source[number]))
         # The comment parts the block from a paragraph before it.
         block = prefix + f"\n{indent}".join(["<!-- -->", *written, ""])
         self._lines[lines.start] = self._lines[lines.start]._replace(written=block)

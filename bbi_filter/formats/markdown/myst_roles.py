@@ -6,7 +6,7 @@ from itertools import permutations
 
 from bbi_filter.formats.markdown.projects import Flavour
 from bbi_filter.formats.pandoc.spans import span_ending
-from bbi_filter.model.index import Heading, Kind, Mark, Place
+from bbi_filter.model.index import Kind, Mark, Place, levels_of
 from bbi_filter.model.manuscript import OPAQUE
 
 _ROLE = re.compile(
@@ -103,10 +103,12 @@ def _marks(line: str, flavour: Flavour) -> Iterator[Mark]:
         parts = [re.sub(r"\\([,;:!])", r"\1", text).strip() for text in texts if text.strip()]
         if kind.startswith("see") and parts[1:]:
             see = Kind.SEE if kind == "see" else Kind.SEE_ALSO
-            yield Mark(_levels(parts[:1]), Place(0, 0), see, target=_levels(["; ".join(parts[1:])]))
+            yield Mark(
+                levels_of(parts[:1]), Place(0, 0), see, target=levels_of(["; ".join(parts[1:])])
+            )
         elif parts:
             for texts in _postings(kind, parts, flavour):
-                yield Mark(_levels(texts), Place(0, 0), principal=value.startswith("!"))
+                yield Mark(levels_of(texts), Place(0, 0), principal=value.startswith("!"))
 
 
 def _postings(kind: str, parts: list[str], flavour: Flavour) -> list[list[str]]:
@@ -120,7 +122,3 @@ def _postings(kind: str, parts: list[str], flavour: Flavour) -> list[list[str]]:
         [second, f"{third}, {first}"],
         [third, f"{first} {second}"],
     ]
-
-
-def _levels(texts: list[str]) -> tuple[Heading, ...]:
-    return tuple(Heading.of(" ".join(text.split())) for text in texts if text)

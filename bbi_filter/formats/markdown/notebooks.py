@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from bbi_filter.errors import InputError
-from bbi_filter.formats.markdown.projects import listed
+from bbi_filter.formats.markdown.values import listed
 
 _STRING = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*:)?')
 _CHARACTER = re.compile(r"(?i)\\ud[89ab]..\\u....|\\u....|\\.|.")

@@ -17,6 +17,7 @@ from bbi_filter.formats.markdown.dialects import (
     index_command,
     prose_stretches,
 )
+from bbi_filter.formats.sources.splicing import spliced
 from bbi_filter.model.manuscript import OPAQUE, Passage, Role
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
@@ -45,11 +46,7 @@ _MOST_FAR_SEARCHES = 2000
 
 def _blanked(text: str) -> str:
     """The text at its own length, with spaces for most of what is surely not prose."""
-    parts, at = [], 0
-    for start, end in _not_prose(text):
-        parts += [text[at:start], " " * (end - start)]
-        at = end
-    return "".join(parts) + text[at:]
+    return spliced(text, ((start, end, " " * (end - start)) for start, end in _not_prose(text)))
 
 
 def _not_prose(text: str) -> Iterator[tuple[int, int]]:

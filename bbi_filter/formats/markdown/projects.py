@@ -1,4 +1,4 @@
-"""A Markdown book's dialect and its chapters, and what reading a project's own files takes."""
+"""A Markdown book's dialect and its chapters."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -6,10 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import yaml
-
 from bbi_filter.config.settings import Settings
-from bbi_filter.errors import InputError
 
 Load = Callable[[Path], str]
 """Gives a file's text."""
@@ -66,21 +63,3 @@ class Project:
         real, count = page.resolve(), len(self.chapters)
         self.chapters = [each for each in self.chapters if each.path.resolve() != real]
         self.lists_index_page = len(self.chapters) < count
-
-
-def read_yaml(path: Path, load: Load) -> dict[str, Any]:
-    # The base loader leaves all as text, so that R's `!expr` tags and `lang: no` do no harm.
-    try:
-        return table(yaml.load(load(path), yaml.BaseLoader))
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        problem = getattr(error, "problem", None) or error
-        raise InputError(f"not valid YAML: {problem}", path, mark.line + 1 if mark else 0) from None
-
-
-def table(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
-def listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value] if value else []

@@ -1,7 +1,6 @@
 """The author's own marks, in each convention that reaches pandoc's AST."""
 
 import html
-import itertools
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -11,7 +10,15 @@ from bbi_filter.config.settings import Settings
 from bbi_filter.formats.pandoc.nodes import Node, names, pieces
 from bbi_filter.formats.pandoc.spans import parse_span
 from bbi_filter.formats.pandoc.word_fields import field_marks
-from bbi_filter.model.index import SUBJECTS, Heading, Kind, Levels, Mark, Piece, Place
+from bbi_filter.model.index import (
+    SUBJECTS,
+    Heading,
+    Kind,
+    Mark,
+    Place,
+    by_style,
+    levels_of,
+)
 from bbi_filter.tex.makeindex import find_commands, parse_mark
 
 DOCBOOK_NAMESPACE = "http://docbook.org/ns/docbook"
@@ -51,7 +58,7 @@ class MarkReader:
             return []
         if "term" in pairs:
             return _asciidoc(pairs["term"], place, length)
-        return parse_span(pairs, _heading(inlines), place, length)
+        return parse_span(pairs, Heading(tuple(by_style(pieces(inlines)))), place, length)
 
     def _docbook(self, identifier: str, pairs: Mapping[str, str], place: Place) -> list[Mark]:
         """DocBook's `indexterm`, and HTMLBook's, which an EPUB may hold."""
@@ -61,14 +68,14 @@ class MarkReader:
         levels = tuple(
             replace(level, sort=pairs.get(f"{key}-sortas", ""))
             for key in ("primary", "secondary", "tertiary")
-            for level in _levels([pairs.get(key, "")])
+            for level in levels_of([pairs.get(key, "")])
         )
         self.unreadable += not levels
         index = pairs.get("type", SUBJECTS)
         references = [
             Mark(levels, place, kind, target=target, index=index)
             for key, kind in (("see", Kind.SEE), ("seealso", Kind.SEE_ALSO))
-            if (target := _levels([pairs.get(key, "")]))
+            if (target := levels_of([pairs.get(key, "")]))
         ]
         mark = Mark(levels, place, principal=pairs.get("significance") == "preferred", index=index)
         # HTMLBook gives a term an identifier only to start a range; EPUB puts the file before it.
@@ -91,7 +98,7 @@ def _raw(language: str, source: str, place: Place) -> list[Mark]:
         commands = [] if _defines_macro(source) else find_commands(source)
         return [parse_mark(command.entry, place, command.index) for command in commands]
     if language == "org" and (keyword := _ORG_MARK.match(source)):
-        return [Mark(_levels(keyword[1].split("!")), place)]
+        return [Mark(levels_of(keyword[1].split("!")), place)]
     return []
 
 
@@ -102,19 +109,10 @@ def _defines_macro(tex: str) -> bool:
 def _asciidoc(term: str, place: Place, length: int) -> list[Mark]:
     """`a,b,c`, then any number of `>> see` and `&> see also`."""
     entry, *rest = _ASCIIDOC_REFERENCE.split(term)
-    levels = _levels(html.unescape("".join(level)) for level in _ASCIIDOC_LEVEL.findall(entry))
+    levels = levels_of(html.unescape("".join(level)) for level in _ASCIIDOC_LEVEL.findall(entry))
     references = []
     for sign, key, target in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         kind = Kind.SEE if (sign or key) in _ASCIIDOC_SEE else Kind.SEE_ALSO
-        if to := _levels([html.unescape(target.strip('"'))]):
+        if to := levels_of([html.unescape(target.strip('"'))]):
             references.append(Mark(levels, place, kind, target=to))
     return references or [Mark(levels, place, length=length)]
-
-
-def _levels(texts: Iterable[str]) -> Levels:
-    return tuple(Heading.of(" ".join(text.split())) for text in texts if text.strip())
-
-
-def _heading(inlines: list[Node]) -> Heading:
-    groups = itertools.groupby(pieces(inlines), key=lambda piece: piece.style)
-    return Heading(tuple(Piece("".join(p.text for p in group), style) for style, group in groups))

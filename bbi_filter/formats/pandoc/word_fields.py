@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from bbi_filter.model.index import SUBJECTS, Heading, Kind, Mark, Piece, Place
+from bbi_filter.model.index import SUBJECTS, Heading, Kind, Mark, Piece, Place, levels_of
 from bbi_filter.rendering.words import reference_word
 
 _LEVEL = re.compile(r"(?:\\.|[^:])+")
@@ -26,7 +26,7 @@ def field_marks(pairs: Mapping[str, str], place: Place) -> list[Mark]:
     references = [
         Mark(levels, place, Kind.SEE_ALSO if word and word["also"] else Kind.SEE, False, to, index)
         for target in text[word.end() if word else 0 :].split(";")
-        if target.strip() and (to := (Heading.of(" ".join(target.split())),))
+        if (to := levels_of([target]))
     ]
     end = Kind(kind) if kind in (Kind.OPEN, Kind.CLOSE) else Kind.POINT
     return references or [Mark(levels, place, end, "bold" in pairs, index=index)]

@@ -10,7 +10,7 @@ from bbi_filter.formats.pandoc.broken_marks import read_mended
 from bbi_filter.formats.pandoc.nodes import Node, attributes, node, nodes_in, raw_block
 from bbi_filter.formats.pandoc.writers import html
 from bbi_filter.formats.pandoc.writers.job import Job
-from bbi_filter.formats.quarto.plan import Anchor, ChapterPlan, Plan
+from bbi_filter.formats.quarto.plan import Anchor, ChapterPlan, QuartoPlan
 from bbi_filter.model.index import Index, Locator, Place
 from bbi_filter.model.manuscript import OPAQUE, Manuscript
 from bbi_filter.rendering.locators import Link, anchor_of
@@ -33,7 +33,7 @@ class _PlannedJob(Job):
         return self.indexes
 
 
-def follow_plan(document: Node, plan: Plan, name: str, settings: Settings) -> None:
+def follow_plan(document: Node, plan: QuartoPlan, name: str, settings: Settings) -> None:
     """Add the anchors of the chapter `name` to its document, and the index if it goes here."""
     chapter = plan.chapters.get(name, ChapterPlan([], []))
     manuscript = read_mended(document, settings.latex.marks)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from itertools import chain
 from typing import Any
 
-from bbi_filter.formats.markdown.projects import table
+from bbi_filter.formats.markdown.values import table
 from bbi_filter.formats.pandoc.nodes import Node, meta_value, nodes_in
 
 _WEB_FORMATS = ("html", "html:js", "html4", "html5")

@@ -26,7 +26,7 @@ class ChapterPlan(Struct):
     anchors: list[Anchor]
 
 
-class Plan(Struct):
+class QuartoPlan(Struct):
     version: int
     chapters: dict[str, ChapterPlan]
     """By path from the project's folder."""
@@ -43,14 +43,14 @@ def _path(project: Path) -> Path:
     return project / ".quarto" / "bbi-plan.json"
 
 
-def save_plan(project: Path, plan: Plan) -> None:
+def save_plan(project: Path, plan: QuartoPlan) -> None:
     _path(project).parent.mkdir(exist_ok=True)
     _path(project).write_bytes(msgspec.json.encode(plan))
 
 
-def load_plan(project: Path) -> Plan:
+def load_plan(project: Path) -> QuartoPlan:
     try:
-        plan = msgspec.json.decode(_path(project).read_bytes(), type=Plan)
+        plan = msgspec.json.decode(_path(project).read_bytes(), type=QuartoPlan)
     except (FileNotFoundError, msgspec.DecodeError):
         plan = None
     if plan is None or plan.version != VERSION:

@@ -15,7 +15,7 @@ from bbi_filter.formats.markdown.marking.anchors import (
 )
 from bbi_filter.formats.markdown.toolchains.quarto import book_in
 from bbi_filter.formats.quarto.conditions import settle_conditions
-from bbi_filter.formats.quarto.plan import VERSION, Anchor, ChapterPlan, Plan, chapter_name
+from bbi_filter.formats.quarto.plan import VERSION, Anchor, ChapterPlan, QuartoPlan, chapter_name
 from bbi_filter.formats.sources.source import Sources
 from bbi_filter.model.index import Index, Place
 from bbi_filter.rendering.printed import printed_indexes
@@ -32,7 +32,7 @@ def read_web_book(folder: Path, settings: Settings) -> MarkdownBook | None:
     return read_project(project, sources, load, settings, partial(settle_conditions, project.about))
 
 
-def make_plan(book: MarkdownBook, index: Index, settings: Settings) -> Plan:
+def make_plan(book: MarkdownBook, index: Index, settings: Settings) -> QuartoPlan:
     project, page = book.project.folder, _index_chapter(book)
     chapters = {chapter.path: ChapterPlan([], []) for chapter in book.project.chapters}
     numbers = []
@@ -45,7 +45,7 @@ def make_plan(book: MarkdownBook, index: Index, settings: Settings) -> Plan:
         anchor = Anchor(name, numbers[mark.place.passage], mark.place.offset, mark.length)
         chapters[chapter_of(book, mark.place)].anchors.append(anchor)
         links[mark.place] = link_to(book, mark.place, page, name)
-    return Plan(
+    return QuartoPlan(
         VERSION,
         {chapter_name(project, path): chapter for path, chapter in chapters.items()},
         chapter_name(project, page),

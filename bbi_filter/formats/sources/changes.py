@@ -13,10 +13,10 @@ from typing import NamedTuple
 from bbi_filter.config.lock import MERGED, Lock, Record
 from bbi_filter.errors import InputError, SafetyError, located
 from bbi_filter.formats.sources.edits import GENERATED, Edits, Insertion, inserted
-from bbi_filter.formats.sources.ownership import Finder, Owners, lead_of
+from bbi_filter.formats.sources.ownership import InsertionSearch, Owners, lead_of
+from bbi_filter.formats.sources.set_up_lines import keep_positions
 from bbi_filter.formats.sources.source import LINE_END, Source, Sources
-from bbi_filter.formats.sources.standing import left_standing
-from bbi_filter.formats.sources.strays import unread_records
+from bbi_filter.formats.sources.unread import unread_records
 from bbi_filter.tex.makeindex import format_mark
 
 log = logging.getLogger(__name__)
@@ -29,6 +29,9 @@ class Change(NamedTuple):
     old: bytes | None
     new: bytes | None
     encoding: str = "utf-8"
+
+    def as_utf8(self, data: bytes | None) -> bytes | None:
+        return data and data.decode(self.encoding).encode()
 
 
 @dataclass
@@ -44,12 +47,8 @@ class Changes:
 
     def diff(self) -> str:
         """The patch as text, whatever the files' encodings."""
-        return "".join(
-            b"".join(
-                _diff(c.path, *(_as_utf8(data, c.encoding) for data in (c.old, c.new)))
-            ).decode()
-            for c in self.files
-        )
+        texts = (_diff(c.path, c.as_utf8(c.old), c.as_utf8(c.new)) for c in self.files)
+        return b"".join(line for lines in texts for line in lines).decode()
 
     def patch(self) -> bytes:
         """A unified diff of the files' own bytes, which `patch -p0` applies."""
@@ -61,19 +60,21 @@ def plan_changes(sources: Sources, edits: Edits) -> Changes:
     if outside := [source for source in edits.insertions if not source.writable]:
         raise SafetyError(f"{outside[0].path} lies outside the project")
     created = {sources.name(path) for path in edits.created} | sources.lock.created.keys()
-    insertions = left_standing(edits.insertions, sources.loaded.values())
+    insertions = keep_positions(edits.insertions, sources.loaded.values())
     texts = {
         source: inserted(source.text, insertions.get(source, ()))
         for source in sources.loaded.values()
         if source.writable and sources.name(source.path) not in created
     }
-    finder = Finder(insertion.text for _, starts in texts.values() for insertion in starts.values())
+    search = InsertionSearch(
+        insertion.text for _, starts in texts.values() for insertion in starts.values()
+    )
     records = unread_records(sources)
     others_remain = any((sources.project / name).exists() for name in records)
     if not (others_remain or edits.insertions):
         records = {}
     for source, (text, starts) in texts.items():
-        if found := list(_records(finder, source.text, text, starts)):
+        if found := list(_records(search, source.text, text, starts)):
             records[sources.name(source.path)] = found
     digests = {sources.name(path): _digest(text.encode()) for path, text in edits.created.items()}
     lock = Lock(files=records, created=(sources.lock.created if others_remain else {}) | digests)
@@ -82,9 +83,11 @@ def plan_changes(sources: Sources, edits: Edits) -> Changes:
     return Changes(sources, [*files, *_whole_files(sources, edits, lock)], lock)
 
 
-def _records(finder: Finder, own: str, text: str, starts: dict[int, Insertion]) -> Iterator[Record]:
+def _records(
+    search: InsertionSearch, own: str, text: str, starts: dict[int, Insertion]
+) -> Iterator[Record]:
     starts = {at + len(lead_of(row.text)): row for at, row in starts.items()}
-    for found in finder.find(text):
+    for found in search.find(text):
         if insertion := starts.get(found.start):
             spelled_out = insertion.mark and not insertion.text.startswith("\\index")
             entry = format_mark(insertion.mark) if insertion.mark and spelled_out else ""
@@ -140,10 +143,6 @@ def _whole_files(sources: Sources, edits: Edits, lock: Lock) -> Iterator[Change]
 
 def _digest(data: bytes) -> str:
     return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
-
-
-def _as_utf8(data: bytes | None, encoding: str) -> bytes | None:
-    return data and data.decode(encoding).encode()
 
 
 def _diff(path: Path, old: bytes | None, new: bytes | None) -> Iterator[bytes]:

@@ -1,18 +1,22 @@
 """What a marker wants to add to a book's files."""
 
-from collections.abc import Callable, Iterable
+import logging
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from bbi_filter.errors import InputError
+from bbi_filter.errors import InputError, located
 from bbi_filter.formats.sources.source import Source
 from bbi_filter.model.index import Kind, Levels, Mark
+from bbi_filter.model.manuscript import Manuscript
 
 GENERATED = "<!-- bbi wrote this page and will write it again: put your changes in bbi.toml. -->"
 """The first line of an index page, which is no part of the manuscript."""
 
 Where = TypeVar("Where")
+
+log = logging.getLogger(__name__)
 
 
 class Insertion(NamedTuple):
@@ -48,6 +52,14 @@ def inserted(text: str, insertions: Iterable[Insertion]) -> tuple[str, dict[int,
             starts[length] = insertion
         at, length = offset, length + len(piece)
     return "".join([*parts, text[at:]]), starts
+
+
+def warn_unplaced(manuscript: Manuscript, marks: Sequence[Mark], problem: str) -> None:
+    if marks:
+        passage = manuscript.passages[marks[0].place.passage]
+        others = f", and {len(marks) - 1} more" if marks[1:] else ""
+        message = f"{problem} “{marks[0].levels[0].text}”{others}"
+        log.warning("%s", located(message, passage.file, passage.line))
 
 
 def paired(

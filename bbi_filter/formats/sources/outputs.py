@@ -13,18 +13,7 @@ from bbi_filter.errors import InputError
 _TAKEN = "this is one of the book's own files; choose another name"
 _OWN_NAMES = (FILE_NAME, LOCK_NAME, "bbi-wiki.jsonl")
 _SETTINGS = (".yml", ".yaml")
-_BUILD_INPUTS = (
-    *_SETTINGS,
-    ".toml",
-    ".bib",
-    ".bst",
-    ".csl",
-    ".cls",
-    ".sty",
-    ".ist",
-    ".xdy",
-    ".lua",
-)
+_BUILD_INPUTS = ".yml .yaml .toml .bib .bst .csl .cls .sty .ist .xdy .lua".split()  # noqa: SIM905
 _IMPLIED = ("", ".tex", ".bib", ".pdf", ".png", ".jpg", ".eps", ".svg")
 """The suffixes that LaTeX adds to a name."""
 _TEX_NAMES = re.compile(

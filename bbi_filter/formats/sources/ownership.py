@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import accumulate, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from bbi_filter.config.lock import Lock, Record, read_lock
 from bbi_filter.formats.sources.brackets import openers
 from bbi_filter.formats.sources.locks import left_below
+from bbi_filter.formats.sources.splicing import without
 from bbi_filter.model.index import Mark, Place
 from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.tex.makeindex import find_commands, parse_mark
@@ -73,15 +74,10 @@ def key_of(text: str) -> str:
     return _SPACE.sub(" ", text.lstrip("\r\n"))
 
 
-def without(text: str, spans: Sequence[tuple[int, int]]) -> tuple[str, list[int]]:
+def _taken_out(text: str, spans: Sequence[tuple[int, int]]) -> tuple[str, list[int]]:
     """The text less these ordered spans, and where each of them stood in what remains."""
-    parts, offsets, at, length = [], [], 0, 0
-    for start, end in spans:
-        parts.append(text[at:start])
-        length += start - at
-        offsets.append(length)
-        at = end
-    return "".join([*parts, text[at:]]), offsets
+    removed = accumulate(end - start for start, end in spans)
+    return without(text, spans), [end - gone for (_, end), gone in zip(spans, removed, strict=True)]
 
 
 def _context(text: str, at: int) -> tuple[str, str]:
@@ -97,7 +93,7 @@ def _context(text: str, at: int) -> tuple[str, str]:
     return " ".join(before[-CONTEXT_WORDS:]), " ".join(after[:CONTEXT_WORDS])
 
 
-class Finder:
+class InsertionSearch:
     """Finds any of thousands of insertions in one pass, by the few ways in which they begin."""
 
     def __init__(self, insertions: Iterable[str]) -> None:
@@ -116,7 +112,7 @@ class Finder:
 
     def find(self, text: str) -> list[Found]:
         spans = list(self._spans(text))
-        bare, offsets = without(text, [span[:2] for span in spans])
+        bare, offsets = _taken_out(text, [span[:2] for span in spans])
         return [Found(*span, *_context(bare, at)) for span, at in zip(spans, offsets, strict=True)]
 
     def _spans(self, text: str) -> Iterator[tuple[int, int, str]]:
@@ -146,18 +142,18 @@ class Owners:
             for record in records:
                 self._by_key[key_of(record.text)][name].append(record)
                 self._files[key_of(record.text), record.before, record.after][name] = None
-        self._finder = Finder(record.text for _, records in files for record in records)
+        self._search = InsertionSearch(record.text for _, records in files for record in records)
 
     def separate(self, name: str, saved: str) -> Separated:
         if not self._by_key:
             return Separated(saved)
-        found = self._finder.find(saved)
+        found = self._search.find(saved)
         matched = self._match(name, found)
         own = {item: record for item, record in matched.items() if not record.authors}
         cuts = {item: cut for item, record in own.items() if (cut := _cut(saved, item, record))}
         while True:
             spans = sorted({span for cut in cuts.values() for span in cut})
-            text, offsets = without(saved, spans)
+            text, offsets = _taken_out(saved, spans)
             seams = {end: at for (_, end), at in zip(spans, offsets, strict=True)}
             needed = [i for i in cuts if not is_line(i.key) and _changes_sense(text, seams[i.end])]
             if not needed:

@@ -14,8 +14,7 @@ from pathlib import Path
 
 from bbi_filter.config.lock import Lock, Record, joined
 from bbi_filter.errors import InputError, located
-from bbi_filter.formats.sources.locks import Locks
-from bbi_filter.formats.sources.merges import discarded_side
+from bbi_filter.formats.sources.locks import Locks, discarded_side
 from bbi_filter.formats.sources.ownership import Owners
 
 MOST_BYTES, MOST_WORDS = 100_000_000, 6_000_000

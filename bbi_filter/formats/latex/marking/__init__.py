@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bbi_filter.config.settings import Settings
-from bbi_filter.errors import InputError, SafetyError, located
+from bbi_filter.errors import InputError, SafetyError
 from bbi_filter.formats.latex.marking.placing import place_marks
 from bbi_filter.formats.latex.marking.preamble import preamble_lines
 from bbi_filter.formats.latex.marking.proof import disturbed_passages
 from bbi_filter.formats.latex.marking.set_up import set_up
-from bbi_filter.formats.latex.marking.spelling import Speller
+from bbi_filter.formats.latex.marking.spelling import MarkFormatter
 from bbi_filter.formats.latex.reading import LatexBook
-from bbi_filter.formats.sources.edits import Edits, Insertion
+from bbi_filter.formats.sources.edits import Edits, Insertion, warn_unplaced
 from bbi_filter.formats.sources.source import Source
 from bbi_filter.model.index import SUBJECTS, Index, Mark
 
@@ -28,13 +28,15 @@ def mark_latex(book: LatexBook, index: Index, settings: Settings) -> Edits:
     if settings.syntax not in (None, "latex"):
         raise InputError(f"--syntax {settings.syntax} is for Markdown; LaTeX takes --syntax latex")
     marks = index.new_marks()
-    speller = Speller(book, marks)
-    insertions = _proven(book, marks, speller, settings)
+    formatter = MarkFormatter(book, marks)
+    insertions = _proven(book, marks, formatter, settings)
     placed = [row.mark for rows in insertions.values() for row in rows if row.mark]
-    _report_lost(book, marks, placed)
+    found = {mark.levels for mark in placed}
+    lost = {mark.levels: mark for mark in reversed(marks) if mark.levels not in found}
+    warn_unplaced(book.manuscript, list(lost.values())[::-1], "no safe way to mark")
     # A named index that only the author fills is the author's to open and print.
     filled = [*placed, *(mark for mark in book.manuscript.marks if mark.index == SUBJECTS)]
-    names = sorted(set(map(speller.index_name, filled)))
+    names = sorted(set(map(formatter.index_name, filled)))
     kinds = {mark.kind for mark in placed}
     macros = preamble_lines(book, names, placed)
     edits = set_up(book.apparatus, names, kinds, settings.title, macros) if names else Edits()
@@ -45,16 +47,16 @@ def mark_latex(book: LatexBook, index: Index, settings: Settings) -> Edits:
 
 
 def _proven(
-    book: LatexBook, marks: Sequence[Mark], speller: Speller, settings: Settings
+    book: LatexBook, marks: Sequence[Mark], formatter: MarkFormatter, settings: Settings
 ) -> dict[Source, list[Insertion]]:
     barred: set[int] = set()
     for _ in range(MOST_ROUNDS):
         insertions = defaultdict(list)
-        placed = place_marks(book, marks, barred, speller)
+        placed = place_marks(book, marks, barred, formatter)
         for mark, slot in placed:
-            spelled = replace(mark, page_format=speller.page_format(mark, slot))
+            spelled = replace(mark, page_format=formatter.page_format(mark, slot))
             insertions[slot.source].append(
-                Insertion(slot.at, speller.spell(mark, slot) or "", spelled)
+                Insertion(slot.at, formatter.spell(mark, slot) or "", spelled)
             )
         hosts = sorted(slot.passage for _, slot in placed)
         if not (disturbed := disturbed_passages(book, insertions, hosts, settings)):
@@ -69,12 +71,3 @@ def _culprits(disturbed: set[int], marked: Sequence[int]) -> Iterator[int]:
     for number in disturbed:
         at = bisect_left(marked, number)
         yield from [number] if number in marked[at : at + 1] else marked[max(0, at - 1) : at + 1]
-
-
-def _report_lost(book: LatexBook, marks: Sequence[Mark], placed: Sequence[Mark]) -> None:
-    found = {mark.levels for mark in placed}
-    if lost := list({m.levels: m for m in reversed(marks) if m.levels not in found}.values()):
-        passage = book.manuscript.passages[lost[-1].place.passage]
-        others = f", and {len(lost) - 1} more" if lost[1:] else ""
-        message = f"no safe way to mark “{lost[-1].levels[0].text}”{others}"
-        log.warning("%s", located(message, passage.file, passage.line))

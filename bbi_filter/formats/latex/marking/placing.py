@@ -7,7 +7,7 @@ from dataclasses import replace
 from math import inf
 
 from bbi_filter.errors import InputError
-from bbi_filter.formats.latex.marking.spelling import Speller
+from bbi_filter.formats.latex.marking.spelling import MarkFormatter
 from bbi_filter.formats.latex.reading import LatexBook
 from bbi_filter.formats.latex.reading.book import Slot
 from bbi_filter.formats.sources.edits import paired
@@ -20,7 +20,7 @@ _MOVABLE = Role.NOTE | Role.TABLE | Role.CAPTION
 
 
 def place_marks(
-    book: LatexBook, marks: Sequence[Mark], barred: Collection[int], speller: Speller
+    book: LatexBook, marks: Sequence[Mark], barred: Collection[int], formatter: MarkFormatter
 ) -> list[tuple[Mark, Slot]]:
     """`barred` are passages that take no mark, though the reader thought that they could."""
     if book.apparatus.own_index:
@@ -37,7 +37,7 @@ def place_marks(
             found = _on_its_page(book, wanted, barred)
         else:
             found = _near(book, wanted, barred, shunned)
-        if found and speller.spell(mark, found[1]):
+        if found and formatter.spell(mark, found[1]):
             # Points that have moved to the same spot become one.
             point = (mark.index, mark.levels, found[1]) if mark.kind is Kind.POINT else len(rows)
             rows.setdefault(point, (mark, found))

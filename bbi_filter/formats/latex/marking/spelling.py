@@ -14,7 +14,7 @@ from bbi_filter.tex.makeindex import BOLD, NOTE, format_mark
 from bbi_filter.tex.text import with_macros
 
 
-class Speller:
+class MarkFormatter:
     def __init__(self, book: LatexBook, marks: Iterable[Mark]) -> None:
         self._book = book
         self._noted = _lone_notes(book, marks)

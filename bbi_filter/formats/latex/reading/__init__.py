@@ -19,7 +19,6 @@ from bbi_filter.formats.latex.reading import (
     literal,
     macros,
     marks,
-    strangers,
 )
 from bbi_filter.formats.latex.reading.book import LatexBook, assemble
 from bbi_filter.formats.latex.reading.cursor import Cursor
@@ -27,6 +26,7 @@ from bbi_filter.formats.latex.reading.files import ANY_BYTES, Files
 from bbi_filter.formats.latex.reading.outline import DEPTHS
 from bbi_filter.formats.latex.reading.processors import Processors
 from bbi_filter.formats.latex.reading.reader import DocumentEnded, Handler, Reader
+from bbi_filter.formats.latex.reading.unknown import unknown_command
 from bbi_filter.formats.latex.reading.vocabulary import Environment
 from bbi_filter.formats.sources.source import Source, Sources
 from bbi_filter.model.manuscript import Manuscript, Role
@@ -105,7 +105,7 @@ def _class_of(tex: str) -> str | None:
 
 def _unknown(reader: Reader, cursor: Cursor, name: str) -> None:
     if not conditionals.undeclared_if(reader, cursor, name):
-        strangers.unknown(reader, cursor, name)
+        unknown_command(reader, cursor, name)
 
 
 def _title(reader: Reader, cursor: Cursor, name: str) -> None:

@@ -11,7 +11,7 @@ from bbi_filter.formats.latex.reading.literal import show_display
 from bbi_filter.formats.latex.reading.marks import without_marks
 from bbi_filter.formats.latex.reading.outline import CHAPTER, DEPTHS, Outline
 from bbi_filter.formats.latex.reading.reader import DocumentEnded, Handler, Reader
-from bbi_filter.formats.latex.reading.strangers import kind_of_text, read_parameters
+from bbi_filter.formats.latex.reading.unknown import kind_of_text, read_parameters
 from bbi_filter.formats.latex.reading.vocabulary import ENVIRONMENTS, Environment
 from bbi_filter.model.manuscript import OPAQUE, Role
 

@@ -11,7 +11,7 @@ from bbi_filter.errors import InputError
 from bbi_filter.formats.interface import Reading
 from bbi_filter.formats.latex.reading.apparatus import Apparatus
 from bbi_filter.formats.latex.reading.cursor import UNCLOSED
-from bbi_filter.formats.latex.reading.prose import GAP, Draft, Stretch
+from bbi_filter.formats.latex.reading.prose import GAP, PassageDraft, Stretch
 from bbi_filter.formats.latex.reading.reader import Reader
 from bbi_filter.formats.sources.source import Source
 from bbi_filter.model.index import SUBJECTS, Mark, Place
@@ -131,13 +131,13 @@ def assemble(reader: Reader, paths: Sequence[Path], subject_index: str) -> Latex
     )
 
 
-def _passage(draft: Draft) -> Passage:
+def _passage(draft: PassageDraft) -> Passage:
     file, line = draft.spot
     text, runs = "".join(draft.parts), list(_runs(draft))
     return Passage(text, runs, draft.section, draft.role, str(file), line, draft.unread_words)
 
 
-def _runs(draft: Draft) -> Iterator[Run]:
+def _runs(draft: PassageDraft) -> Iterator[Run]:
     """A run that can hold no mark is markable all the same if one can stand soon after it."""
     stretches, number = draft.stretches, 0
     for run in draft.runs:

@@ -5,7 +5,7 @@ import re
 from bbi_filter.formats.latex.reading import vocabulary
 from bbi_filter.formats.latex.reading.cursor import BLANK_LINE, Cursor
 from bbi_filter.formats.latex.reading.marks import collect_marks, without_marks
-from bbi_filter.formats.latex.reading.prose import Draft, Stretch
+from bbi_filter.formats.latex.reading.prose import PassageDraft, Stretch
 from bbi_filter.formats.latex.reading.reader import Handler, Reader
 from bbi_filter.model.manuscript import OPAQUE, Role, Run
 from bbi_filter.tex.text import ACCENTS, SYMBOLS, accented
@@ -125,7 +125,7 @@ def _passage(reader: Reader, cursor: Cursor, name: str) -> None:
         _mark_behind(reader, cursor, reader.prose.done[first])
 
 
-def _mark_behind(reader: Reader, cursor: Cursor, caption: Draft) -> None:
+def _mark_behind(reader: Reader, cursor: Cursor, caption: PassageDraft) -> None:
     """A float may land on any page, so its caption's marks stay in it, where a label would."""
     reader.prose.caption = caption
     state, (holder, at) = reader.state, cursor.ahead()
@@ -139,7 +139,7 @@ def _note(reader: Reader, cursor: Cursor, name: str) -> None:
     ((argument, safe),) = prose_arguments(cursor, vocabulary.NOTES[name])
     prose, state = reader.prose, reader.state
     paragraph, done = prose.draft, prose.done
-    prose.draft, prose.done = Draft(), paragraph.notes
+    prose.draft, prose.done = PassageDraft(), paragraph.notes
     try:
         reader.read_inside(
             argument,

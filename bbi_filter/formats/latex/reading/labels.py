@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from bbi_filter.formats.latex.reading.cursor import COMMAND, Call, Cursor, Macro
 from bbi_filter.formats.latex.reading.literal import macro_arguments
-from bbi_filter.formats.latex.reading.prose import Draft
+from bbi_filter.formats.latex.reading.prose import PassageDraft
 from bbi_filter.model.index import Piece, Style
 from bbi_filter.model.manuscript import OPAQUE, Role
 from bbi_filter.tex.text import merged
@@ -15,7 +15,7 @@ _LONGEST_MATHS = 1000
 _IDLE = re.compile(r"\\(ensuremath|xspace|protect|relax)(?![a-zA-Z])|(?<!\\)\$")
 
 
-def label(drafts: Sequence[Draft], macros: Mapping[str, Macro]) -> tuple[Piece, ...]:
+def label(drafts: Sequence[PassageDraft], macros: Mapping[str, Macro]) -> tuple[Piece, ...]:
     """Empty for a title without maths, whose text is its label."""
     if not any(run.role & Role.MATH for draft in drafts for run in draft.runs):
         return ()

@@ -13,7 +13,7 @@ from bbi_filter.formats.latex.reading.literal import inline_code, macro_argument
 from bbi_filter.formats.latex.reading.marks import index_mark
 from bbi_filter.formats.latex.reading.outline import DEPTHS
 from bbi_filter.formats.latex.reading.reader import Handler, Reader
-from bbi_filter.formats.latex.reading.strangers import unknown
+from bbi_filter.formats.latex.reading.unknown import unknown_command
 from bbi_filter.model.manuscript import Role
 
 _CALL_COST = 20
@@ -213,7 +213,7 @@ def _expand(reader: Reader, cursor: Cursor, name: str) -> None:
     macro = reader.macros[name]
     intricate = sum(not active.plain for active in reader.expanding)
     if intricate >= _MOST_INTRICATE or any(macro is active for active in reader.expanding):
-        unknown(reader, cursor, name)
+        unknown_command(reader, cursor, name)
         return
     reader.charge(len(macro.body) + _CALL_COST)
     if not macro.signature and cursor.source and reader.printing and _CATCODES.search(macro.body):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bbi_filter.formats.latex.reading.cursor import Cursor, uncommented
 from bbi_filter.formats.latex.reading.reader import Handler, Reader
-from bbi_filter.formats.sources.ownership import without
+from bbi_filter.formats.sources.splicing import without
 from bbi_filter.model.index import Place
 from bbi_filter.model.syntax import USUAL
 from bbi_filter.tex.makeindex import find_commands, parse_mark
@@ -38,7 +38,7 @@ def collect_marks(reader: Reader, tex: str, in_argument: bool = True) -> None:
 def without_marks(tex: str) -> str:
     if "\\index" not in tex:
         return tex
-    return without(tex, [command[:2] for command in find_commands(tex)])[0]
+    return without(tex, [command[:2] for command in find_commands(tex)])
 
 
 def index_mark(reader: Reader, cursor: Cursor, name: str) -> None:

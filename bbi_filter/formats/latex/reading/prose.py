@@ -52,7 +52,7 @@ class Stretch(NamedTuple):
 
 
 @dataclass(slots=True)
-class Draft:
+class PassageDraft:
     """A passage in the making."""
 
     parts: list[str] = field(default_factory=list)
@@ -60,7 +60,7 @@ class Draft:
     runs: list[Run] = field(default_factory=list)
     stretches: list[Stretch] = field(default_factory=list)
     marks: list[tuple[int, Mark]] = field(default_factory=list)
-    notes: list[Draft] = field(default_factory=list)
+    notes: list[PassageDraft] = field(default_factory=list)
     role: Role = Role.PLAIN
     section: int = 0
     galley: int = 0
@@ -79,11 +79,11 @@ class Draft:
 
 class Prose:
     def __init__(self) -> None:
-        self.done: list[Draft] = []
-        self.draft = Draft()
+        self.done: list[PassageDraft] = []
+        self.draft = PassageDraft()
         self.section = 0
         self.galley = 0
-        self.caption: Draft | None = None
+        self.caption: PassageDraft | None = None
         """One that has just ended. The marks that follow it are its own."""
         self._galleys = count(1)
         self.shorthands = False
@@ -180,7 +180,7 @@ class Prose:
         if not draft.length and not draft.notes:
             return
         self.space()
-        self.draft = Draft()
+        self.draft = PassageDraft()
         if any(character.isalnum() for part in draft.parts for character in part):
             self.done.append(draft)
         else:

@@ -10,15 +10,12 @@ from bbi_filter.formats.markdown.chapters import MarkdownBook, read_project
 from bbi_filter.formats.markdown.dialects import CODE_SPAN, index_command, prose_stretches
 from bbi_filter.formats.markdown.marking.anchors import place_anchors
 from bbi_filter.formats.markdown.marking.placing import marked_text
-from bbi_filter.formats.markdown.projects import (
-    Chapter,
-    Flavour,
-    Project,
-)
+from bbi_filter.formats.markdown.projects import Chapter, Flavour, Project
 from bbi_filter.formats.markdown.toolchains.mdbook import mdbook_about, mdbook_folder
 from bbi_filter.formats.sources.edits import GENERATED
 from bbi_filter.formats.sources.ownership import Owners
 from bbi_filter.formats.sources.source import Sources
+from bbi_filter.formats.sources.splicing import Splice, spliced
 from bbi_filter.model.index import Index
 from bbi_filter.rendering.render import render_index
 from bbi_filter.rendering.templating import Templates
@@ -71,7 +68,8 @@ class Preprocessor:
         placed, links = place_anchors(book, index, page, writable)
         style = f"<style>\n{Templates(settings).fill('highlight.css')}</style>\n" * self._web
         for name in writable:
-            text = _without_marks(marked_text(book.files[name].text, placed.get(name, [])))
+            marked = marked_text(book.files[name].text, placed.get(name, []))
+            text = spliced(marked, _mark_removals(marked))
             # Appended, the style could fall into a block of code that is never closed.
             self._chapters[Path(name)]["content"] = f"{style}\n{text}" if name in placed else text
         if not any(index.entries.values()):
@@ -110,16 +108,11 @@ def _chapters(items: list[Any]) -> Iterator[Json]:
             yield from _chapters(item["Chapter"]["sub_items"])
 
 
-def _without_marks(text: str) -> str:
+def _mark_removals(text: str) -> Iterator[Splice]:
     """mdBook would print the author's marks, which the index now holds."""
-    parts, at = [], 0
-    for search_from, end in prose_stretches(text):
-        while found := _AUTHORS_MARK.search(text, search_from, end):
-            search_from = found.end()
-            if found["command"] and (command := index_command(text, found.start())):
-                search_from = command.end
-            elif found["term"] is None:
-                continue
-            parts += [text[at : found.start()], found["term"] or ""]
-            at = search_from
-    return "".join(parts) + text[at:]
+    for at, end in prose_stretches(text):
+        while found := _AUTHORS_MARK.search(text, at, end):
+            command = index_command(text, found.start()) if found["command"] else None
+            at = command.end if command else found.end()
+            if command or found["term"] is not None:
+                yield found.start(), at, found["term"] or ""

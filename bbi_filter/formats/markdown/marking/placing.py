@@ -5,11 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
-from bbi_filter.errors import located
 from bbi_filter.formats.markdown.chapters import MarkdownBook
 from bbi_filter.formats.markdown.marking.gaps import Gap, Gaps
 from bbi_filter.formats.markdown.marking.proof import Proof
-from bbi_filter.formats.sources.edits import Insertion, inserted, paired
+from bbi_filter.formats.sources.edits import Insertion, inserted, paired, warn_unplaced
 from bbi_filter.model.index import Kind, Mark
 
 log = logging.getLogger(__name__)
@@ -83,8 +82,4 @@ def _report_lost(
 ) -> None:
     placed = {(row.mark.levels, row.mark.place) for rows in by_file.values() for row in rows}
     lost = [m for m in marks if m.kind is not Kind.CLOSE and (m.levels, m.place) not in placed]
-    if lost:
-        passage = book.manuscript.passages[lost[0].place.passage]
-        others = f", and {len(lost) - 1} more" if lost[1:] else ""
-        message = f"no safe place in this section for a mark of “{lost[0].levels[0].text}”{others}"
-        log.warning(located(message, passage.file, passage.line))
+    warn_unplaced(book.manuscript, lost, "no safe place in this section for a mark of")

@@ -4,14 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from bbi_filter.formats.markdown.projects import (
-    Chapter,
-    Flavour,
-    Load,
-    Project,
-    listed,
-    read_yaml,
-)
+from bbi_filter.formats.markdown.projects import Chapter, Flavour, Load, Project
+from bbi_filter.formats.markdown.values import listed, read_yaml
 
 _YES = ("true", "yes", "y", "on")
 _NO = ("false", "no", "n", "off")

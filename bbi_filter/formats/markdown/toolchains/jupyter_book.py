@@ -6,15 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from bbi_filter.errors import InputError
-from bbi_filter.formats.markdown.projects import (
-    Chapter,
-    Flavour,
-    Load,
-    Project,
-    listed,
-    read_yaml,
-    table,
-)
+from bbi_filter.formats.markdown.projects import Chapter, Flavour, Load, Project
+from bbi_filter.formats.markdown.values import listed, read_yaml, table
 
 _SUFFIXES = (".md", ".ipynb", ".rst", ".myst", ".Rmd")
 _HOLDERS = ("parts", "subtrees", "chapters", "sections", "entries", "children")

@@ -6,13 +6,8 @@ from typing import Any
 from urllib.parse import unquote
 
 from bbi_filter.errors import InputError
-from bbi_filter.formats.markdown.projects import (
-    Chapter,
-    Flavour,
-    Load,
-    Project,
-    table,
-)
+from bbi_filter.formats.markdown.projects import Chapter, Flavour, Load, Project
+from bbi_filter.formats.markdown.values import table
 
 _MDBOOKS_OWN_KEYS = ("command", "before", "after", "renderers", "optional")
 

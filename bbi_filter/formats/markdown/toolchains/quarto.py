@@ -11,15 +11,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from bbi_filter.errors import InputError
-from bbi_filter.formats.markdown.projects import (
-    Chapter,
-    Flavour,
-    Load,
-    Project,
-    listed,
-    read_yaml,
-    table,
-)
+from bbi_filter.formats.markdown.projects import Chapter, Flavour, Load, Project
+from bbi_filter.formats.markdown.values import listed, read_yaml, table
 
 PROJECT_FILES = ("_quarto.yml", "_quarto.yaml")
 

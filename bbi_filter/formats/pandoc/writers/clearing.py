@@ -5,7 +5,7 @@ from collections.abc import Collection, Container, Iterable
 
 from bbi_filter.formats.pandoc.ast import AstManuscript, MarkNode
 from bbi_filter.formats.pandoc.nodes import Holder, Node, node, replace_nodes
-from bbi_filter.formats.sources.ownership import without
+from bbi_filter.formats.sources.splicing import without
 from bbi_filter.model.index import Place
 from bbi_filter.tex.makeindex import find_commands, parse_mark
 
@@ -68,7 +68,7 @@ def _rest(found: MarkNode, kept: Container[int]) -> list[Node]:
     commands = (
         each for each in find_commands(content) if parse_mark(each.entry, Place(0, 0)).levels
     )
-    rest, _ = without(content, [each[:2] for at, each in enumerate(commands) if at not in kept])
+    rest = without(content, [each[:2] for at, each in enumerate(commands) if at not in kept])
     return [node(found.node["t"], head, rest)] if rest.strip() else []
 
 

@@ -10,6 +10,7 @@ from bbi_filter.formats.pandoc.nodes import Node
 from bbi_filter.model.index import Index, Kind, Locator, Mark, Place
 from bbi_filter.rendering.locators import Link, anchor_of, unnamed_locators
 from bbi_filter.rendering.printed import PrintedIndex, lay_out, printed_indexes
+from bbi_filter.rendering.words import words_for
 
 
 @dataclass
@@ -44,11 +45,12 @@ class Job:
                 yield replace(mark, kind=Kind.OPEN), f"bbirange{ranges}"
                 yield replace(mark, kind=Kind.CLOSE, place=locator.until), f"bbirange{ranges}"
             for kind, references in ((Kind.SEE, entry.see), (Kind.SEE_ALSO, entry.see_also)):
-                for reference in references:
-                    yield (
-                        Mark(levels, reference.place, kind, target=reference.target, index=name),
-                        "",
-                    )
+                for each in references:
+                    yield Mark(levels, each.place, kind, target=each.target, index=name), ""
+
+    def reference_word(self, mark: Mark) -> str:
+        words = words_for(self.index.language)
+        return words.see if mark.kind is Kind.SEE else words.see_also
 
     def by_section(self, link: Link | None = lambda at: f"#{anchor_of(at)}") -> list[PrintedIndex]:
         return printed_indexes(self.index, self.manuscript, self.settings, link)

@@ -4,11 +4,10 @@ from bbi_filter.formats.pandoc.nodes import Node, raw_block
 from bbi_filter.formats.pandoc.writers.inserting import replace_marks
 from bbi_filter.formats.pandoc.writers.job import Job
 from bbi_filter.formats.pandoc.writers.placing import Slot, place_indexes
-from bbi_filter.model.index import Kind, Mark, Piece, joined
+from bbi_filter.model.index import Mark, Piece, joined
 from bbi_filter.rendering.locators import anchor_of
 from bbi_filter.rendering.printed import PrintedIndex
 from bbi_filter.rendering.spelling import as_xml
-from bbi_filter.rendering.words import words_for
 
 
 def add_marks(job: Job) -> None:
@@ -31,9 +30,7 @@ def add_indexes(job: Job) -> None:
 def _mark(job: Job, mark: Mark) -> str:
     levels = [level.pieces for level in mark.levels]
     if mark.target:  # There is no attribute for it, so it is a subheading.
-        words = words_for(job.index.language)
-        word = words.see if mark.kind is Kind.SEE else words.see_also
-        levels.append((Piece(f"{word} "), *joined(mark.target)))
+        levels.append((Piece(f"{job.reference_word(mark)} "), *joined(mark.target)))
     *keys, text = [*map(as_xml, levels[:2]), ", ".join(map(as_xml, levels[2:]))][: len(levels)]
     pairs = [f'text:string-value="{text}"', *['text:main-entry="true"'] * mark.principal]
     pairs += [f'text:key{number}="{key}"' for number, key in enumerate(keys, 1)]

@@ -2,23 +2,30 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
 
 from bbi_filter.formats.pandoc.nodes import Node, raw_block
 from bbi_filter.formats.pandoc.writers.inserting import replace_marks
 from bbi_filter.formats.pandoc.writers.job import Job
 from bbi_filter.formats.pandoc.writers.placing import Slot, place_indexes
-from bbi_filter.model.index import SUBJECTS, Heading, Kind, Mark, Piece, Place, Style, joined
+from bbi_filter.model.index import (
+    SUBJECTS,
+    Heading,
+    Kind,
+    Mark,
+    Piece,
+    Place,
+    Style,
+    by_style,
+    joined,
+)
 from bbi_filter.model.manuscript import Role
 from bbi_filter.rendering.locators import anchor_of
 from bbi_filter.rendering.printed import PrintedIndex
 from bbi_filter.rendering.spelling import as_text, as_word_runs
-from bbi_filter.rendering.words import words_for
 
 _FIRST_BOOKMARK = 10_000_000  # pandoc numbers its own bookmarks from the bottom.
-_ENTRY_TYPES = (
-    "nabcdefghjklmopqrstuvwxyz"  # Word tells indexes apart by one letter; `i` is its own.
-)
+# Word tells indexes apart by one letter, and `i` is that of the main index.
+_ENTRY_TYPES = "nabcdefghjklmopqrstuvwxyz"
 
 
 def add_marks(job: Job) -> None:
@@ -74,16 +81,13 @@ def _field(job: Job, mark: Mark, bookmark: str) -> str:
     levels = [piece for level in mark.levels for piece in (Piece(":"), *_level(level))]
     pieces = [Piece(' XE "'), *levels[1:], Piece('"')]
     if mark.target:
-        words = words_for(job.index.language)
-        word = Piece(
-            (words.see if mark.kind is Kind.SEE else words.see_also).capitalize(), Style.ITALIC
-        )
+        word = Piece(job.reference_word(mark).capitalize(), Style.ITALIC)
         target = _escaped(joined(mark.target), r'["\\]')
         pieces += [Piece(' \\t "'), word, Piece(" "), *target, Piece('"')]
     switches = " \\b" * mark.principal + f' \\r "{bookmark}"' * bool(bookmark)
     pieces.append(Piece(f"{switches}{_entry_type(job, mark.index)} "))
     begin, end = (f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>' for kind in ("begin", "end"))
-    return begin + as_word_runs(_merged(pieces), element="w:instrText") + end
+    return begin + as_word_runs(by_style(pieces), element="w:instrText") + end
 
 
 def _level(heading: Heading) -> list[Piece]:
@@ -100,11 +104,6 @@ def _escaped(pieces: tuple[Piece, ...], special: str = r'["\\:;]') -> list[Piece
         )
         for piece in pieces
     ]
-
-
-def _merged(pieces: list[Piece]) -> list[Piece]:
-    groups = groupby(pieces, key=lambda piece: piece.style)
-    return [Piece("".join(piece.text for piece in group), style) for style, group in groups]
 
 
 def _entry_type(job: Job, name: str) -> str:

@@ -36,7 +36,7 @@ _ENDED_BY = {
 """Commands whose argument is code that stands in no braces."""
 
 
-def unknown(reader: Reader, cursor: Cursor, name: str) -> None:
+def unknown_command(reader: Reader, cursor: Cursor, name: str) -> None:
     """Take all that may be an argument. What looks like prose is read, but takes no mark."""
     prose = reader.prose
     prose.unsettle()

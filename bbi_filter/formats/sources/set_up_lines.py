@@ -19,7 +19,7 @@ class _Spot(NamedTuple):
     """The line ends that part the first of those lines from the text before."""
 
 
-def left_standing(
+def keep_positions(
     insertions: Mapping[Source, list[Insertion]], sources: Iterable[Source]
 ) -> dict[Source, list[Insertion]]:
     """The same insertions. A new line goes with the next of its group, or else with the last."""
