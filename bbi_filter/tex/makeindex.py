@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from bbi_filter.model.index import SUBJECTS, Heading, Kind, Levels, Mark, Place, Style, at_most
@@ -96,6 +97,7 @@ def parse_levels(headings: str) -> Levels:
     return tuple(level for level in map(_parse_heading, _split(headings, "!")) if level.pieces)
 
 
+@lru_cache(maxsize=2**14)  # A book repeats its headings, and the filter reads each mark twice.
 def _parse_heading(written: str) -> Heading:
     *keys, shown = (printed(_umlauts(_unquoted(part))) for part in _split(written, "@", 1))
     sort = "".join(piece.text for key in keys for piece in key)

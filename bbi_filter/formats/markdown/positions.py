@@ -36,9 +36,9 @@ _NOT_PROSE = re.compile(
 )
 _CHUNK = 256
 _ANCHOR = 24
-"""So many letters seldom stand twice by chance."""
+"""A run of this many letters seldom occurs twice by chance, so it is located first."""
 _OUT_OF_ORDER = 3
-"""The doubt of cells and captions, which the source may hold in another order."""
+"""The search turn of cells and captions, which the source may hold in another order."""
 _CITATION = 40
 _NEAR = 3000
 _MOST_FAR_SEARCHES = 2000
@@ -70,7 +70,7 @@ class _Piece(NamedTuple):
     letters: str
     stretch: tuple[int, int]
     """The same for runs that no citation, image or the like comes between."""
-    doubt: int
+    turn: int
     """The turn in which it is looked for, if its whole stretch is not found."""
 
 
@@ -139,7 +139,7 @@ class Positions:
         anchors = [
             (letters, stretch)
             for letters, stretch in joined
-            if len(letters) >= _ANCHOR and stretch[0].doubt < _OUT_OF_ORDER
+            if len(letters) >= _ANCHOR and stretch[0].turn < _OUT_OF_ORDER
         ]
         at = start
         for position, (letters, stretch) in enumerate(anchors):
@@ -148,17 +148,17 @@ class Positions:
                 at = found
                 for piece in stretch:
                     self._starts[piece.key], at = at, at + len(piece.letters)
-        for doubt in sorted({piece.doubt for piece in pieces if piece.key not in self._starts}):
-            at = self._fill_in(pieces, doubt, start)
+        for turn in sorted({piece.turn for piece in pieces if piece.key not in self._starts}):
+            at = self._fill_in(pieces, turn, start)
         return at
 
-    def _fill_in(self, pieces: Sequence[_Piece], doubt: int, at: int) -> int:
+    def _fill_in(self, pieces: Sequence[_Piece], turn: int, at: int) -> int:
         limits, limit = [], len(self._letters)
         for piece in reversed(pieces):
             limits.append(limit := self._starts.get(piece.key, limit))
         for piece, limit in zip(pieces, reversed(limits), strict=True):
-            if piece.doubt == doubt and piece.key not in self._starts:
-                reach = len(piece.letters) + (_NEAR if doubt else 10 * _NEAR)
+            if piece.turn == turn and piece.key not in self._starts:
+                reach = len(piece.letters) + (_NEAR if turn else 10 * _NEAR)
                 if (found := self._letters.find(piece.letters, at, min(limit, at + reach))) >= 0:
                     self._starts[piece.key] = found
             if piece.key in self._starts:
@@ -199,10 +199,10 @@ def _pieces(number: int, passage: Passage) -> Iterator[_Piece]:
         stretch += OPAQUE in passage.text[done : run.start]
         done = run.end
         if letters := _letters(passage.text[run.start : run.end]):
-            yield _Piece((number, position), letters, (number, stretch), _doubt(passage, letters))
+            yield _Piece((number, position), letters, (number, stretch), _turn(passage, letters))
 
 
-def _doubt(passage: Passage, letters: str) -> int:
+def _turn(passage: Passage, letters: str) -> int:
     if passage.role & (Role.TABLE | Role.CAPTION):
         return _OUT_OF_ORDER + (Role.CAPTION in passage.role)
     return (len(letters) < _ANCHOR) + (len(letters) < _ANCHOR // 3)

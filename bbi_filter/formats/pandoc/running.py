@@ -61,7 +61,7 @@ def _normal(text: str) -> str:
 def run_pandoc(
     options: list[str], given: bytes, files: list[str], size: int, folder: Path
 ) -> list[Node]:
-    """pandoc prints a line for each file, so the lines tell at which file it stopped."""
+    """The AST of each file. pandoc prints one line for each, which shows where it stopped."""
     command = [_pandoc(), *options, *_HEAP]
     seconds = BASE_SECONDS + size // CHARACTERS_PER_SECOND
     try:

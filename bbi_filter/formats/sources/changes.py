@@ -101,7 +101,7 @@ def _records(
 
 
 def _change(sources: Sources, source: Source, text: str, owners: Owners) -> Change:
-    """What the next run will read is the author's text, so it will make the same changes."""
+    """The file's new bytes, checked to give back the author's text when the marks are taken out."""
     try:
         data = source.encode(text)
     except UnicodeEncodeError as error:

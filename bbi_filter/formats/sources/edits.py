@@ -37,7 +37,7 @@ class Edits:
     advice: list[str] = field(default_factory=list)
     """What the book's build still needs in order to print the index."""
     objection: InputError | None = None
-    """A fault in the book that allows marked copies, but no change to the only one."""
+    """A fault in the book that allows marked copies, but no change in place."""
 
 
 def inserted(text: str, insertions: Iterable[Insertion]) -> tuple[str, dict[int, Insertion]]:

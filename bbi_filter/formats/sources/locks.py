@@ -53,7 +53,7 @@ class Locks:
         for at in _folders_near(folder):
             if at in self.found or at in self._nearby or not os.path.isfile(at / LOCK_NAME):  # noqa: PTH113
                 continue
-            # A stranger's lock in a shared folder could name any of the author's words as bbi's.
+            # Another user's lock in a shared folder could claim the author's words as bbi's.
             if at == folder or (at / LOCK_NAME).lstat().st_uid == owner:
                 try:
                     self._nearby[at] = read_lock(at)

@@ -20,8 +20,8 @@ from bbi_filter.tex.makeindex import find_commands, parse_mark
 CONTEXT_WORDS = 6
 _SIGNATURE = "added by bbi"
 
-# How many letters of a record's context must still stand around a mark, the term's own aside.
-_SURE_AT_HOME, _SURE_ELSEWHERE = 11, 20
+# A mark is bbi's if this many letters of its recorded context, less the term, are still around it.
+_SURE_IN_FILE, _SURE_ELSEWHERE = 11, 20
 _MOST_RIVALS = 200
 _REACH = 120
 _BREAK = "¶"
@@ -155,7 +155,7 @@ class Owners:
             spans = sorted({span for cut in cuts.values() for span in cut})
             text, offsets = _taken_out(saved, spans)
             seams = {end: at for (_, end), at in zip(spans, offsets, strict=True)}
-            needed = [i for i in cuts if not is_line(i.key) and _changes_sense(text, seams[i.end])]
+            needed = [i for i in cuts if not is_line(i.key) and _alters_text(text, seams[i.end])]
             if not needed:
                 break
             for item in needed:
@@ -176,18 +176,18 @@ class Owners:
         for item in found:
             by_key[item.key].append(item)
         matched: dict[Found, Record] = {}
-        home = self._home(name, found)
+        original = self._original_name(name, found)
         for key, items in by_key.items():
             files = self._by_key[key]
             # A set-up line needs no context: a file holds it once.
-            matched |= _pair(items, files[home], 0 if is_line(key) else _SURE_AT_HOME)
+            matched |= _pair(items, files[original], 0 if is_line(key) else _SURE_IN_FILE)
             if rest := [item for item in items if item not in matched]:
-                others = [record for file in files if file != home for record in files[file]]
-                least = _SURE_AT_HOME if files[name] and name != home else _SURE_ELSEWHERE
+                others = [record for file in files if file != original for record in files[file]]
+                least = _SURE_IN_FILE if files[name] and name != original else _SURE_ELSEWHERE
                 matched |= _pair(rest, others, 0 if _SIGNATURE in key else least)
         return matched
 
-    def _home(self, name: str, found: list[Found]) -> str:
+    def _original_name(self, name: str, found: list[Found]) -> str:
         """What the file was called when it was marked, going by its untouched marks."""
         votes = Counter({name: 0})
         votes.update(file for i in found for file in self._files.get(i[2:], ()))
@@ -217,7 +217,7 @@ def _nearest(mark: Record | Found) -> tuple[list[str], list[str]]:
     return _WORD.findall(mark.before)[-1:], _WORD.findall(mark.after)[:1]
 
 
-def _changes_sense(text: str, seam: int) -> bool:
+def _alters_text(text: str, seam: int) -> bool:
     """Whether, with a mark gone from here, a macro runs into a word or a paragraph breaks."""
     before, next_one = text[max(0, seam - _REACH) : seam], text[seam : seam + 1]
     if next_one.isascii() and next_one.isalpha():
@@ -227,7 +227,7 @@ def _changes_sense(text: str, seam: int) -> bool:
 
 
 def _pair(items: list[Found], records: list[Record], least: int) -> dict[Found, Record]:
-    """Pair marks that read the same with records: by their exact context, then by the likest."""
+    """Pair marks that read the same with records: by their exact context, then by similarity."""
     waiting: dict[tuple[str, str], deque[int]] = defaultdict(deque)
     for number, record in enumerate(records):
         waiting[record.before, record.after].append(number)
@@ -238,24 +238,22 @@ def _pair(items: list[Found], records: list[Record], least: int) -> dict[Found, 
     rivals = list(islice((n for n in range(len(records)) if n not in taken), _MOST_RIVALS))
     rest = islice((item for item in items if item not in pairs), _MOST_RIVALS)
     # Between equals the author's record wins, since keeping a mark does no harm.
-    ranked = [
-        (_likeness(records[n], item), records[n].authors, item, n) for item in rest for n in rivals
-    ]
-    for likeness, _, item, number in sorted(ranked, reverse=True):
-        if likeness >= least and item not in pairs and number not in taken:
+    ranked = [(_similarity(records[n], i), records[n].authors, i, n) for i in rest for n in rivals]
+    for score, _, item, number in sorted(ranked, reverse=True):
+        if score >= least and item not in pairs and number not in taken:
             pairs[item] = number
             taken.add(number)
     return {item: records[number] for item, number in pairs.items()}
 
 
-def _likeness(record: Record, item: Found) -> int:
-    """Only its own paragraph speaks for a mark: the author may have rewritten just that one."""
+def _similarity(record: Record, item: Found) -> int:
+    """Letters of context in common. Only the mark's paragraph counts towards them."""
     term, then, now = item.key.lower(), _neighbours(record), _neighbours(item)
     # Single words recur by chance wherever the same subject is discussed; pairs seldom do.
     pairs = ({*pairwise(old)} & {*pairwise(new)} for old, new in zip(then, now, strict=True))
     shared = {word for side in pairs for pair in side for word in pair}
     telling = shared - {f"{word}{ending}" for word in _WORD.findall(term) for ending in ("", "s")}
-    return sum(map(len, telling)) + _SURE_AT_HOME * (then == now)
+    return sum(map(len, telling)) + _SURE_IN_FILE * (then == now)
 
 
 def _neighbours(mark: Record | Found) -> list[list[str]]:
@@ -282,7 +280,7 @@ def own_marks(manuscript: Manuscript, project: Path | str) -> set[int]:
             )
     own: set[int] = set()
     for meaning, items in found.items():
-        least = 0 if lock.files and len(items) == len(recorded[meaning]) else _SURE_AT_HOME // 2
+        least = 0 if lock.files and len(items) == len(recorded[meaning]) else _SURE_IN_FILE // 2
         pairs = _pair(items, recorded[meaning], least)
         own.update(item.start for item, record in pairs.items() if not record.authors)
     return own

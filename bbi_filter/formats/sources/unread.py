@@ -1,4 +1,4 @@
-"""The records that outlive a run: those of marks in files that it did not read."""
+"""The records that a run must keep because it did not read the files that hold their marks."""
 
 import os
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ def unread_records(sources: Sources) -> dict[str, list[Record]]:
             missing[name] = unclaimed
     lost = {record for records in missing.values() for record in records}
     for name, found in _holders(sources, lost, {Path(name).suffix for name in missing}):
-        # A mere copy of a chapter also holds the marks that are still in the book.
+        # A file whose marks are mostly still in the book is a copy, not a moved chapter.
         if name in kept or len(found & lost) > len(found) / 2:
             moved = [row for rows in missing.values() if found.intersection(rows) for row in rows]
             kept[name] = list(dict.fromkeys([*kept.get(name, ()), *moved]))

@@ -67,7 +67,7 @@ def _proven(
 
 
 def _culprits(disturbed: set[int], marked: Sequence[int]) -> Iterator[int]:
-    """A passage that changes without a mark of its own blames the nearest marks on either side."""
+    """The passages whose marks caused a change: the changed one, or else its marked neighbours."""
     for number in disturbed:
         at = bisect_left(marked, number)
         yield from [number] if number in marked[at : at + 1] else marked[max(0, at - 1) : at + 1]

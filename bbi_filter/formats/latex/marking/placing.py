@@ -31,7 +31,7 @@ def place_marks(
     for mark in _joined_references(_without_clashes(book.manuscript, marks)):
         # makeindex puts a cross-reference among the pages by the page of its own mark.
         wanted = last if mark.kind is Kind.SEE_ALSO and last else mark.place
-        # Notes and floats reach the page out of order, which a range cannot bear.
+        # Notes and floats reach the page out of order, so a range must not start or end in one.
         shunned = _MOVABLE if mark.kind in (Kind.OPEN, Kind.CLOSE) else Role.PLAIN
         if mark.kind is Kind.POINT:
             found = _on_its_page(book, wanted, barred)
@@ -104,7 +104,7 @@ def _last_place(book: LatexBook, barred: Collection[int]) -> Place | None:
 
 
 def _without_clashes(manuscript: Manuscript, marks: Sequence[Mark]) -> list[Mark]:
-    """makeindex prints a page twice if it has a bold and a plain mark, so one of them yields."""
+    """makeindex prints a page twice if it has a bold and a plain mark, so only one is kept."""
     measure = Pagination(manuscript).position
 
     def position(mark: Mark) -> int:
@@ -121,7 +121,7 @@ def _without_clashes(manuscript: Manuscript, marks: Sequence[Mark]) -> list[Mark
                 table[mark.index, mark.levels, mark.principal].append(mark)
         return table
 
-    # The author's marks and bbi's ranges stand firm. Then bold points go before plain ones.
+    # The author's marks and bbi's ranges are always kept. Bold points then win over plain ones.
     kept = [mark for mark in marks if mark.kind is not Kind.POINT]
     for bold in (True, False):
         firm = by_style(sorted([*manuscript.marks, *kept], key=position))

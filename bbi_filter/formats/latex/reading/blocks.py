@@ -25,7 +25,7 @@ def begin_section(reader: Reader, title: Cursor, depth: int, numbered: bool) -> 
         return
     prose = reader.prose
     prose.end_passage()
-    # What a macro opened and another, unknown to bbi, has closed does not outlast its section.
+    # A group that a macro opened may have been closed by an unknown macro, so close it here.
     for group in reader.groups[:]:
         if group.name == "ea" or (group.name != "{" and not group.cursor.source):
             reader.close(group.name)

@@ -43,11 +43,11 @@ class LatexManuscript(Manuscript):
     """For each passage."""
 
     def markable_place(self, place: Place) -> Place | None:
-        """A word's mark stays on its page. The start of a passage is no word, and may move on."""
+        """A mark for a word must stay on that word's page; one for a passage's start may move."""
         found = super().markable_place(place)
         if not place.offset:
             return found
-        # The text flows on past a float, and so does its mark.
+        # A float may print on another page, so a mark for the text skips it.
         last = min(place.passage + _MOST_PASSED, len(self.passages) - 1)
         while found and found.passage < last and not self._one_galley(place, found):
             found = super().markable_place(Place(found.passage + 1, 0))

@@ -39,7 +39,7 @@ def _expanded(tex: str, macros: Mapping[str, Macro]) -> str:
         if not found or len(tex) > _LONGEST_MATHS:
             break
         macro, rest = macros[found[1]], Cursor(tex, found.end(), len(tex))
-        if "@" in macro.body or "\\if" in macro.body:  # A program, of which only the name tells.
+        if "@" in macro.body or "\\if" in macro.body:  # Too complex to expand, so show its name.
             body = f"\\mathrm{{{found[1]}}}"
         else:
             call = Call(macro, macro_arguments(rest, macro.signature))

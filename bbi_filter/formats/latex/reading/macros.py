@@ -18,7 +18,7 @@ from bbi_filter.model.manuscript import Role
 
 _CALL_COST = 20
 _MOST_INTRICATE = 4
-"""Deeper than this in macros that bbi only half follows, there is programming but no prose."""
+"""How deep to expand macros that use unknown commands. Deeper ones hold code, not prose."""
 _PARAMETER_TEXT = re.compile(r"[^{}]{0,200}(?=\{)")
 _SPECIFIER = re.compile(r"([a-zA-Z])((?:\{(?:[^{}]|\{[^{}]*\})*\})*)")
 _LET = re.compile(r"=?\s*(\\[a-zA-Z@]+|\\?.)", re.DOTALL)
@@ -56,7 +56,7 @@ def define(reader: Reader, name: str, macro: Macro) -> None:
     # Whatever else its wrapper does, a glossary's command prints its entry.
     if name in glossary.HANDLERS and name in _meanings(reader, macro):
         return
-    # What bbi knows of a command says more than a package's internals do.
+    # A package's definition of a known command is too low-level to follow, so it is ignored.
     known = name in reader.handlers and name not in reader.macros
     internal = reader.files.in_package or "@" in macro.body or "\\begin{exe}" in macro.body
     if not name or (known and internal):

@@ -53,7 +53,7 @@ class Stretch(NamedTuple):
 
 @dataclass(slots=True)
 class PassageDraft:
-    """A passage in the making."""
+    """A passage that is still being read."""
 
     parts: list[str] = field(default_factory=list)
     length: int = 0

@@ -1,4 +1,4 @@
-"""A small TeX: it follows groups and the book's own macros, and leaves commands to handlers."""
+"""A partial TeX interpreter: it tracks groups and macros, and passes commands to handlers."""
 
 from __future__ import annotations
 
@@ -239,7 +239,7 @@ class Reader:
             return
         prose = self.prose
         if cursor.call and not cursor.call.macro.plain:
-            # Amid commands that bbi does not know, a body's own text may be anything.
+            # Text in a macro that uses unknown commands may be their arguments, and not prose.
             prose.unsettle()
             if not tex.strip():
                 prose.space()

@@ -1,4 +1,4 @@
-"""What `bbi mark` adds to a Markdown book, in each of the three syntaxes."""
+"""What `bbi mark` adds to a Markdown book, in each of its syntaxes."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""The points in a Markdown source where a mark looks safe. `proof.py` has the last word."""
+"""The points in a Markdown source where a mark looks safe. `proof.py` then checks each."""
 
 import re
 from bisect import bisect_right

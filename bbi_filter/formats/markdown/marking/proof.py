@@ -18,7 +18,10 @@ _TAGGED_WRAPPERS = frozenset({"Quoted", "Span", "Link"})
 
 
 class Proof:
-    """`wanted` counts the new marks by the `id` of the original's inline list that each is for."""
+    """`wanted` counts the new marks by the `id` of the original's inline list that each is for.
+
+    The manuscript shares these lists with the document, in which they have no name or number.
+    """
 
     def __init__(self, original: Node, marked: Node, wanted: Counter[int]) -> None:
         self._wanted = wanted
@@ -51,7 +54,7 @@ class Proof:
     def _lists(self, old: list[Any], new: list[Any]) -> bool:
         if len(old) == len(new):
             return _every(map(self._compare, old, new))
-        # The lists differ, but the paragraphs that came through need not be blamed.
+        # The lists differ, but marks in the paragraphs that still match are safe.
         matcher = SequenceMatcher(None, list(map(_outline, old)), list(map(_outline, new)))
         for at, to, size in matcher.get_matching_blocks():
             self._lists(old[at : at + size], new[to : to + size])

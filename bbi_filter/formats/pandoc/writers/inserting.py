@@ -95,7 +95,7 @@ def _safe_places(
         if any(run.markable and run.start < place.offset for run in runs):
             yield place, place
             continue
-        # One search answers for all the places that it passes over.
+        # Places that the last search passed over share its result, which keeps the time linear.
         if passage.section != searched or (safe and safe < place):
             searched, safe = passage.section, manuscript.markable_place(place)
         yield place, safe

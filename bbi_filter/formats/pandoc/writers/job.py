@@ -1,4 +1,4 @@
-"""What every target works from."""
+"""The document, its index and the settings, as each target gets them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

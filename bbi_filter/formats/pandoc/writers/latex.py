@@ -80,7 +80,7 @@ def _without_verbatim(block: Node) -> Node:
 
 
 def _ends_a_font(manuscript: Manuscript, place: Place) -> bool:
-    """Whether an italic correction, which a line's end must still be able to drop, precedes."""
+    """Whether an italic correction precedes. A mark must not stop TeX from dropping it."""
     passage = manuscript.passages[place.passage]
     position = passage.run_at(place.offset)
     runs = passage.runs[position : position + 1]

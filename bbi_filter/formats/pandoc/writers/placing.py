@@ -186,7 +186,7 @@ def _after_bibliography(job: Job, slot: Slot) -> int:
         return len(blocks)
     titled = bool(blocks) and not isinstance(blocks[-1], Slot) and blocks[-1]["t"] == "Header"
     if job.format == "latex" and not slot.asked:
-        return len(blocks) - titled  # LaTeX holds the index back until the end.
+        return len(blocks) - titled  # The LaTeX template prints it last anyway.
     if "reference-section-title" in meta:
         title = words(plain_text(meta["reference-section-title"]))
         blocks.append(node("Header", 1, attributes("bibliography", ["unnumbered"]), title))
