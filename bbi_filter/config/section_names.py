@@ -2,11 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 
 from bbi_filter.config.decisions import LEVEL_SEPARATOR, Decisions
 from bbi_filter.model.index import Locator, Place
-from bbi_filter.model.manuscript import VERBATIM, Manuscript, Passage, Role
+from bbi_filter.model.manuscript import Manuscript, Role
 
 
 class Sections:
@@ -49,11 +48,14 @@ class Sections:
     def locator(self, number: int) -> Locator | None:
         """A range over a whole section."""
         passages = self._manuscript.passages
-        prose = [at for at in self.passages({number}) if Role.NOTE not in passages[at].role]
-        ends = (Place(at, end) for at in reversed(prose) for end in _word_ends(passages[at]))
-        if not (end := next(ends, None)):
+        apart = Role.NOTE | Role.EXCLUDED
+        prose = [at for at in self.passages({number}) if not passages[at].role & apart]
+        end = self._manuscript.last_word(prose[-1]) if prose else None
+        if not end or end.passage < prose[0]:
             return None
         start = self._manuscript.markable_place(Place(prose[0], 0)) or end
+        if passages[prose[-1]].before_display:
+            end = Place(prose[-1], len(passages[prose[-1]].text) + 1)
         return Locator(start, until=end if end > start else None)
 
 
@@ -74,18 +76,10 @@ def nearest_place(manuscript: Manuscript, place: Place) -> Place | None:
         if passages[number].section != passages[place.passage].section:
             break
         if Role.NOTE not in passages[number].role or number == place.passage:
-            for end in _word_ends(passages[number]):
+            for end in passages[number].word_ends():
                 return Place(number, end)
     return None
 
 
 def _key(title: str) -> str:
     return " ".join(re.findall(r"[\w+]+|(?<=\w)#", title.casefold())) or title
-
-
-def _word_ends(passage: Passage) -> Iterator[int]:
-    """The last place for a mark in each run, from the passage's end backwards."""
-    for run in reversed(passage.runs):
-        words = list(re.finditer(r"\w+", passage.text[run.start : run.end]))
-        if run.markable and words:
-            yield run.end if run.role & VERBATIM else run.start + words[-1].end()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntFlag, auto
 from operator import attrgetter
@@ -85,10 +85,19 @@ class Passage:
     line: int = 0
     unread_words: int = 0
     """Words of listings and display maths between the start of this passage and the next."""
+    before_display: bool = False
+    """Whether a listing, table or figure ends after the text, where a range could end too."""
 
     def run_at(self, offset: int) -> int:
         """The position of the first run that ends at or after `offset`."""
         return bisect_left(self.runs, offset, key=_end)
+
+    def word_ends(self) -> Iterator[int]:
+        """The last place for a mark in each run, from the passage's end backwards."""
+        for run in reversed(self.runs):
+            words = list(re.finditer(r"\w+", self.text[run.start : run.end]))
+            if run.markable and words:
+                yield run.end if run.role & VERBATIM else run.start + words[-1].end()
 
     def runs_between(self, start: int, end: int) -> Sequence[Run]:
         """The runs that hold any of the text from `start` to `end`."""
@@ -143,8 +152,19 @@ class Manuscript:
             chapters.append(chapters[section.parent or 0] if held else number)
         return chapters
 
+    def after_display(self, place: Place) -> bool:
+        """A place beyond a passage's text is the end of the listing, table or figure after it."""
+        return place.offset > len(self.passages[place.passage].text)
+
+    def last_word(self, passage: int) -> Place | None:
+        """The last place in running text that can take a mark, up to this passage's end."""
+        numbers = (n for n in range(passage, -1, -1) if Role.NOTE not in self.passages[n].role)
+        return next((Place(n, end) for n in numbers for end in self.passages[n].word_ends()), None)
+
     def markable_place(self, place: Place) -> Place | None:
         """`place`, or else the first word's end after it in its section that can take a mark."""
+        if self.after_display(place):
+            return self.last_word(place.passage)
         section = self.passages[place.passage].section
         for number in range(place.passage, min(place.passage + _REACH, len(self.passages))):
             passage = self.passages[number]

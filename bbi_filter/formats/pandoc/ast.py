@@ -51,6 +51,8 @@ class AstManuscript(Manuscript):
 
     passages: Sequence[AstPassage]
     mark_nodes: list[MarkNode] = field(default_factory=list)
+    closings: dict[int, tuple[Holder, int]] = field(default_factory=dict)
+    """By passage, the position after the listing, table or figure that follows it."""
 
 
 class _Context(NamedTuple):
@@ -95,7 +97,16 @@ def read_ast(document: Node, macros: Sequence[str] = ()) -> AstManuscript:
         authors=names(about.get("author")),
         language=next(iter(names(about.get("lang"))), ""),
         mark_nodes=reader.mark_nodes,
+        closings=reader.closings,
     )
+
+
+def _is_display(block: Node) -> bool:
+    if block["t"] == "RawBlock":
+        return bool(block["c"][1].startswith("\\begin"))
+    if block["t"] == "Para":
+        return [inline["t"] for inline in block["c"]] in (["Image"], ["Math"])
+    return block["t"] in ("CodeBlock", "Table", "Figure")
 
 
 class _Reader:
@@ -103,7 +114,9 @@ class _Reader:
         self.outline = Outline()
         self.passages: list[AstPassage] = []
         self.mark_nodes: list[MarkNode] = []
+        self.closings: dict[int, tuple[Holder, int]] = {}
         self.marks = marks
+        self._displays = 0
         self._excluded_level: int | None = None
         self._depth = 0
 
@@ -115,6 +128,8 @@ class _Reader:
         holder, label = Holder(blocks), Role.PLAIN
         for position, block in enumerate(blocks):
             inside: Any = block.get("c")
+            displays, section = self._displays, self.outline.current
+            self._displays += _is_display(block)
             if captioned and block is blocks[-1]:
                 label = Role.CAPTION
             match block["t"]:
@@ -145,8 +160,17 @@ class _Reader:
                     if _APPENDIX.search(inside[1]):
                         self.outline.start_appendices()
                     self._keep_marks(Found(holder, position, 0, 0), 0)
+            if displays < self._displays and section == self.outline.current and not context.boxed:
+                self._close(holder, position + 1)
             label = role_after(inside[1]) if block["t"] == "RawBlock" else Role.PLAIN
         self._depth -= 1
+
+    def _close(self, holder: Holder, position: int) -> None:
+        for number in reversed(range(len(self.passages))):
+            if Role.NOTE not in self.passages[number].role:
+                self.passages[number].before_display = True
+                self.closings[number] = holder, position
+                break
 
     def _markable(self, context: _Context) -> bool:
         excluded = self._excluded_level is not None

@@ -32,8 +32,9 @@ def keep_positions(
     placed: dict[Source, list[Insertion]] = defaultdict(list)
     lines: dict[tuple[Source, int], list[tuple[_Spot, str]]] = defaultdict(list)
     for source, rows in insertions.items():
-        placed[source] += [row for row in rows if not is_line(row.text)]
-        for at, group in groupby((r for r in rows if is_line(r.text)), lambda row: row.at):
+        placed[source] += [row for row in rows if row.mark or not is_line(row.text)]
+        set_up = (row for row in rows if is_line(row.text) and not row.mark)
+        for at, group in groupby(set_up, lambda row: row.at):
             texts = [row.text for row in group]
             spots = [standing.get(key_of(text)) for text in texts]
             for number, text in enumerate(texts):

@@ -35,6 +35,8 @@ def place_marks(
         shunned = _MOVABLE if mark.kind in (Kind.OPEN, Kind.CLOSE) else Role.PLAIN
         if mark.kind is Kind.POINT:
             found = _on_its_page(book, wanted, barred)
+        elif book.manuscript.after_display(wanted):
+            found = _after_display(book, wanted, barred)
         else:
             found = _near(book, wanted, barred, shunned)
         if found and formatter.spell(mark, found[1]):
@@ -73,6 +75,16 @@ def _on_its_page(
     start = book.manuscript.markable_place(place)
     found = _near(book, start, barred, Role.PLAIN) if start else None
     return found if found and book.manuscript.together(place, found[0]) else None
+
+
+def _after_display(
+    book: LatexBook, place: Place, barred: Collection[int]
+) -> tuple[Place, Slot] | None:
+    """The end of a section's closing listing, table or figure, or else its last word."""
+    if book.apparatus.takes_lines() and place.passage not in barred:
+        source, at = book.closings[place.passage]
+        return place, Slot(source, at, False, place.passage, after_display=True)
+    return _near(book, place, barred, _MOVABLE)
 
 
 def _near(

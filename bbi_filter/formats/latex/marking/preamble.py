@@ -28,6 +28,11 @@ _BOLD = [
     r"\AtBeginDocument{\ifdefined\hyperpage\ifdefined\AddToHook",
     r"  \AddToHook{env/theindex/begin}{\NewCommandCopy\bbi@textbf\textbf\let\textbf\bbi@bold}\fi\fi}",
 ]
+# A mark after a listing would hide the space below it from the next title, which then adds its own.
+_AFTER_DISPLAY = [
+    r"\newskip\bbi@skip\@namedef{bbiunskip}{\par\bbi@skip\lastskip\nobreak\vskip-\bbi@skip}",
+    r"\@namedef{bbireskip}{\nobreak\vskip\bbi@skip}",
+]
 # xindy takes hyperref's wrapper round a page format for a cross-reference, and drops the page.
 # So bbi's formats go unwrapped. Where there can be several indexes, hyperref's macro takes a name
 # too, and leaves the end of a plain range without the format of its start, which xindy needs.
@@ -61,6 +66,8 @@ def preamble_lines(book: LatexBook, names: Collection[str], marks: Collection[Ma
     # A style shows that makeindex sorts the index, and may have another sign for the bar.
     if (lines or ranges) and not any(book.apparatus.processor(name).style for name in names):
         lines += _UNWRAPPED
+    if any(book.manuscript.after_display(mark.place) for mark in marks):
+        lines += _AFTER_DISPLAY
     if "splitidx" in book.apparatus.packages:
         lines += _split_files([name for name in names if name])
     lines += _styles(book, names)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
+from bbi_filter.formats.latex.marking.set_up import SIGNATURE
 from bbi_filter.formats.latex.reading.book import LatexBook, Slot
 from bbi_filter.model.index import SUBJECTS, Kind, Levels, Mark, Place
 from bbi_filter.model.manuscript import Role
@@ -50,13 +51,14 @@ class MarkFormatter:
             text = text.replace("\\index", "\\sindex", 1)
         if expanded and not slot.in_argument:
             text = f"\\unexpanded{{{text}}}"
+        if slot.after_display:
+            text = f"\\bbiunskip{text}\\bbireskip{SIGNATURE}{slot.source.newline}"
         return text if text.isascii() or self._can_hold(slot, text) else None
 
     def page_format(self, mark: Mark, slot: Slot) -> str:
         """The format of the page, if the preamble can take the lines that serve it."""
         apparatus = self._book.apparatus
-        writable = apparatus.begin and apparatus.begin.source.writable and not apparatus.is_subfile
-        if mark.target or not writable:
+        if mark.target or not apparatus.takes_lines():
             return ""
         if mark.principal:
             return BOLD

@@ -94,6 +94,10 @@ class Apparatus:
             return next((name for name in names if name and not _PEOPLE.search(name)), "subjects")
         return ""
 
+    def takes_lines(self) -> bool:
+        """Whether bbi can add to the preamble."""
+        return bool(self.begin and self.begin.source.writable and not self.is_subfile)
+
     def names_index(self) -> str | None:
         """The book's own index of people, if it has one."""
         names = [name for name in self.index_names if name != self.subject_index()]

@@ -118,6 +118,8 @@ def _begin(reader: Reader, cursor: Cursor, command: str) -> None:
         _enter_unknown(reader, cursor, name, environment.role)
     elif reader.printing:
         _enter(reader, cursor, name, environment)
+    if environment.kind in ("listing", "picture", "unknown"):
+        reader.end_display(cursor)
 
 
 def _begin_document(reader: Reader, spot: Spot | None) -> None:
@@ -219,11 +221,20 @@ def _display(reader: Reader, cursor: Cursor, name: str) -> None:
 def _end(reader: Reader, cursor: Cursor, command: str) -> None:
     start = cursor.text.rfind("\\end", 0, cursor.at)
     name = cursor.word()
+    ends_in_prose = reader.prose.draft.length and Role.TABLE not in reader.state.block
     reader.prose.end_passage()
     if name != "document":
         reader.close(name)
+        if not ends_in_prose or vocabulary.FLOATS.fullmatch(name):
+            reader.end_display(cursor)
     elif reader.printing:
         raise DocumentEnded(Spot(cursor.source, start) if cursor.source else None)
+
+
+def _unskip(reader: Reader, cursor: Cursor, name: str) -> None:
+    """The mark that follows ends a range, and belongs to the text before."""
+    reader.prose.end_passage()
+    reader.prose.caption = reader.prose.last_text()
 
 
 def _group(reader: Reader, cursor: Cursor, name: str) -> None:
@@ -246,6 +257,7 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys((*DEPTHS, "addpart", "addchap", "addsec"), _section),
     **dict.fromkeys(("frontmatter", "mainmatter", "backmatter", "appendix"), _matter),
     **dict.fromkeys(("begingroup", "endgroup", "bgroup", "egroup"), _group),
+    "bbiunskip": _unskip,
     "label": _label,
     "setcounter": _set_counter,
     "item": _item,

@@ -35,6 +35,7 @@ class Slot(NamedTuple):
     at: int
     in_argument: bool
     passage: int
+    after_display: bool = False
 
 
 @dataclass
@@ -76,6 +77,8 @@ class LatexBook(Reading):
     """The book's own name for the index that bbi fills."""
     stretches: list[list[Stretch]]
     """For each passage."""
+    closings: dict[int, tuple[Source, int]]
+    """By passage, the start of the line after the listing, table or figure that follows it."""
     fault: InputError | None
     """Unbalanced braces that TeX can get past, and that bbi has read past."""
 
@@ -100,6 +103,7 @@ def assemble(reader: Reader, paths: Sequence[Path], subject_index: str) -> Latex
     closed = {s for s in files.seen if not s.writable or s.path.resolve() in files.frozen}
     for draft in drafts if closed else ():
         draft.stretches = [stretch for stretch in draft.stretches if stretch.source not in closed]
+        draft.closing = None if draft.closing and draft.closing[0] in closed else draft.closing
     if drafts:
         drafts[-1].marks += [(drafts[-1].length, mark) for _, mark in reader.prose.draft.marks]
     passages = list(map(_passage, drafts))
@@ -124,17 +128,19 @@ def assemble(reader: Reader, paths: Sequence[Path], subject_index: str) -> Latex
         syntaxes={name: apparatus.processor(name).syntax for name in ("", *apparatus.index_names)},
     )
     stretches = [draft.stretches for draft in drafts]
+    closings = {number: draft.closing for number, draft in enumerate(drafts) if draft.closing}
     braces = (group for group in reader.groups if group.name == "{" and group.cursor.source)
     fault = reader.fault or next((g.cursor.unbalanced(UNCLOSED, g.at) for g in braces), None)
     return LatexBook(
-        manuscript, {}, files.sources, paths, apparatus, subject_index, stretches, fault
+        manuscript, {}, files.sources, paths, apparatus, subject_index, stretches, closings, fault
     )
 
 
 def _passage(draft: PassageDraft) -> Passage:
     file, line = draft.spot
     text, runs = "".join(draft.parts), list(_runs(draft))
-    return Passage(text, runs, draft.section, draft.role, str(file), line, draft.unread_words)
+    about = str(file), line, draft.unread_words, bool(draft.closing)
+    return Passage(text, runs, draft.section, draft.role, *about)
 
 
 def _runs(draft: PassageDraft) -> Iterator[Run]:

@@ -133,6 +133,7 @@ def _listed_file(reader: Reader, cursor: Cursor, command: str) -> None:
     reader.prose.end_passage()
     if path := reader.files.find(_file_name(reader, cursor.word())):
         reader.files.frozen.add(path.resolve())
+    reader.end_display(cursor)
 
 
 def _end_input(reader: Reader, cursor: Cursor, command: str) -> None:

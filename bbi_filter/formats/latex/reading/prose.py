@@ -67,6 +67,7 @@ class PassageDraft:
     """Text of one galley flows together. A new page starts another, and a float has its own."""
     spot: tuple[object, int] = ("", 0)
     unread_words: int = 0
+    closing: tuple[Source, int] | None = None
     spaced: bool = False
     """A space is due before the next word."""
     tail: tuple[Source, int, bool] | None = None
@@ -170,6 +171,10 @@ class Prose:
 
     def new_page(self) -> None:
         self.galley = self.new_galley()
+
+    def last_text(self) -> PassageDraft | None:
+        """The last finished passage that is no note."""
+        return next((draft for draft in reversed(self.done) if Role.NOTE not in draft.role), None)
 
     def unread(self, tex: str) -> None:
         holder = self.draft if self.draft.length or not self.done else self.done[-1]

@@ -35,6 +35,7 @@ MOST_EXPANSION, _FREE_EXPANSION = 20, 3_000_000
 
 _MATHS_ENDS = {"[": ("\\]",), "(": ("\\)", "$"), "$$": ("$$",)}
 _END = re.compile(r"\\end\s*\{([^{}]*)\}")
+_LINE_END = re.compile(r"[ \t]*(%[^\r\n]*)?(\r\n?|\n)")
 _OVERLAY = re.compile(r"<[^<>{}$\\\r\n]{1,80}>")
 _LONG_TEXT = re.compile(r".{2000}[^\s~]*+", re.DOTALL)
 _TEXT, _WORD, _SYMBOL, _COMMENT, _PARAMETER = range(1, 6)
@@ -163,6 +164,14 @@ class Reader:
         # After a control word, a mark would bring back the space that TeX drops.
         ends_in_name = last.isalpha() or last.isspace() or last == "@"
         draft.tail = None if ends_in_name else (source, cursor.at, self.state.in_argument)
+
+    def end_display(self, cursor: Cursor) -> None:
+        """A listing, table or figure has ended. A range may end at the start of the next line."""
+        state, last = self.state, self.prose.last_text()
+        outermost = self.printing and state.safe and not (self.groups or state.in_argument)
+        rest = _LINE_END.match(cursor.text, cursor.at, cursor.end)
+        if outermost and last and rest and cursor.source and not self.prose.draft.length:
+            last.closing = cursor.source, rest.end()
 
     def charge(self, length: int) -> None:
         """Count text that is read beyond what the files hold."""

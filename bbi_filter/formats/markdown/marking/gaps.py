@@ -60,6 +60,8 @@ class Gaps:
 
     def near(self, place: Place) -> Gap | None:
         """The first gap from `place` on in its section, or else the last one before it."""
+        if self._book.manuscript.after_display(place):
+            place = self._book.manuscript.last_word(place.passage) or place
         number = place.passage
         gap = self._next(place)
         return gap or self._last(number) or self._beside(number, 1) or self._beside(number, -1)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bbi_filter.formats.pandoc.ast import AstManuscript
 from bbi_filter.formats.pandoc.inlines import AstPassage, Point, find_points
-from bbi_filter.formats.pandoc.nodes import Holder, Node, node, raw_inline
+from bbi_filter.formats.pandoc.nodes import Holder, Node, node, raw_block, raw_inline
 from bbi_filter.formats.pandoc.writers.clearing import TERM_CLASS, clear_marks
 from bbi_filter.formats.pandoc.writers.job import Job
 from bbi_filter.model.index import Place
@@ -17,6 +17,8 @@ from bbi_filter.rendering.locators import anchor_of
 
 # The limit is for scripts that have no spaces.
 _REST_OF_WORD = re.compile(r"[^\s–—\ufffc]{0,40}(?![^\s–—\ufffc])")
+# Those in which the end of a range can stand between blocks, and takes no room there.
+_BETWEEN_BLOCKS = ("latex", "typst", "openxml")
 
 
 class _Site(NamedTuple):
@@ -35,8 +37,15 @@ def add_raw(job: Job, language: str, sources: Iterable[tuple[Place, str]]) -> No
     by_place: dict[Place, list[str]] = defaultdict(list)
     for place, source in sources:
         by_place[place].append(source)
-    nodes = {place: raw_inline(language, "".join(parts)) for place, parts in by_place.items()}
-    _insert(job.manuscript, nodes, _after_words)
+    manuscript, nodes, blocks = job.manuscript, {}, []
+    for place, parts in by_place.items():
+        if language in _BETWEEN_BLOCKS and manuscript.after_display(place):
+            holder, position = manuscript.closings[place.passage]
+            block = raw_block(language, "".join(parts))
+            blocks.append((_Site(holder, (position, 0), (position, 0)), block))
+        else:
+            nodes[place] = raw_inline(language, "".join(parts))
+    _insert([*_sites(manuscript, nodes, _after_words), *blocks])
 
 
 def replace_marks(job: Job, language: str, sources: Iterable[tuple[Place, str]]) -> None:
@@ -51,13 +60,13 @@ def add_anchors(job: Job) -> None:
     for locator in job.locators():
         lengths[locator.place] = max(locator.length, lengths[locator.place])
     spans = {at: {"t": "Span", "c": [[anchor_of(at), [TERM_CLASS], []], []]} for at in lengths}
-    _insert(job.manuscript, spans, lambda passage, places: _terms(passage, places, lengths))
+    _insert(_sites(job.manuscript, spans, lambda passage, places: _terms(passage, places, lengths)))
 
 
-def _insert(manuscript: AstManuscript, nodes: Mapping[Place, Node], find: _FindSites) -> None:
+def _insert(additions: Iterable[tuple[_Site, Node]]) -> None:
     """No list changes until every site in it is known."""
     edits: dict[Holder, list[tuple[_Site, Node]]] = defaultdict(list)
-    for site, added in _sites(manuscript, nodes, find):
+    for site, added in additions:
         edits[site.holder].append((site, added))
     for holder, insertions in edits.items():
         holder.nodes[:] = _rebuilt(holder.nodes, sorted(insertions, key=lambda pair: pair[0].end))
@@ -96,7 +105,8 @@ def _safe_places(
             yield place, place
             continue
         # Places that the last search passed over share its result, which keeps the time linear.
-        if passage.section != searched or (safe and safe < place):
+        beyond = (safe and safe < place) or manuscript.after_display(place)
+        if beyond or passage.section != searched:
             searched, safe = passage.section, manuscript.markable_place(place)
         yield place, safe
 

@@ -37,6 +37,9 @@ def add_marks(job: Job) -> None:
     styled = [place for place in dict(commands + labels) if _ends_a_font(job.manuscript, place)]
     holds = [(place, "\\bbihold") for place in styled]
     releases = [(place, "\\bbirelease{}") for place in styled]
+    for place in filter(job.manuscript.after_display, job.ends()):
+        holds.append((place, "\\bbiunskip"))
+        releases.append((place, "\\bbireskip"))
     add_raw(job, "latex", holds + commands + labels + releases)
     clear_marks(foreign)
 
