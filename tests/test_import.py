@@ -128,6 +128,11 @@ def test_page_numbers_are_no_headings(tmp_path, name, content):
     assert read(tmp_path, name, content) == wanted
 
 
+def test_a_term_keeps_its_number_where_a_comma_parts_the_pages(tmp_path):
+    found = read(tmp_path, "a.txt", "anchor, 12, 15\nApollo 11, 45\nkeel, 7\nRoute 66")
+    assert [one.key for one in found] == ["anchor", "Apollo 11", "keel", "Route 66"]
+
+
 def test_an_old_index_keeps_its_structure_and_a_list_keeps_its_numbers(tmp_path):
     assert read(tmp_path, "a.txt", "Boot, siehe Schiff\nSchiff, 3. See also Floß\n\tKiel, 4\n") == [
         Decision("see", "Boot", "Schiff"),

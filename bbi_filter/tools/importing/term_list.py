@@ -32,6 +32,7 @@ _END = rf"(?:(?=(?i:{_REFERENCE.pattern[4:]}))|[,;.\s]*$)"
 _BEFORE_PAGES = r'(?!(?<=\d),\d{3}\b)[,;]\s*+"?|(?<![ \t.])(?:\t|  | ?\. ?\.)[ \t.]*+'
 _PAGES = re.compile(page_list(_BEFORE_PAGES).pattern + f'"?{_END}')
 _PAGES_AFTER_SPACE = re.compile(page_list(r" (?=\d)").pattern + _END)
+_COMMA_AFTER_WORD = re.compile(r"[^\W\d]{4}, \d")
 _SECTIONS = re.compile(rf": .+?{_END}")
 _FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 _BULLET = re.compile(r"^[-*•–] +")
@@ -96,7 +97,8 @@ def _without_locators(lines: Sequence[str]) -> list[tuple[int, str]]:
         return found / (found + sum(not _REFERENCE.search(line) for line in without) or 1)
 
     # "Apollo 11" is a term, unless other lines have a list of pages where it has its number.
-    if 0 < share(_PAGES) < share(_PAGES_AFTER_SPACE) > _MOST:
+    spaced = 0 < share(_PAGES) < share(_PAGES_AFTER_SPACE) > _MOST
+    if spaced and not any(map(_COMMA_AFTER_WORD.search, entries)):
         locators = _PAGES_AFTER_SPACE
     elif share(_PAGES) >= _MOST:
         locators = _PAGES
