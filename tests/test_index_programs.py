@@ -74,6 +74,7 @@ def test_xindy_keeps_bold_pages_ranges_and_references_under_hyperref(tmp_path, p
         ("article", "\\newcommand{\\default}{usual}"),
         ("article", LINKS),
         ("article", "\\usepackage[noautomatic]{imakeidx}" + LINKS),
+        ("article", "\\usepackage{index}\\makeindex" + LINKS),
         ("memoir", LINKS),
     ],
 )

@@ -12,6 +12,7 @@ pytestmark = needs("pdflatex", "makeindex", "pdftotext")
 DECISIONS = 'choose = false\n[decisions.sections]\nrigging = ["Ropes"]\n'
 LINES = "knot\n" * 110
 ROWS = "knot & bend\\\\\n" * 110
+SIDEWAYS_END = "\\end{verbatim}\n\\end{landscape}\n"
 NEXT = "\\section{Oars}\nAn oar."
 
 
@@ -22,9 +23,10 @@ NEXT = "\\section{Oars}\nAn oar."
         ("verbatim", f"\\subsection{{Code}}\n\\verbatiminput{{knots.txt}}\n\n\\clearpage{NEXT}"),
         ("listings", f"\\begin{{lstlisting}}\n{LINES}\\end{{lstlisting}} % the last"),
         ("longtable", f"\\begin{{longtable}}{{ll}}\n{ROWS}\\end{{longtable}}\n\n{NEXT}"),
+        ("lscape", f"\\begin{{landscape}}\\begin{{verbatim}}\n{LINES[:200]}{SIDEWAYS_END}{NEXT}"),
         ("array", "\n\\begin{center}\n\\rule{1cm}{19cm}\n\n\\rule{1cm}{9cm}\n\\end{center}"),
     ],
-    ids=["verbatim", "file", "listings", "table", "figure"],
+    ids=["verbatim", "file", "listings", "table", "landscape", "figure"],
 )
 def test_in_latex_sources(tmp_path, package, ending):
     start = "\\section{Ropes}\nA rope.\\footnote{Hemp.}\n"

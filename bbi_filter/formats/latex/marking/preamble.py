@@ -42,10 +42,11 @@ _UNWRAPPED = [
     r"\def\bbi@ifown#1{\bbi@if{#1}{default,textbf,(textbf,)textbf}}",
     r"\def\bbi@entry#1#2\\{\bbi@ifown{#2}",
     r"  {\protected@write\@indexfile{}{\string\indexentry{#1\string|#2}{\thepage}}}{\bbi@wrap{#1}#2\\}}",
+    r"\def\bbi@bare#1#2#3{\edef\bbi@next{\noexpand\HyInd@org@wrindex{#1}{\unexpanded{#2}\string|#3}}\bbi@next}",
     r"\def\bbi@named#1#2#3\\{\edef\bbi@key{bbi@open#1!\detokenize{#2}}\bbi@if{#3}{(}{\global\@namedef\bbi@key{}}{}\bbi@if",
     r"  {#3}{)}{\@ifundefined\bbi@key{\bbi@wrap{#1}{#2})\\}{\global\expandafter\let\csname\bbi@key\endcsname\relax",
-    r"  \HyInd@org@wrindex{#1}{#2\string|)hyperpage}}}",
-    r"  {\bbi@ifown{#3}{\HyInd@org@wrindex{#1}{#2\string|#3}}{\bbi@wrap{#1}{#2}#3\\}}}",
+    r"  \bbi@bare{#1}{#2}{)hyperpage}}}",
+    r"  {\bbi@ifown{#3}{\bbi@bare{#1}{#2}{#3}}{\bbi@wrap{#1}{#2}#3\\}}}",
     r"\AtBeginDocument{\let\bbi@wrap\HyInd@@@wrindex\ifdefined\HyInd@@wrindex\let\HyInd@@@wrindex\bbi@named",
     r"  \else\ifx\bbi@wrap\@undefined\else\let\HyInd@@@wrindex\bbi@entry\fi\fi}",
 ]

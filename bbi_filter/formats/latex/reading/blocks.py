@@ -118,7 +118,7 @@ def _begin(reader: Reader, cursor: Cursor, command: str) -> None:
         _enter_unknown(reader, cursor, name, environment.role)
     elif reader.printing:
         _enter(reader, cursor, name, environment)
-    if environment.kind in ("listing", "picture", "unknown"):
+    if environment.kind in ("listing", "picture"):
         reader.end_display(cursor)
 
 
@@ -193,6 +193,8 @@ def _enter_unknown(reader: Reader, cursor: Cursor, name: str, role: Role) -> Non
             reader.read_inside(content, safe=safe and state.safe, block=state.block | role)
         reader.fault = reader.fault if safe else fault
     reader.prose.end_passage()
+    if not safe:
+        reader.end_display(cursor)
 
 
 def _pass_over(reader: Reader, cursor: Cursor, name: str, kind: str) -> None:
@@ -225,7 +227,8 @@ def _end(reader: Reader, cursor: Cursor, command: str) -> None:
     reader.prose.end_passage()
     if name != "document":
         reader.close(name)
-        if not ends_in_prose or vocabulary.FLOATS.fullmatch(name):
+        display = not ends_in_prose or vocabulary.FLOATS.fullmatch(name)
+        if display and name not in vocabulary.OWN_PAGES:
             reader.end_display(cursor)
     elif reader.printing:
         raise DocumentEnded(Spot(cursor.source, start) if cursor.source else None)

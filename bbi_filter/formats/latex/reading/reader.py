@@ -168,7 +168,8 @@ class Reader:
     def end_display(self, cursor: Cursor) -> None:
         """A listing, table or figure has ended. A range may end at the start of the next line."""
         state, last = self.state, self.prose.last_text()
-        outermost = self.printing and state.safe and not (self.groups or state.in_argument)
+        enclosed = state.in_argument or any(group.name != "landscape" for group in self.groups)
+        outermost = self.printing and state.safe and not enclosed
         rest = _LINE_END.match(cursor.text, cursor.at, cursor.end)
         if outermost and last and rest and cursor.source and not self.prose.draft.length:
             last.closing = cursor.source, rest.end()

@@ -213,6 +213,8 @@ VERBATIM_CODE = re.compile(
 )
 """What shows that a definition makes a listing."""
 FLOATS = re.compile(r"(sideways|margin|wrap)?(figure|table)\*?|frame")
+OWN_PAGES = ("frame", "landscape", "titlepage")
+"""Environments after which a mark is already on the next page."""
 """Environments whose text does not share a page with the text around them."""
 
 
