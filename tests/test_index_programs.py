@@ -157,6 +157,12 @@ def test_makeindex_sorts_as_bbi_does(tmp_path):
     assert [line[:-3] for line in built(path)[0] if line.endswith(", 1")] == terms
 
 
+def test_a_notes_mark_reads_back_as_a_plain_note(tmp_path):
+    write(tmp_path, "\\indexentry{oar|default}{4}\n", "book.idx")
+    write(tmp_path, document("A.\\footnote{An oar\\index{oar|default}.}"))
+    assert "oar, 4n\n" in run("bbi", "index", "book.tex", "--idx", "book.idx", cwd=tmp_path).stdout
+
+
 def test_pages_from_a_build_stand_in_the_order_of_the_book(tmp_path):
     pages = ["ii", "1", "2", "3", "9.1", "10.1", "i", "ii"]
     write(tmp_path, "".join(f"\\indexentry{{oar}}{{{page}}}\n" for page in pages), "book.idx")

@@ -17,7 +17,7 @@ for a plain page. makeindex makes a macro of that name, which `bbi mark` defines
 _COMMAND = re.compile(r"\\index\s*(?:\[([^\]{}\n]*)\]\s*)?\{|\\.|%[^\n]*", re.DOTALL)
 _SPECIAL = re.compile(r'\\["\\]|"(.)|([!@|])', re.DOTALL)
 _REFERENCE = re.compile(r"\\?(see|seealso|also|seeonly|alsosee)\s*\{(.*)\}", re.DOTALL | re.I)
-_BOLD = re.compile(r"bf|bold|main|principal|primary|def|^bb$", re.IGNORECASE)
+_BOLD = re.compile(r"bf|bold|main|principal|primary|def(?!ault)|^bb$", re.IGNORECASE)
 _NO_FORMAT = {"", "hyperpage", BOLD, NOTE}
 _SHORTHAND = re.compile(r'(?<!\\)"([aouAOUs])')
 _LINE_BREAK = re.compile(r"(?<!\s)\s*\n\s*")
