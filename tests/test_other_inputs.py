@@ -124,7 +124,7 @@ def test_the_filter_says_when_pandoc_has_dropped_docbook_terms():
 
 def test_unreadable_and_mixed_files_are_refused(tmp_path):
     word, org = write(tmp_path, {"a.docx": "no zip", "b.org": "text"})
-    with pytest.raises(InputError, match=r"a\.docx: pandoc cannot read this"):
+    with pytest.raises(InputError, match=r"a\.docx: is no Word file"):
         marks(word)
     org.write_bytes(b"\ncaf\xe9")
     with pytest.raises(InputError, match=r"b\.org:2: byte 0xE9 is not UTF-8"):

@@ -1,34 +1,15 @@
-"""The `XE` fields of a Word file, read through pandoc."""
-
-from html import escape
+"""The author's own `XE` fields in a Word file."""
 
 import pytest
-from indexed import PANDOC
-from tools import run
+from word_files import TRACKED, field, members, pack, paragraph
 
 from bbi_filter.config.heading_names import plain_name
 from bbi_filter.config.settings import Settings
-from bbi_filter.errors import InputError
 from bbi_filter.formats.book import read_book
 
 
-def field(*instructions):
-    """Word often cuts an instruction into several runs."""
-    begin, end = (f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>' for kind in ("begin", "end"))
-    runs = (
-        f'<w:r><w:instrText xml:space="preserve">{escape(text)}</w:instrText></w:r>'
-        for text in instructions
-    )
-    return begin + "".join(runs) + end
-
-
-def paragraph(text, after=""):
-    return f"<w:p><w:pPr/><w:r><w:t>{text}</w:t></w:r>{after}</w:p>"
-
-
 def marks_of(folder, xml):
-    run(PANDOC, "-o", folder / "a.docx", stdin=f"```{{=openxml}}\n{xml}\n```")
-    return read_book([folder / "a.docx"], Settings()).manuscript.marks
+    return read_book([pack(folder / "a.docx", members(xml))], Settings()).manuscript.marks
 
 
 def test_references_in_any_language_and_named_indexes(tmp_path):
@@ -67,7 +48,17 @@ def test_a_range_runs_over_its_bookmark(tmp_path, inside):
     assert found == {("tide", "open", 0), ("tide", "close", 2), ("ebb", "point", 2)}
 
 
-def test_a_damaged_file_is_refused(tmp_path):
-    (tmp_path / "a.docx").write_bytes(b"PK\3\4 no zip")
-    with pytest.raises(InputError, match="pandoc cannot read"):
-        read_book([tmp_path / "a.docx"], Settings())
+def test_sort_keys_simple_fields_and_deleted_ones(tmp_path):
+    deleted = field(' XE "gone" ').replace("instrText", "delInstrText")
+    xml = paragraph(
+        "Text",
+        field(r' XE "The Hague;Hague:3\:2" '),
+        '<w:fldSimple w:instr="xe tides"/>',
+        f'<w:del w:id="1" {TRACKED}>{deleted}</w:del>',
+        field(' XE "say "hi": " '),
+    )
+    assert [[(h.text, h.sort) for h in mark.levels] for mark in marks_of(tmp_path, xml)] == [
+        [("The Hague", "Hague"), ("3:2", "")],
+        [("tides", "")],
+        [('say "hi"', "")],
+    ]

@@ -33,7 +33,7 @@ def mark(
     check: bool,
     syntax: str | None,
 ) -> None:
-    """Insert index marks into LaTeX or Markdown sources.
+    """Insert index marks into LaTeX, Markdown or Word files.
 
     FILES is a LaTeX root file, chapter files in order, or a Quarto, bookdown or mdBook folder.
     """

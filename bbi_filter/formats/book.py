@@ -6,6 +6,8 @@ from typing import Any
 
 from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
+from bbi_filter.formats.docx.marking import mark_docx
+from bbi_filter.formats.docx.proof import verify_docx
 from bbi_filter.formats.docx.reading import read_docx
 from bbi_filter.formats.interface import Format, Reading
 from bbi_filter.formats.latex.marking import mark_latex
@@ -20,7 +22,7 @@ _MARKDOWN = ".md .qmd .rmd .markdown .rmarkdown .mdown .mkd .mkdn .pandoc .txt .
 FORMATS: dict[str, Format[Any]] = {
     "latex": Format(".tex .ltx .latex", read_latex, mark_latex, has_root=True, prints_index=True),
     "markdown": Format(f"{_MARKDOWN} .yml .yaml .toml", read_markdown, mark_markdown),
-    "docx": Format(".docx", read_docx),
+    "docx": Format(".docx", read_docx, mark_docx, verify_docx),
     "asciidoc": Format(".adoc .asciidoc .asc", PandocReader("asciidoc")),
     "docbook": Format(".xml .dbk .docbook", PandocReader("docbook", with_docbook_namespace)),
     "epub": Format(".epub", PandocReader("epub", zipped=True, sandbox=True)),
@@ -53,12 +55,14 @@ def read_book(files: Sequence[Path], settings: Settings) -> Reading:
 def require_markable(files: Sequence[Path], settings: Settings) -> None:
     if not format_of(files).mark:
         advice = "for other formats use `pandoc --filter bbi` or `bbi index`"
-        raise InputError(f"bbi marks LaTeX and Markdown, not {_name(files[0])}; {advice}", files[0])
+        raise InputError(
+            f"bbi marks LaTeX, Markdown and Word, not {_name(files[0])}; {advice}", files[0]
+        )
     # Reading any file as Markdown does no harm, but `bbi mark --in-place *` would.
     for path in () if settings.markdown else files:
         if not path.is_dir() and path.suffix.lower() not in _BY_SUFFIX:
             advice = "if it is Markdown, add `--set markdown=markdown`"
-            raise InputError(f"is not named like a LaTeX or Markdown file; {advice}", path)
+            raise InputError(f"is not named like a LaTeX, Markdown or Word file; {advice}", path)
 
 
 def _name(path: Path) -> str:

@@ -1,1 +1,1 @@
-"""Word documents, read through pandoc with their `XE` fields whole."""
+"""Word documents: bbi reads their XML, and adds index fields to it without rewriting the rest."""

@@ -1,96 +1,136 @@
-"""pandoc's reader drops an `XE` field's index and range, so it gets a copy that spells them out."""
+"""Word files in; a `Manuscript` out, as it would be without bbi's own marks."""
 
-import html
-import io
+from __future__ import annotations
+
 import re
-import zipfile
-import zlib
-from collections import defaultdict
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 
-from bbi_filter.formats.pandoc.files import MOST_ZIPPED_BYTES, PandocReader
-from bbi_filter.formats.pandoc.word_fields import SEPARATOR
-from bbi_filter.formats.sources.splicing import spliced
-from bbi_filter.model.index import Kind
-
-_PARTS = ("word/document.xml", "word/footnotes.xml", "word/endnotes.xml")
-_FIELD = re.compile(
-    r'<w:fldChar\b[^>]*"begin"(?:(?!<w:fldChar\b).)*|<w:fldSimple\b[^>]*', re.DOTALL
-)
-_INSTRUCTION = re.compile(r'(<w:instrText\b[^>]*(?<!/)>)([^<]*)|(\bw:instr=")([^"]*)')
-_QUOTED = r'"(?:\\.|[^"\\])*"'
-_SWITCH = re.compile(rf"{_QUOTED}|\\([fry])\s*({_QUOTED}|[^\s\\]+)")
-_MARKUP = re.compile(r"<w:p(?:\s[^>]*)?(?<!/)>|</w:p>|<w:bookmark(?:Start|End)\b[^>]*/>")
-
-
-def _with_switches_kept(docx: bytes) -> bytes:
-    """A copy for pandoc to read, in which `\\f` and `\\r` have a form that it passes on."""
-    copy = io.BytesIO()
-    try:
-        with zipfile.ZipFile(io.BytesIO(docx)) as files, zipfile.ZipFile(copy, "w") as copied:
-            if sum(file.file_size for file in files.infolist()) > MOST_ZIPPED_BYTES:
-                return docx
-            parts = {name: files.read(name).decode() for name in files.namelist() if name in _PARTS}
-            changed = {name: _rewritten(xml) for name, xml in parts.items()}
-            if changed == parts:
-                return docx
-            for name in dict.fromkeys(files.namelist()):
-                copied.writestr(name, changed.get(name) or files.read(name))
-    except (zipfile.BadZipFile, zlib.error, UnicodeError, RuntimeError):
-        return docx  # pandoc names the damage
-    return copy.getvalue()
+from bbi_filter.config.settings import Settings
+from bbi_filter.errors import SafetyError
+from bbi_filter.formats.docx.document import Document, Field, read_document
+from bbi_filter.formats.docx.elements import XmlError, parse
+from bbi_filter.formats.docx.fields import entry_marks
+from bbi_filter.formats.docx.package import BODY, NOTES, Package, Part, edited
+from bbi_filter.formats.docx.removal import removal
+from bbi_filter.formats.docx.styles import Styles
+from bbi_filter.formats.docx.transcript import Transcript
+from bbi_filter.formats.interface import Reading
+from bbi_filter.formats.pandoc.outline import Outline
+from bbi_filter.formats.sources.source import Source, Sources
+from bbi_filter.model.index import Kind, Mark, Place
+from bbi_filter.model.manuscript import OPAQUE, Manuscript, Passage, looks_like_title
 
 
-read_docx = PandocReader("docx", _with_switches_kept, zipped=True)
+class WordFile:
+    def __init__(self, path: Path) -> None:
+        self.package = package = Package.open(path)
+        self._styles = Styles(package.part("styles").root)
+        parts = {kind: package.part(kind) for kind in (BODY, *NOTES) if kind in package.members}
+        self.saved = read_document(parts, self._styles, path)
+        self.bare = self.saved
+        """Without bbi's `XE` fields and bookmarks. Its indexes stay, since Word has filled them."""
+        self.own_indexes: list[Field] = []
+        """Those of `bare` that are bbi's."""
+
+    def set_aside(self, own: Sequence[Field]) -> None:
+        going = set(own)
+        entries = [field for field in own if field.instruction.name == "XE"]
+        self.bare = self.reread(edited(self.saved.parts, removal(self.saved, entries)))
+        indexes = zip(self.saved.named("INDEX"), self.bare.named("INDEX"), strict=True)
+        self.own_indexes = [field for saved, field in indexes if saved in going]
+
+    def reread(self, xml: Mapping[str, bytes]) -> Document:
+        """The file with other XML in its parts."""
+        for known in (self.saved, self.bare):
+            if all(xml[kind] == part.xml for kind, part in known.parts.items()):
+                return known
+        try:
+            parts = {kind: Part(data, parse(data)) for kind, data in xml.items()}
+        except XmlError as error:
+            raise SafetyError(f"the XML that bbi made of {self.package.path} {error}") from None
+        return read_document(parts, self._styles, self.package.path)
 
 
-def _rewritten(xml: str) -> str:
-    bookmarks = _bookmarks(xml)
-    added: dict[int, list[str]] = defaultdict(list)
-    edits = []
-    for field in _FIELD.finditer(xml):
-        parts = list(_INSTRUCTION.finditer(xml, *field.span()))
-        instruction = html.unescape("".join(part[2] or part[4] or "" for part in parts))
-        switches = {key: value.strip('"') for key, value in _SWITCH.findall(instruction) if key}
-        if not re.match(r"\s*XE\b", instruction) or not switches.keys() & {"f", "r"}:
-            continue
-        rest = _SWITCH.sub(lambda found: "" if found[1] else found[0], instruction)
-        reading, index = switches.get("y", ""), switches.get("f", "")
-        carried = {
-            kind: html.escape(f'{rest} \\y "{SEPARATOR.join((reading, kind, index))}"')
-            for kind in (Kind.POINT, Kind.OPEN, Kind.CLOSE)
-        }
-        ends = bookmarks.get(switches.get("r", "").lower(), ())
-        for kind, at in zip((Kind.OPEN, Kind.CLOSE), ends, strict=False):
-            added[at].append(_runs(carried[kind]))
-        texts = ["" if ends else carried[Kind.POINT], *[""] * len(parts)]
-        for part, text in zip(parts, texts, strict=False):
-            edits.append((*part.span(2 if part[1] else 4), text))
-    edits += [(at, at, "".join(runs)) for at, runs in added.items()]
-    return spliced(xml, sorted(edits))
+class WordSources(Sources):
+    """Each source is the transcript of a Word file."""
+
+    def __init__(self, project: Path | str, given: Sequence[Path]) -> None:
+        super().__init__(project, given)
+        self.files: dict[Source, WordFile] = {}
+
+    def _read(self, path: Path, encoding: str) -> Source:
+        file = WordFile(path)
+        transcript = Transcript(file.saved)
+        source = self._separate(path, transcript.text.encode(), transcript.text)
+        file.set_aside(transcript.fields_among(source.removed))
+        self.files[source] = file
+        return source
 
 
-def _bookmarks(xml: str) -> dict[str, tuple[int, int]]:
-    """Where each starts and ends, moved into the nearest paragraph that it covers."""
-    starts: dict[str, tuple[str, int]] = {}
-    waiting: dict[str, str] = {}
-    found, depth, last_end = {}, 0, 0
-    for tag in _MARKUP.finditer(xml):
-        pairs = dict(re.findall(r'w:(id|name)="([^"]*)"', tag[0]))
-        if tag[0] == "</w:p>":
-            depth, last_end = depth - 1, tag.start()
-        elif not tag[0].startswith("<w:bookmark"):
-            depth += 1
-            starts |= {number: (name, tag.end()) for number, name in waiting.items()}
-            waiting.clear()
-        elif "name" in pairs and depth:
-            starts[pairs.get("id", "")] = pairs["name"], tag.end()
-        elif "name" in pairs:
-            waiting[pairs.get("id", "")] = pairs["name"]
-        elif start := starts.pop(pairs.get("id", ""), None):
-            found[html.unescape(start[0]).lower()] = start[1], tag.start() if depth else last_end
-    return found
+@dataclass
+class WordBook(Reading):
+    sources: WordSources
+    origins: list[tuple[Source, int]]
+    """For each passage, its file and the number of its paragraph there."""
 
 
-def _runs(instruction: str) -> str:
-    begin, end = (f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>' for kind in ("begin", "end"))
-    return f'{begin}<w:r><w:instrText xml:space="preserve">{instruction}</w:instrText></w:r>{end}'
+def read_docx(files: Sequence[Path], settings: Settings) -> WordBook:
+    sources, outline = WordSources(settings.project, files), Outline()
+    passages: list[Passage] = []
+    marks: list[Mark] = []
+    origins: list[tuple[Source, int]] = []
+    styled: dict[str, list[str]] = {"title": [], "author": []}
+    used: Counter[str] = Counter()
+    for source in dict.fromkeys(map(sources.load, files)):
+        document = sources.files[source].bare
+        marks += _authors_marks(document, len(passages))
+        for number, paragraph in enumerate(document.paragraphs):
+            text, runs, role = paragraph.text, paragraph.runs, paragraph.role
+            title = text.replace(OPAQUE, "").strip()
+            if paragraph.style.level:
+                outline.add(title, paragraph.style.level, (_identifier(title, used), [], []))
+            elif not (outline.has_headings or role) and looks_like_title(text, runs):
+                outline.add_informal(title)
+            styled.get(paragraph.style.name, []).append(title)
+            passage = Passage(text, runs, outline.current, role, str(source.path))
+            passage.unread_words = paragraph.unread_words
+            passages.append(passage)
+            origins.append((source, number))
+    if marks and marks[-1].place.passage == len(passages):
+        passages.append(Passage("", [], outline.current))
+    title = "".join(styled["title"][:1])
+    named = [mark for mark in marks if mark.levels]
+    manuscript = Manuscript(outline.finished(), passages, named, title, styled["author"])
+    return WordBook(manuscript, {}, sources, origins)
+
+
+def _identifier(title: str, used: Counter[str]) -> str:
+    """As pandoc makes it, so that a decision names the same section for the filter."""
+    words = "-".join(re.sub(r"[^\w\s.-]", "", title.lower()).split())
+    name = re.sub(r"^[\W\d_]+", "", words) or "section"
+    used[name] += 1
+    return name if used[name] == 1 else f"{name}-{used[name] - 1}"
+
+
+def _authors_marks(document: Document, first: int) -> list[Mark]:
+    """`first` is the number of the file's first passage."""
+
+    def moved(mark: Mark, place: Place, kind: Kind) -> Mark:
+        return replace(mark, place=Place(first + place.passage, place.offset), kind=kind)
+
+    def marks() -> Iterator[Mark]:
+        bookmarks = {bookmark.name.lower(): bookmark for bookmark in document.bookmarks}
+        for field in document.named("XE"):
+            _, entry, switches = field.instruction
+            span = bookmarks.get(switches.get("r", "").lower())
+            for mark in () if field.deleted else entry_marks(entry, switches, field.place):
+                if span and mark.kind is Kind.POINT and span.opening.place < span.closing.place:
+                    yield moved(mark, span.opening.place, Kind.OPEN)
+                    yield moved(mark, span.closing.place, Kind.CLOSE)
+                else:
+                    yield moved(mark, span.opening.place if span else mark.place, mark.kind)
+
+    return sorted(marks(), key=lambda mark: mark.place)

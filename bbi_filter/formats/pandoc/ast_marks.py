@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from bbi_filter.config.settings import Settings
+from bbi_filter.formats.docx.fields import entry_marks
 from bbi_filter.formats.pandoc.nodes import Node, names, pieces
 from bbi_filter.formats.pandoc.spans import parse_span
-from bbi_filter.formats.pandoc.word_fields import field_marks
 from bbi_filter.model.index import (
     SUBJECTS,
     Heading,
@@ -23,6 +23,7 @@ from bbi_filter.tex.makeindex import find_commands, parse_mark
 
 DOCBOOK_NAMESPACE = "http://docbook.org/ns/docbook"
 
+_WORD_SWITCHES = {"crossref": "t", "yomi": "y", "bold": "b"}
 _ORG_MARK = re.compile(r"#\+index:\s*(.+)", re.IGNORECASE)
 _ASCIIDOC_REFERENCE = re.compile(r"\s(>>|&>|&gt;&gt;|&amp;&gt;)\s+|,\s*(see|see-also)=")
 _ASCIIDOC_SEE = (">>", "&gt;&gt;", "see")
@@ -51,7 +52,10 @@ class MarkReader:
         (identifier, classes, attributes), inlines = node["c"]
         pairs = dict(attributes)
         if "indexref" in classes:
-            return field_marks(pairs, place)
+            switches = {
+                letter: pairs[key] for key, letter in _WORD_SWITCHES.items() if key in pairs
+            }
+            return entry_marks(pairs.get("entry", ""), switches, place)
         if "indexterm" in classes or pairs.get("data-type") == "indexterm":
             return self._docbook(identifier, pairs, place)
         if "index" not in classes:

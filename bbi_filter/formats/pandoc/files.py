@@ -11,10 +11,7 @@ from bbi_filter.formats.pandoc.ast import file_div, read_ast
 from bbi_filter.formats.pandoc.ast_marks import DOCBOOK_NAMESPACE
 from bbi_filter.formats.pandoc.nodes import Node, bbi_metadata
 from bbi_filter.formats.pandoc.running import run_pandoc
-from bbi_filter.formats.sources.source import LINE_END, Sources
-
-MOST_ZIPPED_BYTES = 1_000_000_000
-"""More than for text files, since pictures are most of such a file."""
+from bbi_filter.formats.sources.source import LINE_END, MOST_ZIPPED_BYTES, Sources
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,8 @@ from bbi_filter.formats.sources.ownership import Owners
 
 MOST_BYTES, MOST_WORDS = 100_000_000, 6_000_000
 """Of all a book's files together, markup included."""
+MOST_ZIPPED_BYTES = 1_000_000_000
+"""More than for text files, since pictures are most of such a file."""
 
 LINE_END = re.compile(r"\r\n?|\n")
 _SPACED = bytes.maketrans(b"\\~&$", b"    ")
@@ -134,6 +136,11 @@ class Sources:
             raise InputError(
                 f"the book exceeds bbi's limit of {MOST_WORDS:,} words; split it", path
             )
+        return self._separate(path, data, saved, encoding, bom)
+
+    def _separate(
+        self, path: Path, data: bytes, saved: str, encoding: str = "utf-8", bom: bytes = b""
+    ) -> Source:
         if self.locks.seek(path):
             self._owners = Owners(joined(self.lock, self._discarded))
         text, removed, doubtful, records = self._owners.separate(self.name(path), saved)
