@@ -13,6 +13,7 @@ from bbi_filter.formats.docx.styles import ParagraphStyle
 from bbi_filter.model.manuscript import OPAQUE, Role, Run
 
 _TOKEN = re.compile(r"[\w\xad\u0300-\u036f]+|[^\S\xa0]+|.")
+_ATTACHED = re.compile(r"(?:['’]s\b)?[^\w\s]*")
 _WHITE = re.compile(r"[^\S\xa0]+")
 
 
@@ -75,6 +76,10 @@ class Paragraph:
     def gap(self, offset: int) -> Gap | None:
         """The gap for a markable offset. It follows no space, which Word might then drop."""
         offset -= self.text.endswith(" ", 0, offset)
+        # Between a word and its punctuation a field would undo the kerning, and so move lines.
+        run = self.runs[bisect_left(self.runs, offset, key=lambda run: run.end)]
+        if run.markable and (attached := _ATTACHED.match(self.text, offset, run.end)):
+            offset = attached.end()
         number = bisect_left(self._stretches, offset, key=lambda stretch: stretch[0].offset)
         if number == len(self._stretches):
             return None
