@@ -5,4 +5,4 @@
   entry: bbi check
   language: python
   pass_filenames: false
-  files: (?i)\.(md|markdown|qmd|rmd|tex)$|(^|/)bbi\.(toml|lock)$
+  files: (?i)\.(md|markdown|qmd|rmd|tex|docx)$|(^|/)bbi\.(toml|lock)$

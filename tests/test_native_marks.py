@@ -70,7 +70,7 @@ def test_word_fields(tmp_path, pandoc):
         r'XE "Howard, Luke;Howard 0 Luke" \f "n"',
         r'XE "read_csv\: x"',
         r'XE "say \"hi\";say hi"',
-        r'INDEX \h "A" \e ", " \f "n"',
+        r'INDEX \H "A" \e ", " \f "n"',
     ):
         assert fields.count(field) == 1
     starts = list(body.iter(f"{WORD}bookmarkStart"))

@@ -16,7 +16,9 @@ from word_files import W, edited_book, field, members, pack, paragraph, run, unp
 
 from bbi_filter.api import Book, InputError, SafetyError
 from bbi_filter.formats.docx import marking
+from bbi_filter.model.index import Entry, Heading, Index, Locator, Place
 from bbi_filter.model.manuscript import Role
+from bbi_filter.tools.mark import read_for_marking
 
 FISH = "salmon trout Rhône perch tench barbel gudgeon loach minnow carp bream chub char grayling"
 UNSEEN = ["zander", "dace", "ruffe", "Roach", "Rudd"]
@@ -131,6 +133,18 @@ def test_libreoffice_prints_the_same_pages_and_its_saving_keeps_the_marks_bbis()
     assert b"_bbi" not in unpack("a.docx")[BODY]
 
 
+@needs("soffice")
+def test_libreoffice_opens_a_named_index_in_columns():
+    pack("a.docx", members(paragraph("Ada", field(' XE "Ada" \\f "n" '), " wrote. Then Ada left.")))
+    rewrite(lambda xml: xml.replace("<w:sectPr/>", '<w:sectPr><w:cols w:num="2"/></w:sectPr>'))
+    book = Book("a.docx", flags={"layout": "run-in", "choose": "false"})
+    marker = read_for_marking(book.files, book.settings)
+    marker.plan(Index({"names": [Entry(Heading.of("Byron"), [Locator(Place(0, 3))])]})).save()
+    assert {r'XE "Byron" \f "n"', r'INDEX \H "A" \e ", " \R \f "n"'} < set(instructions())
+    office("pdf", "a.docx")
+    assert Path("saved/a.pdf").exists()
+
+
 def test_edits_keep_the_marks_bbis_and_a_new_one_is_the_authors(caplog):
     pack("a.docx", edited_book())
     decide(["trout", "perch"])
@@ -140,6 +154,18 @@ def test_edits_keep_the_marks_bbis_and_a_new_one_is_the_authors(caplog):
     Book("a.docx").unmark()
     assert instructions() == ['XE "trout"', 'XE "bait"', 'XE "bait"', r'XE "salmon" \b']
     assert "cannot tell whether bbi wrote" in caplog.text
+
+
+@pytest.mark.parametrize("switch", [r"\b", r"\i", r'\t "See eel"', r"\r mine", ""])
+def test_a_mark_that_the_author_changes_is_theirs(switch):
+    pack("a.docx", edited_book())
+    decide(["trout", "perch"], "[decisions.see]\n'fish' = 'perch'")
+    mark()
+    changed = f'XE "trout" {switch}' if switch else 'XE "trout:brown"'
+    rewrite(lambda xml: xml.replace("XE &quot;trout&quot;", changed))
+    mark()
+    Book("a.docx").unmark()
+    assert instructions() == [changed, 'XE "bait"', 'XE "bait"', r'XE "salmon" \b']
 
 
 def test_an_index_that_word_has_filled_stays_until_it_is_unmarked():

@@ -108,7 +108,10 @@ def entry_field(mark: Mark, bookmark: str, entry_type: str, language: str) -> st
 
 
 def index_instruction(entry_type: str, run_in: bool) -> str:
-    return 'INDEX \\h "A" \\e ", "' + " \\r" * run_in + _type_switch(entry_type)
+    # LibreOffice 7.4 crashes at `\h` or `\r` of a typed index on a page with columns. It overlooks
+    # capitals, which mean the same to Word.
+    letters, inline = ("\\H", " \\R") if entry_type else ("\\h", " \\r")
+    return f'INDEX {letters} "A" \\e ", "{inline * run_in}{_type_switch(entry_type)}'
 
 
 def field_character(kind: str) -> str:

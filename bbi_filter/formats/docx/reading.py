@@ -16,7 +16,7 @@ from bbi_filter.formats.docx.fields import entry_marks
 from bbi_filter.formats.docx.package import BODY, NOTES, Package, Part, edited
 from bbi_filter.formats.docx.removal import removal
 from bbi_filter.formats.docx.styles import Styles
-from bbi_filter.formats.docx.transcript import Transcript
+from bbi_filter.formats.docx.transcript import Transcript, has_gained_switches
 from bbi_filter.formats.interface import Reading
 from bbi_filter.formats.pandoc.outline import Outline
 from bbi_filter.formats.sources.source import Source, Sources
@@ -65,7 +65,11 @@ class WordSources(Sources):
         file = WordFile(path)
         transcript = Transcript(file.saved)
         source = self._separate(path, transcript.text.encode(), transcript.text)
-        file.set_aside(transcript.fields_among(source.removed))
+        records = (record for record in source.records if not record.authors)
+        found = zip(transcript.fields_among(source.removed), records, strict=False)
+        own = [field for field, record in found if not has_gained_switches(field, record)]
+        file.set_aside(own)
+        source = replace(source, text=transcript.without(own))
         self.files[source] = file
         return source
 

@@ -10,11 +10,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import accumulate
 
+from bbi_filter.config.lock import Record
 from bbi_filter.formats.docx.document import Document, Field
 from bbi_filter.formats.docx.fields import Instruction
 from bbi_filter.formats.sources.ownership import CONTEXT_WORDS
-from bbi_filter.formats.sources.splicing import spliced
-from bbi_filter.model.index import Place
+from bbi_filter.formats.sources.splicing import spliced, without
+from bbi_filter.model.index import Place, joined
+from bbi_filter.rendering.spelling import as_text
+from bbi_filter.tex.makeindex import find_commands, parse_mark
 
 RANGE_NAME = re.compile(r"_bbi\d+")
 """Of bbi's bookmarks. The underscore hides them from Word's list."""
@@ -29,6 +32,23 @@ def label(instruction: Instruction) -> str:
         entry = re.split(r'\\\\|\\(?![:;"])', instruction.argument)[0]
         words = re.findall(r'[^\s\\":]+', entry.replace("\\;", ";"))
     return "{" + " ".join([instruction.name, *words]) + "}"
+
+
+def has_gained_switches(field: Field, record: Record) -> bool:
+    """Whether the author has edited a mark of bbi's where its label does not show it."""
+    switches = field.instruction.switches
+    for command in find_commands(record.entry):
+        mark = parse_mark(command.entry, field.place)
+        target, text = (
+            re.sub(r"\W", "", as_text(t)) for t in (joined(mark.target), switches.get("t", ""))
+        )
+        return bool(
+            "i" in switches
+            or ("b" in switches and not mark.principal)
+            or ("r" in switches and not RANGE_NAME.fullmatch(switches["r"]))
+            or (text and not (target and text.endswith(target)))
+        )
+    return False
 
 
 class Transcript:
@@ -67,6 +87,11 @@ class Transcript:
             found.append(self.fields.get(at + gone))
             gone += len(text)
         return list(filter(None, found))
+
+    def without(self, fields: Iterable[Field]) -> str:
+        going = set(fields)
+        starts = ((at, field) for at, field in self.fields.items() if field in going)
+        return without(self.text, ((at, at + len(label(f.instruction))) for at, f in starts))
 
     def _bare_offset(self, place: Place) -> int:
         return self._starts[place.passage] + place.offset
