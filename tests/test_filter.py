@@ -228,7 +228,7 @@ def test_latex_input_loses_neither_marks_nor_chapters_unawares(pandoc, tmp_path)
 def test_org_links_name_targets():
     org = convert("# One [1]\n\nA [cloud]{.index}.", "org")
     assert "cloud.<<bbi-1-7>>" in org
-    assert "- cloud: [[bbi-1-7][One [1]\u200b]]" in org
+    assert "- cloud: [[bbi-1-7][One [1] ¶1]]" in org
 
 
 def test_marks_that_bbi_wrote_yield_to_a_decision(tmp_path):

@@ -15,12 +15,12 @@ from tools import needs, run
 from bbi_filter.commands.index import index as command
 from bbi_filter.errors import InputError
 
-FEATURES = [
-    "cloud: *Clouds*; Wind. See also storm",
-    "    cirrus: Clouds",
-    "    stratus: Rain",
-    "        fractus: Rain",
-]
+FEATURES = """
+cloud. See also storm
+  · *Clouds ¶1* “A cloud is water.”
+  · Clouds ¶1 (2) “…high, and a second cloud is low.”
+  · Wind ¶1 “One more cloud passes.”
+    cirrus: Clouds ¶1 “"""
 IDX = r"""\indexentry{cloud|hyperindexformat{\textbf}}{iv}
 \indexentry{storm|(hyperpage}{321}
 \indexentry{storm|)}{328}
@@ -55,21 +55,21 @@ def index(*arguments, of="book.md"):
 
 def test_text():
     text = index()
-    assert "\n".join(FEATURES) in text
-    assert {"fog. See cloud", "mercury: Rain (note)", "storm: Clouds – Rain"} <= set(lines(text))
-    assert text.endswith("Index of Names\n\nH\nHoward, Luke: Rain\n")
+    assert FEATURES in text
+    assert {"fog. See cloud", "mercury: Rain ¶1 (note) “It held mercury.”"} <= set(lines(text))
+    assert "Index of Names\n\nH\nHoward, Luke: Rain ¶1 “It was Howard" in text
 
 
 def test_run_in_text():
     text = index("--set", "layout=run-in")
-    assert "\n    stratus: Rain; fractus: Rain\n" in text
+    assert "\n    stratus: Rain ¶1; fractus: Rain ¶1\n" in text
 
 
 @pytest.mark.parametrize("to", ["markdown", "html", "docx"])
 def test_pandoc_reads_each_heading_back_as_the_same_text(to):
     index("-o", "out", "--to", to)
     text = run(PANDOC, "-f", to, "-t", "plain", "--wrap=none", "out").stdout
-    shown = {line.removeprefix("- ") for line in lines(text)}
+    shown = {line.removeprefix("- ").partition(" ¶")[0] for line in lines(text)}
     assert {f"{heading}: Rain" for heading in [*AWKWARD, "λόγος", "Howard, Luke"]} <= shown
 
 
@@ -105,8 +105,17 @@ def test_csv_holds_no_formula_and_tells_excel_its_encoding(folder):
     saved = (folder / "index.CSV").read_bytes().decode()
     assert saved == "\ufeff" + index("--to", "csv")
     rows = list(csv.reader(io.StringIO(saved)))
-    assert ["cloud", "", "", "Clouds; Wind", "Clouds", "", "storm", ""] in rows
-    assert ["cloud", "stratus", "fractus", "Rain", "", "", "", ""] in rows
+    assert [
+        "cloud",
+        "",
+        "",
+        "Clouds ¶1; Clouds ¶1 (2); Wind ¶1",
+        "Clouds ¶1",
+        "",
+        "storm",
+        "",
+    ] in rows
+    assert ["cloud", "stratus", "fractus", "Rain ¶1", "", "", "", ""] in rows
     assert {"'=1; --n", "'@home *now*", 'say "hi"'} <= {row[0] for row in rows}
 
 

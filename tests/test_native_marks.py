@@ -99,9 +99,9 @@ def test_libreoffice_shows_the_index_at_once_and_can_update_it(tmp_path, profile
         lines("\n".join(pdf_pages(path)))
         for path in office.export(profile, tmp_path / f"book.{to}")
     )
-    assert {f"{heading}: Rain" for heading in [*AWKWARD, GREEK, "fractus"]} <= set(opened)
+    assert {f"{heading}: Rain ¶1" for heading in [*AWKWARD, GREEK, "fractus"]} <= set(opened)
     assert "fog. See cloud" in opened
-    assert "barometer: Rain" not in updated
+    assert "barometer: Rain ¶1" not in updated
     assert re.search(r"\nbarometer[\s.]+1\n", "\n".join(updated))
 
 

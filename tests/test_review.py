@@ -93,8 +93,9 @@ def test_decisions_made_by_keyboard_outlast_a_rewrite_in_html_and_pdf(author, bo
         order += ["magnetite. See lodestone", "mariner’s astrolabe", "Pole Star. See latitude"]
         assert re.search(".*".join(order), index), index
         assert not re.search(r"horizon[:,]|needle[:,] \d", index)
-    assert re.search(r"gyrocompass[^\n]*<(strong|b)>", marked_up)
-    assert re.search(r"magnetic variation[^\n]*How fast", marked_up)
+    entries = " ".join(marked_up.split()).replace("<li>", "\n")
+    assert re.search(r"gyrocompass[^\n]*<(strong|b)>", entries)
+    assert re.search(r"magnetic variation</span>[^\n]*How fast", entries)
 
 
 def test_passages_undo_and_the_other_lists(author, book):

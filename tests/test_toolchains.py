@@ -159,7 +159,7 @@ def test_the_preprocessor_speaks_both_versions_of_the_protocol(tmp_path, key):
     assert first["Chapter"]["content"].endswith(
         'tide<a id="bbi-tide-1" class="bbi-term"></a> and `\\index{code}`.\n'
     )
-    assert "- tide: [A](a.md#bbi-tide-1)" in index["Chapter"]["content"]
+    assert "- tide: [A ¶1](a.md#bbi-tide-1)" in index["Chapter"]["content"]
 
 
 def test_decisions_reach_the_marks_that_bbi_wrote_into_an_mdbook(tmp_path):

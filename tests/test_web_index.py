@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from indexed import AWKWARD, EXAMPLE, PANDOC, PANDOCS, book, broken_links, convert, zipped_pages
+from indexed import AWKWARD, EXAMPLE, PANDOCS, book, broken_links, convert, zipped_pages
 from tools import needs, run
 
 EPUB_TYPE = "{http://www.idpf.org/2007/ops}type"
@@ -42,13 +42,13 @@ def test_a_reader_on_a_phone_follows_the_index(tmp_path, phone):
     assert min(letter.bounding_box()["width"], letter.bounding_box()["height"]) >= 40
     letter.tap()
     assert target_and_colour(phone)[0] == "M"
-    phone.get_by_role("link", name="Rain (note)").tap()
+    phone.get_by_role("link", name="Rain ¶1 (note)").tap()
     assert target_and_colour(phone) == ["mercury", YELLOW]
-    phone.get_by_role("link", name="Clouds (2)").tap()
+    phone.get_by_role("link", name="Clouds ¶1 (2)").tap()
     assert target_and_colour(phone) == ["cloud", YELLOW]
     phone.locator(".bbi-see a", has_text="storm").tap()
     assert target_and_colour(phone) == ["storm", YELLOW]
-    assert phone.locator(".bbi-index a strong").all_text_contents() == ["Clouds"]
+    assert phone.locator(".bbi-index a strong").all_text_contents() == ["Clouds ¶1"]
 
 
 @needs("chromium")
@@ -60,7 +60,7 @@ def test_chunked_html_links_across_pages_and_highlights_there(tmp_path, phone):
     assert (broken, count > 30) == ([], True)
     [name] = [name for name, text in pages.items() if "fractus" in text]
     phone.goto((tmp_path / "site" / name).as_uri())
-    phone.get_by_role("link", name="Rain (note)").tap()
+    phone.get_by_role("link", name="Rain ¶1 (note)").tap()
     phone.wait_for_url("**/2-rain.html#*")
     assert target_and_colour(phone) == ["mercury", YELLOW]
 
@@ -88,7 +88,7 @@ def test_epub_says_what_each_part_of_the_index_is(tmp_path, layout):
     assert {*AWKWARD, "fractus"} <= set(texts("index-term"))
     assert texts("index-xref-preferred") == ["See cloud"]
     assert texts("index-xref-related") == ["See also storm"]
-    assert texts("index-locator-range") == ["Clouds – Rain"]
+    assert texts("index-locator-range") == ["Clouds ¶1 – Rain ¶1"]
 
 
 @needs("java", "epubcheck")
@@ -99,13 +99,6 @@ def test_epubcheck_finds_no_error(tmp_path, to):
     program = Path(shutil.which("epubcheck")).resolve()
     command = ["java", "-XX:TieredStopAtLevel=1", "-jar"] * (program.suffix == ".jar")
     assert "0 errors / 0 warnings" in run(*command, program, tmp_path / "book.epub").stdout
-
-
-def test_sections_with_one_title_are_told_apart_and_keep_their_code():
-    chapter = "# {0}\n\n## Summary\n\nA [cloud]{{.index}}.\n\n"
-    html = convert(chapter.format("The `a` flag") + chapter.format("Rain"), "html", pandoc=PANDOC)
-    assert ">The <code>a</code> flag / Summary</a>; <a" in html
-    assert ">Rain / Summary</a>" in html
 
 
 @PANDOCS
@@ -123,4 +116,4 @@ def test_marks_at_one_place_give_one_link():
     )
     page = convert(text, "html", "--wrap=none")
     links = re.findall(r'<a href="#bbi-\d[^>]*>(.*?)</a>', page)
-    assert links == ["<strong>One</strong>", "(2)"]
+    assert links == ["<strong>One ¶1</strong>", "One ¶1 (2)"]

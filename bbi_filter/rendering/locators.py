@@ -7,18 +7,20 @@ from dataclasses import replace as changed
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bbi_filter.model.index import Entry, Levels, Locator, Piece, Place, Style
-from bbi_filter.model.manuscript import Manuscript, Passage, Role
+from bbi_filter.model.index import Entry, Levels, Locator, Piece, Place, by_style
+from bbi_filter.model.manuscript import Manuscript, Role
+from bbi_filter.rendering.labels import Labels, context_of
+from bbi_filter.rendering.labels import Text as Text
+from bbi_filter.rendering.spelling import as_text
 from bbi_filter.rendering.words import IndexWords
 
-Text = tuple[Piece, ...]
 Link = Callable[[Place], str]
 """The URL of a place; empty for no link."""
 
 
 class PrintedLocator(Struct, frozen=True):
     label: Text
-    """A section's name or a page number."""
+    """A page number, or a short title and a paragraph's number."""
     before: str = ", "
     """The punctuation between it and what precedes it."""
     href: str = ""
@@ -28,9 +30,13 @@ class PrintedLocator(Struct, frozen=True):
     end_anchor: str = ""
     """Where a range ends; empty for a point."""
     description: str = ""
-    """The section's name, where the label is only a count such as `(2)`."""
+    """The title, where the label leaves it out because the locator before has it too."""
     page_format: str = ""
     """The author's TeX macro for the page, without its backslash."""
+    whole_label: Text = ()
+    """The label with its title, for a locator on a line of its own; empty for a page."""
+    context: str = ""
+    """A few words of the passage."""
 
 
 Locate = Callable[[str, Levels, Entry], list[PrintedLocator]]
@@ -62,7 +68,7 @@ def _printed(manuscript: Manuscript, locator: Locator, label: Text) -> PrintedLo
 
 
 class SectionLocators:
-    """Names each locator's section. Further links into one section are `(2)`, `(3)` and so on."""
+    """`Rain ¶4, ¶9–12; Wind ¶2`. Where no link leads to the place, the section is named too."""
 
     def __init__(
         self, manuscript: Manuscript, words: IndexWords, run_in: bool, link: Link | None = None
@@ -70,35 +76,40 @@ class SectionLocators:
         self._manuscript, self._words, self._link = manuscript, words, link
         # Titles hold commas, but a run-in entry needs the semicolon for its subheadings.
         self._between = ", " if run_in else "; "
-        self._names = section_names(manuscript, words)
+        self._labels = Labels(manuscript, words, by_section=not link)
 
     def __call__(self, name: str, levels: Levels, entry: Entry) -> list[PrintedLocator]:
-        by_label: dict[Text, list[PrintedLocator]] = {}
-        for locator in _one_to_a_place(self._manuscript, entry.locators):
-            printed = _printed(self._manuscript, locator, self._label(locator))
-            href = self._link(locator.place) if self._link else ""
-            by_label.setdefault(printed.label, []).append(replace(printed, href=href))
         result: list[PrintedLocator] = []
-        for label, (first, *rest) in by_label.items():
-            principal = first.principal or any(each.principal and not each.href for each in rest)
-            before = self._between if result else ": "
-            result.append(replace(first, before=before, principal=principal))
-            section = "".join(piece.text for piece in label)
-            for count, each in enumerate((each for each in rest if each.href), 2):
-                again = (Piece(f"({count})"),)
-                result.append(replace(each, label=again, before=" ", description=section))
+        seen: Counter[tuple[Text, Text]] = Counter()
+        reached: Text = ()
+        for locator in _one_to_a_place(self._manuscript, entry.locators):
+            title, paragraphs = self._label(locator)
+            seen[title, paragraphs] += 1
+            if (count := seen[title, paragraphs]) > 1:
+                paragraphs = (*paragraphs, Piece(f" ({count})"))
+            whole = tuple(by_style((*title, Piece(" "), *paragraphs)))
+            # After a range that ends in another chapter, a bare number would be read as there.
+            again = title == reached
+            reached = self._labels.of(locator.until or locator.place)[0]
+            result.append(
+                replace(
+                    _printed(self._manuscript, locator, paragraphs if again else whole),
+                    before=", " if again else self._between if result else ": ",
+                    href=self._link(locator.place) if self._link else "",
+                    description=as_text(title) if again else "",
+                    whole_label=whole,
+                    context=context_of(self._manuscript, locator),
+                )
+            )
         return result
 
-    def _label(self, locator: Locator) -> Text:
-        passages = self._manuscript.passages
-        start = passages[locator.place.passage].section
-        label = self._names[start]
-        if in_note(self._manuscript, locator):
-            return (*label, Piece(f" ({self._words.note})"))
-        end = passages[locator.until.passage].section if locator.until else start
-        if end == start or start in self._manuscript.ancestry(end):
-            return label
-        return (*label, Piece(" – "), *self._names[end])
+    def _label(self, locator: Locator) -> tuple[Text, Text]:
+        title, first = self._labels.of(locator.place)
+        other, last = self._labels.of(locator.until or locator.place)
+        if other != title:
+            return title, (Piece(f"¶{first} – "), *other, Piece(f" ¶{last}"))
+        note = f" ({self._words.note})" * in_note(self._manuscript, locator)
+        return title, (Piece(f"¶{first}–{last}" if last > first else f"¶{first}{note}"),)
 
 
 def _one_to_a_place(manuscript: Manuscript, locators: list[Locator]) -> list[Locator]:
@@ -113,35 +124,3 @@ def _one_to_a_place(manuscript: Manuscript, locators: list[Locator]) -> list[Loc
             principal = first.principal or locator.principal
             kept[Place(passage, offset)] = changed(first, until=until, principal=principal)
     return list(kept.values()) or locators
-
-
-def section_names(manuscript: Manuscript, words: IndexWords) -> list[Text]:
-    """Each section's title, after its parent's where several share it, as with "Summary"."""
-    sections = manuscript.sections
-    titles: list[Text] = [(Piece(manuscript.title or words.beginning),)]
-    for section in sections[1:]:
-        # One with neither title nor number reads as more of the section before it.
-        name = section.title or section.number
-        titles.append((Piece(name),) if name else titles[-1])
-    for passage in manuscript.passages:
-        if Role.TITLE in passage.role and passage.text == sections[passage.section].title:
-            titles[passage.section] = _styled(passage)
-    titles = [section.label or title for section, title in zip(sections, titles, strict=True)]
-    uses = Counter(section.title for section in sections)
-    return [
-        (*titles[section.parent], Piece(" / "), *title)
-        if uses[section.title] > 1 and section.parent
-        else title
-        for section, title in zip(sections, titles, strict=True)
-    ]
-
-
-def _styled(title: Passage) -> Text:
-    pieces, done = [], 0
-    for run in title.runs:
-        if run.role & (Role.CODE | Role.MATH):
-            style = Style.MATH if Role.MATH in run.role else Style.CODE
-            pieces.append(Piece(title.text[done : run.start]))
-            pieces.append(Piece(title.text[run.start : run.end], style))
-            done = run.end
-    return tuple(piece for piece in (*pieces, Piece(title.text[done:])) if piece.text)

@@ -35,6 +35,8 @@ class PrintedLine(NamedTuple):
     parts: list[Part]
     leads: bool
     """Whether subentries follow, so that a column should not end with this line."""
+    listed: Sequence[PrintedLocator] = ()
+    """Its locators, if they are best given a line each, with their context."""
 
 
 class CrossReference(NamedTuple):
@@ -53,6 +55,8 @@ class PrintedEntry(Struct, frozen=True):
     subentries: list[PrintedEntry]
     run_in: bool
     """Whether the subentries follow on the same line."""
+    listed: bool = False
+    """Whether the locators are best given a line each, with their context."""
 
     def lines(self, depth: int = 0) -> Iterator[PrintedLine]:
         parts = self._start()
@@ -64,7 +68,7 @@ class PrintedEntry(Struct, frozen=True):
             stop = " " if parts[-1].text and parts[-1].text[-1].text.endswith(".") else ". "
             parts += _reference(stop, reference.word.capitalize(), reference.targets)
         below = [] if self.run_in else self.subentries
-        yield PrintedLine(depth, parts, bool(below))
+        yield PrintedLine(depth, parts, bool(below), self.locators if self.listed else ())
         for subentry in below:
             yield from subentry.lines(depth + 1)
 
@@ -167,14 +171,16 @@ class _Layout:
             if found
         ]
         subentries = self._entries(name, levels, entry.subentries)
+        locators = self._locate(name, levels, entry)
         return PrintedEntry(
             entry.heading.pieces,
             self._anchors.get(entry, ""),
-            self._locate(name, levels, entry),
+            locators,
             references,
             subentries,
             # Only the lowest level runs in, since a reader could not tell two such levels apart.
             self._run_in and bool(subentries) and not any(each.subentries for each in subentries),
+            not self._run_in and len(locators) > 1 and any(each.context for each in locators),
         )
 
     def _find(self, name: str, reference: Reference) -> Entry | None:

@@ -44,6 +44,11 @@ def as_text(text: Spellable) -> str:
     )
 
 
+def quotable(text: str) -> str:
+    """Text to stand between double quotation marks, whose end must be plain to see."""
+    return text.replace("“", "‘").replace("”", "’")
+
+
 def as_xml(text: Spellable) -> str:
     """Plain text for an XML element or a double-quoted attribute."""
     return html.escape(as_text(text), quote=False).replace('"', "&quot;")

@@ -135,8 +135,12 @@ def _rows(above: list[str], entry: PrintedEntry) -> Iterator[list[str]]:
     heading, subheading, *deeper = [*levels, ""]
     targets = {each.also: [as_text(to.text) for to in each.targets] for each in entry.references}
     lists = (
-        [as_text(locator.label) for locator in entry.locators],
-        [as_text(locator.label) for locator in entry.locators if locator.principal],
+        [as_text(locator.whole_label or locator.label) for locator in entry.locators],
+        [
+            as_text(locator.whole_label or locator.label)
+            for locator in entry.locators
+            if locator.principal
+        ],
         targets.get(False, []),
         targets.get(True, []),
     )

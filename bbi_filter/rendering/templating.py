@@ -24,6 +24,7 @@ _FILTERS: dict[str, Callable[..., str]] = {
     "html": lambda text: Markup(spelling.as_html(text)),
     "markdown": spelling.as_markdown,
     "without_list_marker": spelling.without_list_marker,
+    "quotable": spelling.quotable,
     "latex": lambda text: spelled(spelling.pieces_of(text)),
     "braced": lambda tex: f"{{{tex}}}",
     "typst": spelling.as_typst,

@@ -22,6 +22,7 @@ class IndexWords(NamedTuple):
     symbols: str
     note: str
     beginning: str
+    search: str
 
 
 @functools.cache

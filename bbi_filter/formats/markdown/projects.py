@@ -54,6 +54,8 @@ class Project:
     listing: Path | None = None
     """The file that lists the chapters."""
     lists_index_page: bool = False
+    head: Path | None = None
+    """The file that the build copies into the `<head>` of every page."""
 
     def index_page(self, settings: Settings) -> Path:
         return self.folder / (settings.index_page or INDEX_PAGE)

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 
 from bbi_filter.config.settings import Settings
 from bbi_filter.formats.pandoc.broken_marks import read_mended
-from bbi_filter.formats.pandoc.nodes import Node, attributes, node, nodes_in, raw_block
+from bbi_filter.formats.pandoc.nodes import Node, attributes, node, nodes_in
 from bbi_filter.formats.pandoc.writers import html
 from bbi_filter.formats.pandoc.writers.job import Job
 from bbi_filter.formats.quarto.plan import Anchor, ChapterPlan, QuartoPlan
@@ -54,7 +54,7 @@ def follow_plan(document: Node, plan: QuartoPlan, name: str, settings: Settings)
         html.add_indexes(job)
         _drop_second_title(document, manuscript)
     elif chapter.anchors:
-        document["blocks"].append(raw_block("html", f"<style>{job.fill('highlight.css')}</style>"))
+        document["blocks"].append(html.highlighter(job))
 
 
 def _drop_second_title(document: Node, manuscript: Manuscript) -> None:

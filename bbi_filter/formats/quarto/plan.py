@@ -9,7 +9,7 @@ from msgspec import Struct
 from bbi_filter.errors import InputError
 from bbi_filter.rendering.printed import PrintedIndex
 
-VERSION = 1
+VERSION = 2
 
 
 class Anchor(Struct, array_like=True):

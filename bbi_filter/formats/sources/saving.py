@@ -2,7 +2,7 @@
 
 import os
 import stat
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -24,6 +24,8 @@ def save_in_place(changes: Changes) -> None:
         raise InputError("is a link out of the project, where bbi writes nothing", lock_path)
     changed = [change for change in changes.files if change.old != change.new]
     with turn_to_write([lock_path, *(change.path for change in changes.files)]) as cleanup:
+        for change in changed:
+            change.path.parent.mkdir(parents=True, exist_ok=True)
         staged = [c.new is not None and stage(c.path.resolve(), c.new, cleanup) for c in changed]
         for change in changed:
             _require_untouched(change)
@@ -39,7 +41,7 @@ def save_in_place(changes: Changes) -> None:
             both = replace(new, previous=new.previous | previous, created=new.created | old.created)
             _save_lock(lock_path, both, cleanup)
         for change, ready in zip(changed, staged, strict=True):
-            _commit(change, ready) if ready else change.path.unlink()
+            _commit(change, ready) if ready else _remove(change.path)
         for folder, lock in (others | {locks.home: new}).items():
             _save_lock(folder / LOCK_NAME, lock, cleanup)
 
@@ -105,6 +107,13 @@ def _commit(change: Change, staged: Path) -> None:
     except BaseException:
         _overwrite(path, change.old)
         raise
+
+
+def _remove(path: Path) -> None:
+    """A folder that held only this file goes with it."""
+    path.unlink()
+    with suppress(OSError):
+        path.parent.rmdir()
 
 
 def _overwrite(path: Path, data: bytes) -> None:

@@ -13,7 +13,7 @@ from bbi_filter.formats.book import read_book
 from bbi_filter.formats.sources.source import Sources
 from bbi_filter.model.index import Mark
 from bbi_filter.model.manuscript import Manuscript
-from bbi_filter.rendering.locators import section_names
+from bbi_filter.rendering.labels import section_names
 from bbi_filter.rendering.spelling import as_text
 from bbi_filter.rendering.words import words_for
 from bbi_filter.tools.importing.printed_index import parse_list

@@ -22,6 +22,19 @@ def page_list(separator: str) -> re.Pattern[str]:
 _LOCATORS = "\0"
 """Stands for the locators of one heading."""
 _PAGES = re.compile(page_list(r",\s*").pattern + r"(?=[,.]?\s*(?:$|[;:.(\t])|[,.]\s+(?i:s))")
+_PARAGRAPHS = r"¶\d+(?:–\d+)?(?: \([^()\n]{1,12}\)){0,2}\*?"
+_TITLED = rf"(?:(?![:;] )[^¶\n]){{1,500}}{_PARAGRAPHS}"
+_LABELS = re.compile(rf": {_TITLED}(?:, \*?{_PARAGRAPHS}|(?:[;,]| –) {_TITLED})*+(?: “[^”\n]*”)?")
+"""bbi's locators where a book has no pages, such as `: Rain ¶4, ¶9–12 “context”`."""
+_LISTED_LABEL = re.compile(r"(?m)^ +· [^¶\n]*¶\d.*\n?")
+
+
+def has_labels(text: str) -> bool:
+    return bool(_LISTED_LABEL.search(text) or _LABELS.search(text))
+
+
+def without_labels(text: str, stand_in: str) -> str:
+    return _LABELS.sub(stand_in, _LISTED_LABEL.sub("", text))
 
 
 def parse_list(text: str, sections: Iterable[str] = ()) -> list[Mark]:
@@ -80,7 +93,7 @@ def _without_locators(text: str, sections: Iterable[str]) -> str:
     notes = "|".join(re.escape(row["note"]) for row in word_table().values())
     label = rf"\*?(?:{names})(?: – (?:{names})| \((?:{notes})\))?\*?(?=[;,.] | \(|\r|$)"
     labels = rf"(?m): {label}(?:[;,] {label})*"
-    lines = LINE_END.split(re.sub(labels, _LOCATORS, text))
+    lines = LINE_END.split(re.sub(labels, _LOCATORS, without_labels(text, _LOCATORS)))
     return "\n".join(_PAGES.sub(_LOCATORS, line) for line in lines)
 
 

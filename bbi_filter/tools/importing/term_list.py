@@ -10,7 +10,12 @@ from bbi_filter.config.decisions import Decision
 from bbi_filter.config.heading_names import name_of
 from bbi_filter.errors import InputError
 from bbi_filter.tools.importing.legacy_text import decoded
-from bbi_filter.tools.importing.printed_index import entry_lines, page_list
+from bbi_filter.tools.importing.printed_index import (
+    entry_lines,
+    has_labels,
+    page_list,
+    without_labels,
+)
 
 LARGEST_FILE = 2_000_000
 _LONGEST_TERM = 300
@@ -53,6 +58,8 @@ def read_term_list(
     columned |= len(lines) > 1 and all(re.search(r"[,;]\S", line) for _, line in lines)
     if pairs:
         decisions = _concordance(_paired(text.strip().splitlines(), path), path)
+    elif has_labels(text):
+        decisions = _outline(_without_labels(text))
     elif headings := _without_locators(text.splitlines()):
         decisions = _outline(headings)
     elif columned or path.suffix.lower() in (".csv", ".tsv"):
@@ -83,6 +90,13 @@ def _text(path: Path, encoding: str | None) -> str:
     return _FENCE.sub("", text.replace("\N{NO-BREAK SPACE}", " "))
 
 
+def _without_labels(text: str) -> list[tuple[int, str]]:
+    """The headings of an index that `bbi index` has printed."""
+    lines = without_labels(text, "\0").splitlines()
+    kept = entry_lines(lines, has_locators=True)
+    return [(at, re.sub(rf"\0.*?{_END}", "", lines[at])) for at in kept]
+
+
 def _without_locators(lines: Sequence[str]) -> list[tuple[int, str]]:
     """The headings of an index that has been printed; none if these lines are something else."""
     kept = entry_lines(lines, has_locators=True)
@@ -103,7 +117,7 @@ def _without_locators(lines: Sequence[str]) -> list[tuple[int, str]]:
     elif share(_PAGES) >= _MOST:
         locators = _PAGES
     elif share(_SECTIONS) >= _MOST and len(kept) < sum(bool(line.strip()) for line in lines):
-        locators = _SECTIONS  # under group letters, as `bbi index` prints them
+        locators = _SECTIONS  # under group letters, as bbi 0.1 printed them
     else:
         return []
     bare = [locators.sub("", line, count=1) for line in entries]

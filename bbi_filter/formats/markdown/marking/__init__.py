@@ -18,10 +18,11 @@ from bbi_filter.formats.markdown.notebooks import Notebook, is_notebook
 from bbi_filter.formats.markdown.projects import Flavour
 from bbi_filter.formats.pandoc.spans import span_ending
 from bbi_filter.formats.sources.edits import GENERATED, Edits, Insertion
-from bbi_filter.formats.sources.source import Source
+from bbi_filter.formats.sources.source import Source, Sources
 from bbi_filter.model.index import Index, Kind, Mark
 from bbi_filter.model.manuscript import OPAQUE, Role
 from bbi_filter.rendering.render import render_index
+from bbi_filter.rendering.templating import Templates
 from bbi_filter.rendering.words import words_for
 from bbi_filter.tex.makeindex import format_mark
 
@@ -78,7 +79,19 @@ def mark_markdown(book: MarkdownBook, index: Index, settings: Settings) -> Edits
         summary = sources.load(book.project.listing)
         title = settings.title or words_for(index.language).title
         edits.insertions[summary] = [_summary_line(summary, title, page)]
+    if (head := book.project.head) and sources.holds(head):
+        html = Templates(settings).fill("head.html.j2", words=words_for(index.language))
+        _add_to_head(edits, sources, head, " ".join(html.split()))
     return edits
+
+
+def _add_to_head(edits: Edits, sources: Sources, head: Path, line: str) -> None:
+    """A file of bbi's, or one more line in the author's."""
+    if not head.exists() or sources.name(head) in sources.lock.created:
+        edits.created[head] = f"{GENERATED}\n{line}\n"
+    else:
+        source = sources.load(head)
+        edits.insertions[source] = [Insertion(0, line + source.newline)]
 
 
 def _insertions(

@@ -66,7 +66,7 @@ class Preprocessor:
         page = book.project.index_page(settings)
         writable = [str(path) for path in self._chapters if str(path) in book.files]
         placed, links = place_anchors(book, index, page, writable)
-        style = f"<style>\n{Templates(settings).fill('highlight.css')}</style>\n" * self._web
+        style = Templates(settings).fill("highlight.html.j2") * self._web
         for name in writable:
             marked = marked_text(book.files[name].text, placed.get(name, []))
             text = spliced(marked, _mark_removals(marked))

@@ -19,6 +19,8 @@ def read(path: Path, load: Load) -> Project:
         raise InputError(f"not valid TOML: {error}", path) from None
     project = read_summary(mdbook_folder(path.parent, config) / "SUMMARY.md", load)
     project.about = mdbook_about(config)
+    theme = table(table(config.get("output")).get("html")).get("theme", "theme")
+    project.head = path.parent / str(theme) / "head.hbs"
     return project
 
 

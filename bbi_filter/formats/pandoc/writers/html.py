@@ -30,9 +30,14 @@ _ATTRIBUTE = re.compile(r"""([\w:-]+)\s*=\s*(["'])(.*?)\2""", re.DOTALL)
 
 def add_marks(job: Job) -> None:
     add_anchors(job)
-    if job.format not in _SPLIT:
-        _lift_anchors_from_notes(job.document["blocks"])
+    blocks = job.document["blocks"]
+    bookdown = job.format not in _SPLIT and _is_bookdowns(blocks)
+    if bookdown:
+        # bookdown points each link at the page that holds its target, but does not look in notes.
+        replace_nodes(blocks, lambda each: [*_take_anchors(each), each])
     clear_marks(job.manuscript.mark_nodes)
+    if bookdown or job.format == "chunkedhtml":
+        _add_to_each_page(blocks, highlighter(job))
 
 
 def add_indexes(job: Job) -> None:
@@ -46,15 +51,11 @@ def add_indexes(job: Job) -> None:
         return [*slot.opening(index), node("Plain", list(_inlines(page.strip(), pattern)))]
 
     place_indexes(job, job.by_section(), write)
-    if job.format == "chunkedhtml":
-        _highlight_in_every_chunk(job)
 
 
-def _lift_anchors_from_notes(blocks: list[Node]) -> None:
-    """bookdown points each link at the page that holds its target, but does not look in notes."""
+def _is_bookdowns(blocks: list[Node]) -> bool:
     raw = (block["c"][1] for block in blocks_of("RawBlock", blocks))
-    if any(source.startswith("<!--chapter:end:") for source in raw):
-        replace_nodes(blocks, lambda each: [*_take_anchors(each), each])
+    return any(source.startswith("<!--chapter:end:") for source in raw)
 
 
 def _take_anchors(note: Node) -> Iterator[Node]:
@@ -83,13 +84,22 @@ def _inlines(source: str, pattern: re.Pattern[str]) -> Iterator[Node]:
         yield raw_inline("html", source[done:])
 
 
-def _highlight_in_every_chunk(job: Job) -> None:
+def highlighter(job: Job) -> Node:
+    """The style and the script that show the term to which a link has led."""
+    return raw_block("html", job.fill("highlight.html.j2").strip())
+
+
+def _add_to_each_page(blocks: list[Node], added: Node) -> None:
     """A filter is not told where the book is split, and `-H` would discard a shared style."""
-    style = raw_block("html", f"<style>{job.fill('highlight.css').strip()}</style>")
-    blocks = job.document["blocks"]
-    for holder in [blocks, *(div["c"][1] for div in blocks_of("Div", blocks))]:
-        # Not after a last heading, which citeproc may yet take as the title of its list.
-        holder[:-1] = [
-            kept for block in holder[:-1] for kept in [block, *[style] * (block["t"] == "Header")]
-        ]
-    blocks.insert(0, style)
+    result, wanting = [], True
+    for block in blocks:
+        result.append(block)
+        if block["t"] == "Div" and any(blocks_of("Header", block["c"][1])):
+            _add_to_each_page(block["c"][1], added)
+            wanting = True
+        elif block["t"] == "Header":
+            wanting = True
+        elif wanting and any(map(is_anchor, nodes_in([block], "Span"))):
+            result.append(added)
+            wanting = False
+    blocks[:] = result

@@ -121,7 +121,7 @@ def _linked_in_org(pairs: dict[str, str], children: list[Node]) -> list[Node]:
     """pandoc writes `[[#name]]`, which in Org finds only a heading."""
     if "href" in pairs:
         opening = raw_inline("org", f"[[{pairs['href'].removeprefix('#')}][")
-        # The zero-width space is Org's own escape: a label may end in a bracket.
+        # The zero-width space is Org's own escape: a heading may end in a bracket.
         closing = "\u200b" * plain_text(children).endswith("]") + "]]"
         return [opening, *children, raw_inline("org", closing)]
     return [raw_inline("org", f"<<{pairs['id']}>>"), *children] if "id" in pairs else children
