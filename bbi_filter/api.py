@@ -59,20 +59,24 @@ class Book:
     """A file to read instead of the book's `bbi.toml`."""
     flags: Mapping[str, Any]
     """Settings, spelled as in `bbi.toml`."""
+    pages: Path | None
+    """The book's page proofs as a PDF, or an EPUB with a page-list."""
 
     def __init__(
         self,
         files: File | Iterable[File],
         config: File | None = None,
         flags: Mapping[str, Any] | None = None,
+        pages: File | None = None,
     ) -> None:
         named = [files] if isinstance(files, str | os.PathLike) else files
         self.files = tuple(map(Path, named))
         self.config = None if config is None else Path(config)
         self.flags = dict(flags or {})
+        self.pages = None if pages is None else Path(pages)
         if not self.files:
             raise InputError("a book needs at least one file.")
-        for path in self.files:
+        for path in filter(None, (*self.files, self.pages)):
             if not path.exists():
                 raise InputError("there is no such file or folder.", path)
 
@@ -84,15 +88,18 @@ class Book:
         """The book's text, and all the settings that hold for it."""
         from bbi_filter.formats.book import read_book
 
-        book = read_book(self.files, self.settings())
+        book = read_book(self.files, self.settings(), self.pages)
         return book.manuscript, self.settings(book.metadata)
 
     def index(self) -> IndexedBook:
         """`bbi index`: the author's entries and bbi's."""
         from bbi_filter.pipeline import build_index
+        from bbi_filter.tools.paging import warn_of_unplaced
 
         manuscript, settings = self.read()
-        return IndexedBook(build_index(manuscript, settings), manuscript, settings, self.files)
+        index = build_index(manuscript, settings)
+        warn_of_unplaced(index, manuscript)
+        return IndexedBook(index, manuscript, settings, self.files)
 
     def plan_marks(self) -> Plan:
         """`bbi mark`: the marked sources, checked. Nothing is written until the plan is saved."""
@@ -122,7 +129,7 @@ class Book:
         """`bbi check`. `committed` holds files that `bbi index` wrote, each with its format."""
         from bbi_filter.tools.check.book import check_book
 
-        return check_book(self.files, self.settings, committed, idx, ignore, own_marks)
+        return check_book(self.files, self.settings, committed, idx, ignore, own_marks, self.pages)
 
     def evaluate(self, against: Path | None = None, real_size: bool = False) -> Evaluation:
         """`bbi evaluate`. The files may also be folders of books that each have a book.json."""
@@ -139,7 +146,7 @@ class Book:
         """`bbi review`: the page, ready to be served or saved."""
         from bbi_filter.tools.review import Review
 
-        return Review(self.files, self.config, self.flags, list(idx))
+        return Review(self.files, self.config, self.flags, list(idx), self.pages)
 
 
 @dataclass(frozen=True)
@@ -152,7 +159,7 @@ class IndexedBook:
     files: Sequence[Path] = ()
 
     def render(self, to: TextFormat = "text", idx: Sequence[Path] = ()) -> str:
-        """The index alone. Locators name sections, or the pages in a LaTeX build's .idx files."""
+        """The index alone. Locators name the book's pages or those in `idx`, or else sections."""
         from bbi_filter.rendering.render import render_index
 
         book = self.index, self.manuscript, self.settings
@@ -186,14 +193,14 @@ class IndexedBook:
         if to != "docx":
             # Excel reads a file as UTF-8 only after a byte order mark.
             return codecs.BOM_UTF8 * (to == "csv") + self.render(to, idx).encode()
-        from bbi_filter.formats.pandoc.word_file import word_file
+        from bbi_filter.rendering.word_file import word_file
 
         return word_file(self.index, self.manuscript, self.settings, self._pages(idx))
 
     def _pages(self, idx: Sequence[Path]) -> Pages | None:
-        from bbi_filter.formats.latex.idx import read_pages
+        from bbi_filter.tools.paging import book_pages
 
-        return read_pages(idx, self.index, self.manuscript) if idx else None
+        return book_pages(self.index, self.manuscript, idx)
 
 
 def import_terms(

@@ -9,7 +9,7 @@ from typing import get_args
 import click
 
 from bbi_filter.api import Book, FileFormat
-from bbi_filter.commands.options import FILE, book_options, idx_option, output_format
+from bbi_filter.commands.options import FILE, book_options, idx_option, output_format, pages_options
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
     type=click.Choice(get_args(FileFormat), case_sensitive=False),
     help="The format. By default the output's suffix tells; else it is text.",
 )
+@pages_options
 @idx_option
 @click.option("--graph", type=FILE, help="Also draw the sections and their key terms, as SVG.")
 @click.option(
@@ -36,7 +37,7 @@ def index(
     graph: Path | None,
     summary: Path | None,
 ) -> None:
-    """Write only the index of FILES. Locators name sections, or pages with --idx."""
+    """Write only the index of FILES. Locators name sections, or pages with --pages or --idx."""
     output = None if output == Path("-") else output
     to = to or output_format(output)
     if to == "docx" and not output:

@@ -64,6 +64,23 @@ def book_options(function: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
+def pages_options(function: Callable[..., None]) -> Callable[..., None]:
+    """For a command below `book_options` that can show real pages."""
+
+    @click.option("--pages", type=EXISTING_FILE, help="Take page numbers from these PDF proofs.")
+    @click.option(
+        "--page-numbers",
+        metavar="RULES",
+        help='Number the pages of a PDF by their position in it, as in "1=i, 13=1, 201=none".',
+    )
+    @functools.wraps(function)
+    def command(book: Book, pages: Path | None, page_numbers: str | None, **own: Any) -> None:
+        flags = {**book.flags, **({"page-numbers": page_numbers} if page_numbers else {})}
+        function(Book(book.files, book.config, flags, pages), **own)
+
+    return command
+
+
 def output_format(path: Path | None) -> FileFormat:
     if not (path and path.suffix):
         return "text"

@@ -8,7 +8,14 @@ from pathlib import Path
 import click
 
 from bbi_filter.api import Book
-from bbi_filter.commands.options import EXISTING_FILE, FILE, book_options, idx_option, output_format
+from bbi_filter.commands.options import (
+    EXISTING_FILE,
+    FILE,
+    book_options,
+    idx_option,
+    output_format,
+    pages_options,
+)
 
 log = logging.getLogger(__name__)
 
@@ -18,6 +25,7 @@ FOUND_SOMETHING = 1
 @click.command(short_help="Say why a term is in or out.")
 @click.argument("term")
 @book_options
+@pages_options
 def explain(book: Book, term: str) -> None:
     """Say why TERM is in the index or out of it, and why each mention is or is not a locator.
 
@@ -36,6 +44,7 @@ def explain(book: Book, term: str) -> None:
     show_default=True,
 )
 @click.option("--index", "indexes", multiple=True, type=FILE, help="A committed index to compare.")
+@pages_options
 @idx_option
 @click.option(
     "--ignore",

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from bbi_filter.api import Book, InputError, import_terms
-from bbi_filter.commands.options import EXISTING_FILE, FILE, book_options, idx_option
+from bbi_filter.commands.options import EXISTING_FILE, FILE, book_options, idx_option, pages_options
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
     type=FILE,
     help="Write a read-only copy of the page to this .html file, and stop.",
 )
+@pages_options
 @idx_option
 @click.option("--freeze", is_flag=True, help="Freeze the headings as they are now, and stop.")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="Default: any free port.")

@@ -71,6 +71,8 @@ def nearest_place(manuscript: Manuscript, place: Place) -> Place | None:
     """Where a mark for `place` can stand: there or after it, or else before it in its section."""
     if found := manuscript.markable_place(place):
         return found
+    if manuscript.lacks_page(place):
+        return place  # to be reported, since a word nearby may be on another page
     passages = manuscript.passages
     for number in range(place.passage, -1, -1):
         if passages[number].section != passages[place.passage].section:

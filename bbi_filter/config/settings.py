@@ -49,7 +49,9 @@ class Settings(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     # How it is written
     title: str = ""
     layout: Literal["indented", "run-in"] = "indented"
-    elide: bool = False
+    elide: bool | None = None
+    """Unless it is set, only the Word file for a publisher has short ranges."""
+    page_numbers: str = ""
     templates: str = ""
     syntax: Syntax | None = None
     markdown: Literal["markdown", "gfm", "quarto", "bookdown", "myst", "sphinx"] | None = None

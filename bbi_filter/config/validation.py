@@ -83,7 +83,7 @@ def _plain_value(value: Any, kind: Any, typed: bool, keys: Keys) -> Any:
     deciding = keys[0] == "decisions"
     if get_origin(kind) is tuple and isinstance(value, str):
         value = [value] if typed or deciding else [item.strip() for item in value.split(",")]
-    if kind is bool and not typed:
+    if kind in (bool, bool | None) and not typed:
         value = _YES_AND_NO.get(str(value).lower(), value)
     if kind is str and not typed and type(value) in (int, float):
         value = str(value)

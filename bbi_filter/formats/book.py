@@ -6,9 +6,12 @@ from typing import Any
 
 from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
+from bbi_filter.formats.aligning import Printed, align
 from bbi_filter.formats.docx.marking import mark_docx
 from bbi_filter.formats.docx.proof import verify_docx
 from bbi_filter.formats.docx.reading import read_docx
+from bbi_filter.formats.epub.page_list import read_page_list
+from bbi_filter.formats.epub.reading import read_epub
 from bbi_filter.formats.interface import Format, Reading
 from bbi_filter.formats.latex.marking import mark_latex
 from bbi_filter.formats.latex.reading import read_latex
@@ -18,6 +21,15 @@ from bbi_filter.formats.pandoc.files import PandocReader, with_docbook_namespace
 
 # YAML and TOML files hold a Markdown book's metadata, or name its chapters.
 _MARKDOWN = ".md .qmd .rmd .markdown .rmarkdown .mdown .mkd .mkdn .pandoc .txt .text"
+_LEAST_FOUND = 0.1
+"""Proofs with a smaller share of the manuscript's words are of another book."""
+
+
+def _read_pdf(files: Sequence[Path], settings: Settings) -> Reading:
+    from bbi_filter.formats.pdf.reading import read_pdf  # only a PDF should wait for pdfium
+
+    return read_pdf(files, settings)
+
 
 FORMATS: dict[str, Format[Any]] = {
     "latex": Format(".tex .ltx .latex", read_latex, mark_latex, has_root=True, prints_index=True),
@@ -25,11 +37,12 @@ FORMATS: dict[str, Format[Any]] = {
     "docx": Format(".docx", read_docx, mark_docx, verify_docx),
     "asciidoc": Format(".adoc .asciidoc .asc", PandocReader("asciidoc")),
     "docbook": Format(".xml .dbk .docbook", PandocReader("docbook", with_docbook_namespace)),
-    "epub": Format(".epub", PandocReader("epub", zipped=True, sandbox=True)),
+    "epub": Format(".epub", read_epub),
     "html": Format(".html .htm .xhtml", PandocReader("html", sandbox=True)),
     "ipynb": Format(".ipynb", PandocReader("ipynb")),
     "odt": Format(".odt", PandocReader("odt", zipped=True)),
     "org": Format(".org", PandocReader("org")),
+    "pdf": Format(".pdf", _read_pdf),
     "rst": Format(".rst", PandocReader("rst")),
     "typst": Format(".typ", PandocReader("typst")),
 }
@@ -46,10 +59,28 @@ def format_of(files: Sequence[Path]) -> Format[Reading]:
     return FORMATS[first]
 
 
-def read_book(files: Sequence[Path], settings: Settings) -> Reading:
+def read_book(files: Sequence[Path], settings: Settings, proofs: Path | None = None) -> Reading:
+    """`proofs` are the same book in print, and give the manuscript its pages."""
+    printed = _printed(proofs, settings) if proofs else None
     book = format_of(files).read(files, settings)
     book.manuscript.files = [source.path for source in book.sources.loaded.values()]
+    if proofs and printed is not None:
+        book.manuscript.pages, share = align(book.manuscript, printed)
+        if share < _LEAST_FOUND:
+            problem = f"has only {share:.0%} of the manuscript's words; name this book's proofs"
+            raise InputError(problem, proofs)
+        book.manuscript.files.append(proofs)
     return book
+
+
+def _printed(proofs: Path, settings: Settings) -> list[Printed]:
+    if _name(proofs) != "epub":
+        from bbi_filter.formats.pdf.proofs import read_proofs
+
+        return read_proofs(proofs, settings.page_numbers).printed()
+    if not (lines := read_page_list(proofs)):
+        raise InputError("has no page-list; name the PDF of the print edition", proofs)
+    return lines
 
 
 def require_markable(files: Sequence[Path], settings: Settings) -> None:

@@ -13,6 +13,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from bbi_filter.model.index import Mark, Piece, Place
+from bbi_filter.model.pages import PageMap
 from bbi_filter.model.syntax import Syntax
 
 OPAQUE = "\ufffc"
@@ -135,6 +136,12 @@ class Manuscript:
     """makeindex's special characters in a LaTeX book, by the book's name for each index."""
     files: list[Path] = field(default_factory=list, kw_only=True)
     """All that were read for it, with prose or without."""
+    pages: PageMap | None = field(default=None, kw_only=True)
+    """Known from proofs or an EPUB's page-list. Such a manuscript is indexed, never marked."""
+
+    def lacks_page(self, place: Place) -> bool:
+        """Whether the book's pages are known, and this place is on none of them."""
+        return bool(self.pages and not self.pages.page_of(place))
 
     def ancestry(self, section: int) -> list[int]:
         """A section and those that hold it, innermost first, without the root."""
@@ -165,6 +172,10 @@ class Manuscript:
         """`place`, or else the first word's end after it in its section that can take a mark."""
         if self.after_display(place):
             return self.last_word(place.passage)
+        if self.lacks_page(place):
+            return None
+        if self.pages and Role.CAPTION in self.passages[place.passage].role:
+            return place  # the text after a figure may be on another page
         section = self.passages[place.passage].section
         for number in range(place.passage, min(place.passage + _REACH, len(self.passages))):
             passage = self.passages[number]

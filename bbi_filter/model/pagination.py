@@ -6,6 +6,7 @@ import numpy as np
 
 from bbi_filter.model.index import Locator, Place
 from bbi_filter.model.manuscript import Manuscript
+from bbi_filter.model.pages import Page
 
 PAGE = 330
 """Words on a page of a usual book. Places no further apart than this count as one page."""
@@ -14,10 +15,10 @@ FULLEST_PAGE = 2 * PAGE
 
 
 class Pagination:
-    """An estimate in words, listings included, for a book that has not been typeset yet."""
+    """Positions are in words, listings included. Pages are exact where the book has them."""
 
     def __init__(self, manuscript: Manuscript) -> None:
-        passages = manuscript.passages
+        passages, self._pages = manuscript.passages, manuscript.pages
         text = " ".join(passage.text for passage in passages).encode("ascii", "replace")
         self._spaces = np.flatnonzero(np.frombuffer(text, np.uint8) == ord(" "))
         self._starts = np.cumsum([0, *(len(passage.text) + 1 for passage in passages)])
@@ -29,6 +30,10 @@ class Pagination:
 
     def position(self, place: Place) -> int:
         return int(self.positions(*place))
+
+    def page_of(self, place: Place) -> Page | None:
+        """None unless the book has been typeset and the place was found on a numbered page."""
+        return self._pages.page_of(place) if self._pages else None
 
     def extent(self, locator: Locator) -> tuple[int, int]:
         """The positions at which a locator starts and ends."""

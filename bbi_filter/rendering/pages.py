@@ -1,19 +1,19 @@
-"""Real page numbers from a LaTeX build, merged into ranges and elided.
+"""Real page numbers, merged into ranges and elided.
 
 The templates `pages.tex` and `pages.typ` apply the same rules inside the typesetter.
 """
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 from bbi_filter.config.settings import Settings
-from bbi_filter.model.index import SUBJECTS, Entry, Levels, Locator, Piece, Style
+from bbi_filter.model.index import SUBJECTS, Entry, Levels, Locator, Piece, Place, Style
 from bbi_filter.model.manuscript import Manuscript, Role
+from bbi_filter.model.pages import Page, PageMap
 from bbi_filter.rendering.locators import Locate, PrintedLocator, in_note
 
-_ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100, "d": 500, "m": 1000}
 _SHORTEST_RUN = 3
 
 
@@ -24,15 +24,38 @@ class PageRange:
     principal: bool = False
     note: bool = False
     style: Style = Style.PLAIN
-    first_series: int | None = None
-    """Which of the book's runs of page numbers `first` belongs to, if that is known."""
-    last_series: int | None = None
+    first_series: int = 0
+    """Which of the book's runs of page numbers `first` belongs to."""
+    last_series: int = 0
+    notes: tuple[int, ...] = ()
+    """The numbers of the notes that it points to, where the proofs show them."""
+
+    @classmethod
+    def of(cls, page: Page, principal: bool = False) -> "PageRange":
+        notes = (int(page.note),) if page.note else ()
+        series = page.series
+        return cls(
+            page.label, page.label, principal, bool(notes), Style.PLAIN, series, series, notes
+        )
+
+    @property
+    def start(self) -> Page:
+        return Page(self.first, self.first_series)
+
+    @property
+    def end(self) -> Page:
+        return Page(self.last, self.last_series)
 
     def until(self, other: "PageRange") -> "PageRange":
         return replace(self, last=other.last, last_series=other.last_series)
 
-    def label(self, elide: bool = False) -> str:
-        """Such as `12`, `12n`, `101–108` or, elided, `101–8`."""
+    def label(self, elide: bool | None = False) -> str:
+        """Such as `12`, `12n`, `12n3`, `12nn3–4`, `101–108` or, elided, `101–8`."""
+        if self.first == self.last and self.note and self.notes:
+            runs = groupby(enumerate(self.notes), lambda pair: pair[1] - pair[0])
+            numbers = ([str(number) for _, number in run] for _, run in runs)
+            spans = (PageRange(run[0], run[-1]).label(elide) for run in numbers)
+            return ", ".join(f"{self.first}{'nn' if '–' in span else 'n'}{span}" for span in spans)
         if self.first == self.last:
             return self.first + "n" * self.note
         return f"{self.first}–{_elided(self.first, self.last) if elide else self.last}"
@@ -40,24 +63,45 @@ class PageRange:
 
 @dataclass(frozen=True)
 class Pages:
-    """What a build says of each entry's marks."""
+    """The pages of an index's locators."""
 
-    ranges: dict[tuple[str, str], list[PageRange]]
-    """By an index's name and a full heading's text."""
-    series: dict[str, int] = field(default_factory=dict)
-    """For each page, the first run of page numbers that has it."""
+    places: PageMap
+    """Of all the text, or with a build, of the places that it marked."""
+    built: dict[tuple[str, str], list[PageRange]] | None = None
+    """A LaTeX build's own list, by an index's name and a full heading's text. It has the last
+    word, since the author's macros may write marks that bbi cannot see."""
 
-    def of_entry(self, name: str, levels: Levels) -> list[PageRange]:
+    def is_exact(self, place: Place) -> bool:
+        return self.built is None or self.places.turns_at(place)
+
+    def of_place(self, place: Place, principal: bool = False) -> PageRange | None:
+        if self.built is not None and self.places.starts:
+            place = max(place, self.places.starts[0])
+        return PageRange.of(page, principal) if (page := self.places.page_of(place)) else None
+
+    def of_locator(self, locator: Locator) -> PageRange | None:
+        places = filter(None, (locator.place, locator.until))
+        ends = [found for place in places if (found := self.of_place(place, locator.principal))]
+        if not ends or not locator.until:
+            return next(iter(ends), None)
+        # A range may start in a caption that has floated past its end.
+        ends.sort(key=lambda found: found.start.rank)
+        return replace(ends[0].until(ends[-1]), note=False, notes=())
+
+    def of_entry(self, name: str, levels: Levels, entry: Entry) -> list[PageRange]:
+        if self.built is None:
+            return list(self.of_locators(name, levels, entry).values())
         # Without imakeidx or the like, LaTeX has one .idx file for all indexes.
         text = built_text(levels)
-        return self.ranges.get((name, text)) or self.ranges.get((SUBJECTS, text), [])
+        return self.built.get((name, text)) or self.built.get((SUBJECTS, text), [])
 
     def of_locators(self, name: str, levels: Levels, entry: Entry) -> dict[Locator, PageRange]:
-        """Each locator's pages; empty if the build has more or fewer marks for this entry."""
-        found = self.of_entry(name, levels)
-        if len(found) != len(entry.locators):
-            return {}
-        return dict(zip(sorted(entry.locators), found, strict=True))
+        """Those that have pages; none if a build has more or fewer marks for this entry."""
+        locators = sorted(entry.locators)
+        if self.built is None:
+            return {each: found for each in locators if (found := self.of_locator(each))}
+        built = self.of_entry(name, levels, entry)
+        return dict(zip(locators, built, strict=True)) if len(built) == len(locators) else {}
 
 
 def built_text(levels: Levels) -> str:
@@ -71,12 +115,13 @@ def built_text(levels: Levels) -> str:
 
 def page_locators(pages: Pages, manuscript: Manuscript, settings: Settings) -> Locate:
     def locate(name: str, levels: Levels, entry: Entry) -> list[PrintedLocator]:
-        ranges = pages.of_entry(name, levels)
-        if matched := pages.of_locators(name, levels, entry):
-            notes = _sure_notes(list(matched), manuscript)
-            ranges = [
-                replace(found, note=found.note or each in notes) for each, found in matched.items()
-            ]
+        matched = pages.of_locators(name, levels, entry)
+        notes = {locator for locator in matched if in_note(manuscript, locator)}
+        if pages.built is not None:
+            notes = _sure_notes(notes, list(matched), manuscript)
+        ranges = [
+            replace(found, note=True) if each in notes else found for each, found in matched.items()
+        ] or pages.of_entry(name, levels, entry)
         return [
             PrintedLocator(
                 (Piece(found.label(settings.elide), found.style),), principal=found.principal
@@ -87,9 +132,10 @@ def page_locators(pages: Pages, manuscript: Manuscript, settings: Settings) -> L
     return locate
 
 
-def _sure_notes(locators: list[Locator], manuscript: Manuscript) -> set[Locator]:
+def _sure_notes(
+    notes: set[Locator], locators: list[Locator], manuscript: Manuscript
+) -> set[Locator]:
     """Locators in notes, less those whose mark may print before a mark in their paragraph."""
-    notes = {locator for locator in locators if in_note(manuscript, locator)}
     for earlier, later in pairwise(locators):
         if later in notes and earlier not in notes:
             between = manuscript.passages[earlier.place.passage + 1 : later.place.passage]
@@ -98,32 +144,23 @@ def _sure_notes(locators: list[Locator], manuscript: Manuscript) -> set[Locator]
     return notes
 
 
-def merged(
-    ranges: Iterable[PageRange], join_runs: bool = True, series: Mapping[str, int] | None = None
-) -> list[PageRange]:
+def merged(ranges: Iterable[PageRange], join_runs: bool = True) -> list[PageRange]:
     """In order and without overlap. Bold wins on a page, and text wins over a note."""
-
-    def rank(page: str, known: int | None) -> tuple[int, str, int]:
-        numbering, number = page_number(page)
-        return (series or {}).get(page, 0) if known is None else known, numbering, number
-
-    def start(found: PageRange) -> tuple[int, str, int]:
-        return rank(found.first, found.first_series)
-
-    def end(found: PageRange) -> tuple[int, str, int]:
-        return rank(found.last, found.last_series)
-
     result: list[PageRange] = []
-    for found in sorted(ranges, key=start):
-        if result and start(found) <= end(result[-1]):
+    for found in sorted(ranges, key=lambda found: found.start.rank):
+        if result and found.start.rank <= result[-1].end.rank:
             held = result.pop()
-            principal, note = held.principal or found.principal, held.note and found.note
-            found = replace(held.until(max(held, found, key=end)), principal=principal, note=note)
+            found = replace(
+                held.until(max(held, found, key=lambda each: each.end.rank)),
+                principal=held.principal or found.principal,
+                note=held.note and found.note,
+                notes=tuple(sorted({*held.notes, *found.notes})),
+            )
         result.append(found)
 
     def run_of(numbered: tuple[int, PageRange]) -> object:
         position, found = numbered
-        *numbering, number = start(found)
+        *numbering, number = found.start.rank
         alone = not join_runs or found.first != found.last or found.principal or found.note
         alone = alone or found.style is not Style.PLAIN
         return position if alone else (numbering, number - position)
@@ -135,15 +172,6 @@ def merged(
         for run in runs
         for found in ([run[0].until(run[-1])] if len(run) >= _SHORTEST_RUN else run)
     ]
-
-
-def page_number(page: str) -> tuple[str, int]:
-    """A page's numbering and its number. Roman sorts before arabic, and that before `A-3`."""
-    if page and set(page.lower()) <= _ROMAN.keys():
-        values = [_ROMAN[letter] for letter in page.lower()]
-        return " " * page.isupper(), sum(-a if a < b else a for a, b in pairwise([*values, 0]))
-    prefix = page.rstrip("0123456789")
-    return f"#{prefix}", int(page[len(prefix) :][:9] or 0)
 
 
 def _elided(first: str, last: str) -> str:

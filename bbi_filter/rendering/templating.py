@@ -8,6 +8,7 @@ from typing import Any
 import jinja2
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
@@ -53,7 +54,7 @@ class Templates:
             optimized=False,  # Optimising takes longer than it saves in a single run.
         )
         self._environment.filters.update(_FILTERS)
-        self._settings = settings
+        self._settings = replace(settings, elide=bool(settings.elide))
 
     def fill(self, name: str, **values: Any) -> str:
         try:

@@ -1,5 +1,6 @@
 """The default method beside its peers, against the project's targets."""
 
+import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from importlib.util import find_spec
@@ -8,8 +9,10 @@ from typing import NamedTuple
 
 import click
 import pypandoc
+import pypdfium2
 
 from bbi_filter import Book
+from benchmarks.proofs.typesetting import by_latex
 from benchmarks.speed import peers
 from benchmarks.speed.samples import Sample, Shelf, prose
 from benchmarks.speed.timing import BBI, Case, Cost, bbi, side_by_side
@@ -37,7 +40,7 @@ class Row(NamedTuple):
 def table(shelf: Shelf, roots: Sequence[Path], length: int, runs: int) -> list[Sequence[str]]:
     """`roots` are LaTeX books, which are timed as they are."""
     book = shelf.sample("book", length)
-    rows = [*_filter_rows(shelf, book), *_source_rows(book), *_other_rows(book)]
+    rows = [*_filter_rows(shelf, book), *_source_rows(book), *_proof_rows(book), *_other_rows(book)]
     for number, root in enumerate(roots):
         rows += _latex_rows(root, shelf.folder / f"latex-{number}.txt")
     costs = side_by_side([row.case for row in rows], runs)
@@ -66,6 +69,21 @@ def _source_rows(book: Sample) -> Iterator[Row]:
     yake = _peer("yake", book.text)
     yield from _mark_and_index("Markdown", book.length, book.markdown, book.markdown_files, yake)
     yield from _mark_and_index("LaTeX", book.length, book.latex, ["main.tex"], yake)
+
+
+def _proof_rows(book: Sample) -> Iterator[Row]:
+    if not shutil.which("pdflatex"):
+        click.echo("No rows for proofs: pdflatex is not installed.", err=True)
+        return
+    folder = shutil.copytree(book.markdown, book.folder / "proofs")
+    by_latex(book.document, folder / "proofs.pdf")
+    with pypdfium2.PdfDocument(folder / "proofs.pdf") as pdf:
+        pages = f"{len(pdf)} pages"
+    targets = [_times(1, _peer("yake", book.text)), _megabytes(MOST_MEGABYTES)]
+    aligned = bbi("index", *book.markdown_files, "--pages", "proofs.pdf", folder=folder)
+    yield Row(f"`bbi index --pages`, Markdown and {pages}", book.length, aligned, targets)
+    alone = bbi("index", "proofs.pdf", folder=folder)
+    yield Row(f"`bbi index`, a PDF of {pages}", book.length, alone, targets)
 
 
 def _other_rows(book: Sample) -> Iterator[Row]:

@@ -2,14 +2,16 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from bbi_filter.errors import InputError, located
 from bbi_filter.model.index import SUBJECTS, Index, Kind, Mark, Place, Style
 from bbi_filter.model.manuscript import Manuscript
+from bbi_filter.model.pages import Page, PageMap, in_series
 from bbi_filter.model.syntax import USUAL, Syntax
-from bbi_filter.rendering.pages import PageRange, Pages, built_text, page_number
+from bbi_filter.rendering.pages import PageRange, Pages, built_text
 from bbi_filter.tex.makeindex import NOTE, encap_of, parse_mark
 from bbi_filter.tex.text import STYLES, printed_text
 
@@ -37,46 +39,48 @@ def read_idx(path: Path, syntaxes: Mapping[str, Syntax]) -> Iterator[tuple[Mark,
 
 def read_pages(paths: Sequence[Path], index: Index, manuscript: Manuscript) -> Pages:
     """The pages in a build's .idx files. A file such as `names.idx` is for the index so named."""
-    pages = Pages({})
+    built: dict[tuple[str, str], list[PageRange]] = {}
     for path in paths:
         opened: dict[tuple[str, str], int] = {}
-        for mark, page, series in _in_series(read_idx(path, manuscript.syntaxes)):
-            pages.series.setdefault(page, series)
+        rows = list(read_idx(path, manuscript.syntaxes))
+        for (mark, _), page in zip(rows, in_series(label for _, label in rows), strict=True):
             note = encap_of(mark.written) == NOTE
             style = STYLES.get(mark.page_format, Style.PLAIN)
-            here = PageRange(page, page, mark.principal, note, style, series, series)
+            here = replace(PageRange.of(page or Page(""), mark.principal), note=note, style=style)
             name = mark.index or path.stem
             key = (name if name in index.entries else SUBJECTS, built_text(mark.levels))
             if mark.kind is Kind.CLOSE and key in opened:
                 position = opened.pop(key)
-                pages.ranges[key][position] = pages.ranges[key][position].until(here)
+                built[key][position] = built[key][position].until(here)
             elif mark.kind in (Kind.POINT, Kind.OPEN):
-                pages.ranges.setdefault(key, []).append(here)
+                built.setdefault(key, []).append(here)
                 if mark.kind is Kind.OPEN:
-                    opened[key] = len(pages.ranges[key]) - 1
+                    opened[key] = len(built[key]) - 1
+    pages = Pages(PageMap(), built)
     _compare(pages, index, paths[0])
-    return pages
+    return Pages(_marked_places(pages, index), built)
+
+
+def _marked_places(pages: Pages, index: Index) -> PageMap:
+    found: dict[Place, Page] = {}
+    for row in index.walk():
+        for locator, extent in pages.of_locators(*row).items():
+            found[locator.place] = extent.start
+            if locator.until:
+                found[locator.until] = extent.end
+    places = sorted(found)
+    return PageMap(places, [found[place] for place in places])
 
 
 def _compare(pages: Pages, index: Index, path: Path) -> None:
-    wanted = [(name, levels) for name, levels, entry in index.walk() if entry.locators]
-    missing = [built_text(levels) for name, levels in wanted if not pages.of_entry(name, levels)]
+    wanted = [(name, levels, entry) for name, levels, entry in index.walk() if entry.locators]
+    missing = [built_text(row[1]) for row in wanted if not pages.of_entry(*row)]
     if missing:
         problem = f"no page for {len(missing)} of {len(wanted)} entries, such as '{missing[0]}'"
         if len(missing) * 2 > len(wanted):
             raise InputError(f"{problem}: {_REBUILD}", path)
         log.warning("%s", located(f"{problem}, so they are left out: {_REBUILD}", path))
-    known = {built_text(levels) for _, levels in wanted}
-    if unknown := [text for _, text in pages.ranges if text not in known]:
+    known = {built_text(levels) for _, levels, _ in wanted}
+    if unknown := [text for _, text in pages.built or () if text not in known]:
         problem = f"{len(unknown)} entries, such as '{unknown[0]}', are not in the sources as read"
         log.warning("%s", located(f"{problem}, so they are left out: {_REBUILD}", path))
-
-
-def _in_series(rows: Iterable[tuple[Mark, str]]) -> Iterator[tuple[Mark, str, int]]:
-    """Count the times that the numbering changes or starts again, as in roman back matter."""
-    series, before = 0, ("", 0)
-    for mark, page in rows:
-        now = page_number(page)
-        series += now[0] != before[0] or now[1] < before[1]
-        before = now
-        yield mark, page, series

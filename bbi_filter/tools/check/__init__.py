@@ -10,6 +10,7 @@ from bbi_filter.tools.check.coverage import coverage_faults
 from bbi_filter.tools.check.finding import Fault, Finding
 from bbi_filter.tools.check.headings import heading_faults
 from bbi_filter.tools.check.marks import mark_faults
+from bbi_filter.tools.check.placing import unplaced_locators, unplaced_text
 from bbi_filter.tools.check.references import reference_faults
 
 
@@ -18,10 +19,13 @@ def lint_index(
 ) -> list[Finding]:
     """What an indexer would mark in the printed index. `left_out` holds passages' numbers."""
     rules = rules_for(index.language)
+    covered = set(indexable(manuscript, rules)) - left_out
     faults = (
         *reference_faults(index, rules),
         *heading_faults(index, manuscript, rules),
-        *coverage_faults(index, manuscript, set(indexable(manuscript, rules)) - left_out),
+        *coverage_faults(index, manuscript, covered),
+        *unplaced_text(manuscript, covered),
+        *unplaced_locators(index, manuscript),
     )
     return _located(faults, manuscript)
 

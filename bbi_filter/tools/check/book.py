@@ -14,13 +14,13 @@ from bbi_filter.config.section_names import left_out
 from bbi_filter.config.validation import suggestion
 from bbi_filter.errors import InputError
 from bbi_filter.formats.book import format_of, read_book
-from bbi_filter.formats.latex.idx import read_pages
 from bbi_filter.formats.sources.locks import find_lock
 from bbi_filter.pipeline import rank_terms
 from bbi_filter.rendering.render import TextFormat, render_index
 from bbi_filter.tools.check import lint_index, lint_marks
 from bbi_filter.tools.check.finding import RULES, CheckReport, Finding
 from bbi_filter.tools.mark import Configure, Plan, read_for_marking
+from bbi_filter.tools.paging import book_pages
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +32,7 @@ def check_book(
     idx: Sequence[Path] = (),
     ignore: Sequence[str] = (),
     own_marks: bool | None = None,
+    proofs: Path | None = None,
 ) -> CheckReport:
     """`committed` are files that `bbi index` wrote. `own_marks` leaves bbi's entries out."""
     for rule in {pattern.partition(":")[0] for pattern in ignore}.difference(RULES):
@@ -39,14 +40,14 @@ def check_book(
         raise InputError(f"bbi: there is no rule `{rule}` to ignore.{hint}")
     settings = settings_for(None)
     marked = bool(find_lock(Path(settings.project), files).files)
-    markable = marked and not own_marks and format_of(files).mark
+    markable = marked and not (own_marks or proofs) and format_of(files).mark
     if marker := read_for_marking(files, settings_for) if markable else None:
         manuscript, settings = marker.manuscript, marker.settings
     else:
-        book = read_book(files, settings)
+        book = read_book(files, settings, proofs)
         manuscript, settings = book.manuscript, settings_for(book.metadata)
     if own_marks is None and manuscript.marks and format_of(files).prints_index:
-        own_marks = not (marked or committed or Path(settings.decisions.file).is_file())
+        own_marks = not (marked or committed or proofs or Path(settings.decisions.file).is_file())
     if own_marks:
         log.info("bbi: checking your own marks alone; --whole-index adds bbi's entries.")
         decisions = Decisions(leave_out=settings.decisions.leave_out, file=settings.decisions.file)
@@ -61,7 +62,7 @@ def check_book(
             for one in decided.stale
         ),
     ]
-    pages = read_pages(idx, decided.index, manuscript) if idx else None
+    pages = book_pages(decided.index, manuscript, idx)
     for path, to in (committed or {}).items():
         fresh = render_index(decided.index, manuscript, settings, to, pages=pages, standalone=True)
         saved = path.read_text("utf-8-sig", "replace") if path.exists() else ""

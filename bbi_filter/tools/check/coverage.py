@@ -38,6 +38,8 @@ def coverage_faults(index: Index, manuscript: Manuscript, covered: set[int]) -> 
 
 def _printed_count(locators: Sequence[Locator], pagination: Pagination) -> int:
     """An author's two marks on one page, or a mark inside a range, print as one locator."""
+    if pages := {pagination.page_of(locator.place) for locator in locators} - {None}:
+        return len(pages)
     count, page_end = 0, -1
     for locator in sorted(locators):
         start, end = pagination.extent(locator)

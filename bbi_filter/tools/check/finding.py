@@ -31,6 +31,7 @@ WARNINGS = (
     "weak-subheading",
     "whole-subject",
     "apparatus",
+    "unplaced",
 )
 RULES = ERRORS + WARNINGS
 

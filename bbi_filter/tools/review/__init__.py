@@ -20,9 +20,14 @@ log = logging.getLogger(__name__)
 
 class Review:
     def __init__(
-        self, files: Sequence[Path], config: Path | None, flags: Mapping[str, Any], idx: list[Path]
+        self,
+        files: Sequence[Path],
+        config: Path | None,
+        flags: Mapping[str, Any],
+        idx: list[Path],
+        proofs: Path | None = None,
     ) -> None:
-        self.session = Session(files, _config(files, config), flags)
+        self.session = Session(files, _config(files, config), flags, proofs)
         self._view, self._inputs = View(self.session, idx), [*files, *idx]
 
     def server(self, port: int = 0) -> ReviewServer:

@@ -17,7 +17,7 @@ Data = dict[str, Any]
 
 
 class Rows:
-    def __init__(self, session: Session, paging: Paging | None) -> None:
+    def __init__(self, session: Session, paging: Paging) -> None:
         self._session, self._paging = session, paging
         self._laid_out: dict[Hashable, tuple[str, Data]] = {}
         """A main entry's letter group and row, by all that they depend on."""
@@ -62,8 +62,7 @@ class Rows:
         words, run_in = words_for(language), settings.layout == "run-in"
         # With a link for each, a second locator in one section shows, as it does in HTML.
         locate: Locate = SectionLocators(session.manuscript, words, run_in, lambda _: "#")
-        if self._paging:
-            locate = self._paging.locate(session, locate)
+        locate = self._paging.locate(session, locate)
         printed = [
             (group.letter, entry)
             for index in lay_out(Index({name: entries}, language), settings, locate)

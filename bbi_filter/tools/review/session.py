@@ -21,8 +21,15 @@ class Session:
     decider: Decider
     decided: Decided
 
-    def __init__(self, files: Sequence[Path], config: Path, flags: Mapping[str, Any]) -> None:
+    def __init__(
+        self,
+        files: Sequence[Path],
+        config: Path,
+        flags: Mapping[str, Any],
+        proofs: Path | None = None,
+    ) -> None:
         self.files, self.config, self._flags = files, config, dict(flags)
+        self._proofs = proofs
         self.version = 0
         """Goes up whenever the index may have changed."""
         self.reading = 0
@@ -74,9 +81,9 @@ class Session:
                 return
 
     def _read(self) -> None:
-        given = _stamps(self.files)
+        given = _stamps(filter(None, (*self.files, self._proofs)))
         settings = settings_from(read_config(self.config), self.config, None, self._flags)
-        self.book = read_book(self.files, settings)
+        self.book = read_book(self.files, settings, self._proofs)
         self._read_with = settings
         files = {Path(passage.file) for passage in self.book.manuscript.passages if passage.file}
         self._stamps = _stamps(files) | given
@@ -105,7 +112,13 @@ class Session:
 
 
 def _for_reading(settings: Settings) -> object:
-    return settings.latex, settings.markdown, settings.subject_index, settings.index_page
+    return (
+        settings.latex,
+        settings.markdown,
+        settings.subject_index,
+        settings.index_page,
+        settings.page_numbers,
+    )
 
 
 def _for_ranking(settings: Settings) -> Settings:

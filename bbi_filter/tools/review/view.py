@@ -23,7 +23,7 @@ _STRIP_BINS = 200
 
 class View:
     def __init__(self, session: Session, idx: Sequence[Path] = ()) -> None:
-        self.session, self._paging = session, Paging(idx, session) if idx else None
+        self.session, self._paging = session, Paging(idx, session)
         self._rows = Rows(session, self._paging)
         self._next_best: tuple[object, list[Topic]] = (None, [])
 
@@ -124,7 +124,7 @@ class View:
             "subheading": verdict.subheading,
             "section": f"{section.number} {section.title}".strip(),
             "source": located("", passage.file, passage.line).rstrip(": "),
-            "page": self._paging.label(self.session, at.place) if self._paging else "",
+            "page": self._paging.label(self.session, at.place),
             "excerpt": excerpt(manuscript, verdict.place, verdict.length),
             "goesOn": "".join(excerpt(manuscript, at.place, 0)) if in_title else "",
             "why": verdict.why,

@@ -1,0 +1,135 @@
+"""A PDF alone: its page numbers, its structure, and files that cannot be read."""
+
+import pypdfium2
+import pytest
+from tools import needs, run
+from typeset import filler, latex_book, typeset
+
+from bbi_filter import Book
+from bbi_filter.errors import InputError
+from bbi_filter.formats.pdf.proofs import read_proofs
+from bbi_filter.model.manuscript import OPAQUE, Role
+
+pytestmark = needs("pdflatex")
+
+LONG = filler("long", 60)
+NOTE = filler("note", 25)
+BODY = rf"""
+\frontmatter\tableofcontents\mainmatter
+\chapter{{Finding the Way}}
+Poincar\'e's \emph{{gyroscope}} is \textbf{{stiff}}, and \texttt{{spin}} gives $\omega$.\footnote{{A
+gimbal holds it.}} {filler(1)}
+
+\begin{{figure}}[t]\rule{{1in}}{{1in}}\caption{{The binnacle}}\end{{figure}}
+{LONG}
+
+\section{{Dead Reckoning}}
+{filler(2)}\footnote{{{NOTE}}} {filler(3, 20)}
+\begin{{itemize}}\item A log line. \item A sand glass.\end{{itemize}}
+\begin{{verbatim}}
+speed = knots(line)
+\end{{verbatim}}
+\chapter{{Landfall}}
+{filler(4)}
+"""
+
+
+@pytest.fixture(
+    scope="module",
+    params=[("", ""), ("twocolumn", r"\usepackage[T1]{fontenc}\usepackage{lmodern,hyperref}")],
+    ids=["fonts alone", "outline and columns"],
+)
+def pdf(request, tmp_path_factory):
+    return typeset(tmp_path_factory.mktemp("pdf"), latex_book(BODY, *request.param))
+
+
+def test_titles_paragraphs_fonts_and_notes_are_recovered(pdf):
+    manuscript = Book(pdf).read()[0]
+    assert [(s.level, s.number, s.title) for s in manuscript.sections[-3:]] == [
+        (1, "1", "Finding the Way"),
+        (2, "1.1", "Dead Reckoning"),
+        (1, "2", "Landfall"),
+    ]
+    passages = [each for each in manuscript.passages if each.section > len(manuscript.sections) - 4]
+    first = f"Poincaré’s gyroscope is stiff, and spin gives {OPAQUE}. {filler(1)}"
+    assert [(each.role, each.text) for each in passages if Role.CAPTION not in each.role] == [
+        (Role.TITLE, "Finding the Way"),
+        (Role.PLAIN, first),
+        (Role.NOTE, "A gimbal holds it."),
+        (Role.PLAIN, LONG),
+        (Role.TITLE, "Dead Reckoning"),
+        (Role.PLAIN, f"{filler(2)} {filler(3, 20)}"),
+        (Role.NOTE, NOTE),
+        (Role.LIST, "A log line."),
+        (Role.LIST, "A sand glass."),
+        (Role.TITLE, "Landfall"),
+        (Role.PLAIN, filler(4)),
+    ]
+    runs = next(each.runs for each in passages if each.text == first)
+    styled = {first[run.start : run.end]: run.role for run in runs if run.role}
+    assert styled == {"gyroscope": Role.EMPHASIS, "stiff": Role.STRONG, "spin": Role.CODE}
+
+
+def test_decisions_explain_and_review_work_on_it(pdf):
+    (pdf.parent / "bbi.toml").write_text('choose = false\ndecisions.add = ["gimbal", "gyroscope"]')
+    listed = run("bbi", "index", pdf.name, cwd=pdf.parent)
+    assert {"gimbal, 1n1", "gyroscope, 1"} <= set(listed.stdout.splitlines())
+    assert not listed.stderr
+    assert "holds it" in Book(pdf).explain("gimbal")
+    Book(pdf).review().save(pdf.with_name("review.html"))
+    assert "1n1" in pdf.with_name("review.html").read_text("utf-8")
+
+
+def labels(pdf, rules=""):
+    return " ".join(page.label if page else "-" for page in read_proofs(pdf, rules).pages)
+
+
+def sheets(*styles):
+    return "".join(f"{style} {filler(at)}\\newpage " for at, style in enumerate(styles))
+
+
+BARE = r"\thispagestyle{empty}"
+PLATE = BARE + r"A plate\newpage\addtocounter{page}{-1}"
+
+
+@pytest.mark.parametrize(
+    "preamble", ["", r"\pagestyle{plain}", r"\pdfcatalog{/PageLabels<</Nums[0<</S/D>>]>>}"]
+)
+def test_folios_count_front_matter_and_skip_plates(tmp_path, preamble):
+    body = sheets(r"\pagenumbering{roman}" + BARE, "", "", r"\pagenumbering{arabic}" + BARE)
+    pdf = typeset(tmp_path, latex_book(body + sheets("", "", PLATE + BARE, "", ""), "", preamble))
+    assert labels(pdf) == "i ii iii 1 2 3 - 4 5 6"
+    assert labels(pdf, "2=none, 4=XIV, 6=A-9, 8=100") == "i - - XIV XV A-9 A-10 100 101 102"
+    for rules, problem in (("2:5", "give a position"), ("11=1", "has 10 pages")):
+        with pytest.raises(InputError, match=problem):
+            labels(pdf, rules)
+
+
+def test_labels_serve_without_folios_and_else_pages_count_from_one(tmp_path, caplog):
+    body = sheets(r"\setcounter{page}{41}", "")
+    source = latex_book(body, "", r"\pagestyle{empty}\usepackage{hyperref}")
+    assert labels(typeset(tmp_path, source)) == "41 42"
+    assert not caplog.text
+    assert labels(typeset(tmp_path, latex_book(body, "", r"\pagestyle{empty}"), "bare")) == "1 2"
+    assert "shows no page numbers" in caplog.text
+
+
+def test_files_that_cannot_be_read_say_why(tmp_path):
+    whole = typeset(tmp_path, latex_book(filler(1), "", r"\pdfobjcompresslevel=0")).read_bytes()
+    lock = b"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<%s>/U<%s>>>" % (b"ab" * 32, b"cd" * 32)
+    scan = pypdfium2.PdfDocument.new()
+    picture = pypdfium2.PdfImage.new(scan)
+    picture.set_bitmap(pypdfium2.PdfDocument(whole)[0].render())
+    (page := scan.new_page(400, 500)).insert_obj(picture)
+    page.gen_content()
+    scan.save(path := tmp_path / "given.PDF")
+    for data, problem in (
+        (path.read_bytes(), "as in a scan"),
+        (whole.replace(b"/Root", lock + b"/Root"), "is encrypted"),
+        (whole[: len(whole) // 2], "is damaged"),
+        (b"", "is damaged"),
+    ):
+        path.write_bytes(data)
+        for book in (Book(path), Book(tmp_path / "proofs.tex", pages=path)):
+            with pytest.raises(InputError, match=problem):
+                book.index()
