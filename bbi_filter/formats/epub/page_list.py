@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 from bbi_filter.errors import InputError
 from bbi_filter.formats.aligning import Printed
-from bbi_filter.formats.pandoc.files import MOST_ZIPPED_BYTES
+from bbi_filter.formats.sources.source import MOST_ZIPPED_BYTES
 from bbi_filter.model.pages import in_series
 
 _BLOCKS = re.compile(r"p|div|h\d|li|t[dh]|d[dt]|br|aside|section|blockquote|figcaption|caption|pre")
@@ -47,7 +47,11 @@ def _read(files: zipfile.ZipFile) -> "_Text":
     container = ElementTree.fromstring(files.read("META-INF/container.xml"))
     name = container.findall(".//{*}rootfile")[0].attrib["full-path"]
     package = ElementTree.fromstring(files.read(name))
-    items = {item.get("id"): item for item in package.iterfind(".//{*}item")}
+    names = set(files.namelist())
+    listed = package.iterfind(".//{*}item")
+    items = {
+        item.get("id"): item for item in listed if _resolved(name, item.get("href", "")) in names
+    }
     targets: Targets = {}
     for item in items.values():
         if "nav" in item.get("properties", "").split() or "dtbncx" in item.get("media-type", ""):
@@ -56,8 +60,8 @@ def _read(files: zipfile.ZipFile) -> "_Text":
                 file, _, identifier = address.partition("#")
                 targets.setdefault(_resolved(contents, file), {})[unquote(identifier)] = label
     text = _Text(listed=bool(targets))
-    for reference in package.iterfind(".//{*}itemref"):
-        file = _resolved(name, items[reference.get("idref")].attrib["href"])
+    spine = (reference.get("idref") for reference in package.iterfind(".//{*}itemref"))
+    for file in (_resolved(name, items[key].attrib["href"]) for key in spine if key in items):
         text.add(files.read(file).decode("utf-8", "replace"), targets.get(file, {}))
     return text
 
