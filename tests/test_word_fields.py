@@ -53,7 +53,7 @@ def test_sort_keys_simple_fields_and_deleted_ones(tmp_path):
     xml = paragraph(
         "Text",
         field(r' XE "The Hague;Hague:3\:2" '),
-        '<w:fldSimple w:instr="xe tides"/>',
+        '<w:fldSimple w:instr="xe \\b tides"/>',
         f'<w:del w:id="1" {TRACKED}>{deleted}</w:del>',
         field(' XE "say "hi": " '),
     )

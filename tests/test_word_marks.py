@@ -182,6 +182,17 @@ def test_an_index_that_word_has_filled_stays_until_it_is_unmarked():
     assert unpack("a.docx") == before
 
 
+def test_a_mark_follows_punctuation_and_a_range_stays_in_its_file():
+    title = paragraph("Tides", style="Heading1")
+    pack("0.docx", members(title + paragraph("Ask Kennedy’s “weir.” It holds.")))
+    pack("1.docx", members(paragraph("The same chapter goes on.")))
+    decide(["weir"], "[decisions.sections]\ntides = ['Tides']")
+    diff = Book(["0.docx", "1.docx"]).plan_marks().diff()
+    assert '“weir.”{XE "weir"} It' in diff
+    assert '{XE "tides"}' in diff
+    assert "_bbi" not in diff
+
+
 def test_several_files_and_indexes():
     first = paragraph("Ada Lovelace", field(' XE "Lovelace, Ada" \\f "People" '), " saw a tide.")
     second = paragraph("The tide turned.") + paragraph(

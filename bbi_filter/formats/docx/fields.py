@@ -43,7 +43,9 @@ def parse_instruction(text: str) -> Instruction:
         found["name"].lower(): found["quoted"] or found["bare"] or ""
         for found in _SWITCH.finditer(text, start.end())
     }
-    return Instruction(start["name"].upper(), start["quoted"] or start["bare"] or "", switches)
+    # The argument may also follow the switches, of which these two take none of their own.
+    argument = start["quoted"] or start["bare"] or switches.get("b") or switches.get("i") or ""
+    return Instruction(start["name"].upper(), argument, switches)
 
 
 def index_name(switches: Mapping[str, str]) -> str:

@@ -144,7 +144,8 @@ def _splices(file: WordFile, rows: Iterable[tuple[Mark, _Spot, str]]) -> Iterato
             yield Splice(part, run.end, run.end, new)
             continue
         closing = old[text.closing : text.end] + old[run.closing : run.end]
-        opening = old[run.start : max(run.children[0].start, run.child("rPr").end)]
+        first = run.children[0]
+        opening = old[run.start : first.end if first.tag == "rPr" else first.start]
         tag = b"<" + old[text.closing + 2 : text.end - 1].strip()
         yield Splice(part, at, at, closing + new + opening + tag + SEAM)
 
