@@ -184,4 +184,4 @@ def test_a_book_that_takes_no_marks_is_checked_beside_a_marked_one(tmp_path):
     shutil.copy(EXAMPLES / "book" / "04-longitude.md", tmp_path / "book.md")
     (tmp_path / "page.html").write_text("<p>The tide turns.</p>", "utf-8")
     run("bbi", "mark", "--in-place", "book.md", cwd=tmp_path)
-    assert "marks LaTeX and Markdown" not in run("bbi", "check", "page.html", cwd=tmp_path).stderr
+    assert "bbi marks LaTeX" not in run("bbi", "check", "page.html", cwd=tmp_path).stderr
