@@ -62,5 +62,4 @@ def firefox(folder, width=1200):
             lambda: client.screenshot(format="binary", full=False),
         )
     finally:
-        client.instance.profile.restore = False  # pytest clears the folder.
         client.cleanup()

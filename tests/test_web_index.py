@@ -92,9 +92,11 @@ def test_epub_says_what_each_part_of_the_index_is(tmp_path, layout):
 
 
 @needs("java", "epubcheck")
-@pytest.mark.parametrize("to", ["epub2", "epub3"])
-def test_epubcheck_finds_no_error(tmp_path, to):
-    convert(book("λόγος"), to, "-o", "book.epub", cwd=tmp_path, layout="run-in")
+@pytest.mark.parametrize(
+    ("to", "layout"), [("epub2", "indented"), ("epub3", "indented"), ("epub3", "run-in")]
+)
+def test_epubcheck_finds_no_error(tmp_path, to, layout):
+    convert(book("λόγος"), to, "-o", "book.epub", cwd=tmp_path, layout=layout)
     # Debian's command is a link to the jar, which runs by itself only where the kernel is set up.
     program = Path(shutil.which("epubcheck")).resolve()
     command = ["java", "-XX:TieredStopAtLevel=1", "-jar"] * (program.suffix == ".jar")

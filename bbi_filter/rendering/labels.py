@@ -122,21 +122,25 @@ def _paragraph_numbers(manuscript: Manuscript, units: list[int]) -> list[int]:
 def context_of(manuscript: Manuscript, locator: Locator) -> str:
     """A few words round the term, or the title in which it stands."""
     number, end = locator.place
-    if not locator.length and (title := _title_before(manuscript, locator.place)):
-        return _excerpt(title, 0, min(len(title.text), _LONGEST_TERM))
+    if not locator.length and (titles := _titles_before(manuscript, locator.place)):
+        return _WITHIN.text.join(_excerpt(title, 0, _LONGEST_TERM) for title in titles)
     passage = manuscript.passages[number]
     end = min(end, len(passage.text))
     return _excerpt(passage, end - min(locator.length or _BESIDE_TERM // 2, _LONGEST_TERM), end)
 
 
-def _title_before(manuscript: Manuscript, place: Place) -> Passage | None:
-    """A title takes no mark, so its marks stand after the first word that follows it."""
+def _titles_before(manuscript: Manuscript, place: Place) -> list[Passage]:
+    """A title takes no mark, so its marks stand after the first word of the text below it."""
     passages = manuscript.passages
-    for number in range(place.passage, max(place.passage - 2, -1), -1):
-        if Role.TITLE in (title := passages[number]).role:
-            moved = manuscript.markable_place(Place(number, len(title.text)))
-            return title if number == place.passage or moved == place else None
-    return None
+    if Role.TITLE in passages[place.passage].role:
+        return [passages[place.passage]]
+    titles: list[Passage] = []
+    for number in range(place.passage - 1, max(place.passage - 3, -1), -1):
+        end = Place(number, len(passages[number].text))
+        if Role.TITLE not in passages[number].role or manuscript.markable_place(end) != place:
+            break
+        titles.insert(0, passages[number])
+    return titles
 
 
 def _excerpt(passage: Passage, start: int, end: int) -> str:
