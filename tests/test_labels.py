@@ -63,7 +63,7 @@ def test_without_a_link_a_label_names_the_section_too():
         ),
         ("At $\\alpha$ the [tide]{.index} rose.", "At α the tide rose."),
         ("## Spring tides\\index{tide}\n\nThe moon is full.", "Spring tides"),
-        ("A.\n\n## Spring tides\n\nThe[]{.index entry=tide} moon is full.", "Spring tides"),
+        ("Text.\n\n## Spring tides\n\nThe[]{.index entry=tide} moon is full.", "Spring tides"),
         ("## Cause\n\nThe[]{.index entry=tide} moon is full.", "Sea › Cause"),
     ],
 )
