@@ -2,6 +2,7 @@
 
 import pypdfium2
 import pytest
+import typst
 from tools import needs, run
 from typeset import filler, latex_book, typeset
 
@@ -78,6 +79,16 @@ def test_decisions_explain_and_review_work_on_it(pdf):
     assert "holds it" in Book(pdf).explain("gimbal")
     Book(pdf).review().save(pdf.with_name("review.html"))
     assert "1n1" in pdf.with_name("review.html").read_text("utf-8")
+
+
+def test_a_font_with_raised_figures_of_its_own(tmp_path):
+    note = "#footnote[Gimbals hold it.]"
+    source = f'#set page("a6", numbering: "1/1")\n#counter(page).update(7)\nIt spun in 1850.{note} {LONG}'
+    (tmp_path / "book.typ").write_text(source, "utf-8")
+    typst.compile(tmp_path / "book.typ", output=tmp_path / "book.pdf")
+    book = Book(tmp_path / "book.pdf", flags={"choose": False, "decisions": {"add": ["Gimbals"]}})
+    assert book.read()[0].passages[0].text.startswith("It spun in 1850. Affluent")
+    assert "Gimbals, 7n1" in book.index().render()
 
 
 def labels(pdf, rules=""):

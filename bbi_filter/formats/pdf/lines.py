@@ -20,6 +20,8 @@ _SPELLED = {0x0B: "ff", 0x0C: "fi", 0x0E: "ffi", 0x0F: "ffl", 0x10: "“", 0x11:
 _SPELLED |= {0x16: "—", 0x1B: "ff", 0x1C: "fi", 0x1D: "fl", 0x1E: "ffi", 0x1F: "ffl"}
 _SPELLED |= {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _SPELLED = dict.fromkeys(range(32), " ") | _SPELLED | {2: "-", 0xFFFE: "-", 0xAD: "-", 0x88: "•"}
+_SPELLED |= str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+_FIGURES = re.compile("[0-9⁰¹²³⁴-⁹]+")
 _ACCENTS = dict(
     zip(
         "`´ˆ˜¯˘˙¨˚˝ˇ¸",
@@ -118,8 +120,8 @@ class _Characters:
 
     def __init__(self, page: pypdfium2.PdfTextPage) -> None:
         self._page, self._raw, self._address = page, page.raw, _address(page.raw)
-        self._x, self._y, self._unused = ctypes.c_double(), ctypes.c_double(), ctypes.c_double()
-        self._matrix, self._box = raw.FS_MATRIX(), raw.FS_RECTF()
+        self._x, self._y = ctypes.c_double(), ctypes.c_double()
+        self._matrix = raw.FS_MATRIX()
         self._roles: dict[bytes, Role] = {}
         self._name, self._flags = ctypes.create_string_buffer(256), ctypes.c_int()
         count = page.count_chars()
@@ -133,10 +135,18 @@ class _Characters:
             start, end = found.start(), found.start() + len(found[0].rstrip(" "))
             last = end - 1
             starts = [start, *self._changes(start, last, self._object(start), self._object(last))]
+            figures = dict(self._superior_figures(start, end))
+            if figures:
+                starts = sorted({*starts, *figures, *figures.values()} - {end})
             spans: list[Span] = []
             for first, beyond in zip(starts, [*starts[1:], end], strict=True):
-                text, (role, size) = self._text[first:beyond], self._font(first)
-                along, baseline = self._origin(first)
+                text = self._text[first:beyond]
+                if spans and text.isspace():
+                    spans[-1].text += text
+                    continue
+                drawn = beyond - len(text.lstrip(" "))
+                (role, size), (along, baseline) = self._font(drawn), self._origin(drawn)
+                baseline += 2 * _RAISED * size * (first in figures)
                 if not spans:
                     left = along
                 elif (role, size, baseline) == (spans[-1].role, spans[-1].size, spans[-1].baseline):
@@ -146,6 +156,15 @@ class _Characters:
             for span in spans:
                 span.text = _spelled(span.text)
             yield _measure(Line(spans, left, self._origin(last)[0] + 0.4 * size, sheet))
+
+    def _superior_figures(self, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """Some fonts have raised figures of their own, which are set on the baseline."""
+        for found in _FIGURES.finditer(self._text, start, end):
+            if self._text[found.start() - 1] != " ":
+                _, bottom, _, top = self._page.get_charbox(found.start())
+                raw.FPDFText_GetCharOrigin(self._raw, found.start(), self._x, self._y)
+                if bottom - self._y.value > (top - bottom) / 3:
+                    yield found.span()
 
     def _object(self, at: int) -> int:
         """The piece of text that draws a character. A space counts as part of the word before."""

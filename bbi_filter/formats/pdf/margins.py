@@ -10,11 +10,13 @@ from bbi_filter.model.pages import page_number
 
 ROMAN = r"(?=[ivxlc])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
 _FOLIO = re.compile(rf"(?:[A-Z]{{1,2}}[-–]|\d{{1,2}}-)?[1-9]\d{{0,3}}|{ROMAN}|{ROMAN.upper()}")
+_TOTAL = re.compile(r"(?<=\d) ?(?:/|of|von) ?\d+$")
 _ORNAMENTS = "[](){}|-–—·•~*. "
 _ROWS = 2
 """How many rows of type, at the top and at the bottom, may lie outside the text."""
 _NEARBY = 4
 """In sheets: a folio is believed if another this near is in step with it."""
+_LEAST_SHARE = 0.25
 _FEWEST_REPEATS = 3
 
 
@@ -36,6 +38,9 @@ def printed_counts(sheets: Sequence[list[Line]]) -> dict[int, Count]:
         near = seen[max(sheet - _NEARBY, 0) : sheet] + seen[sheet + 1 : sheet + _NEARBY + 1]
         if in_step := counts & set().union(*near):
             found[sheet] = max(in_step, key=lambda count: (uses[count], count))
+    # Rows of a table may keep step by chance, in a book that shows no folios.
+    if len(found) < _LEAST_SHARE * len(sheets):
+        return {}
     # The numbers of notes or figures may keep step for a few pages that show no folio.
     spans: dict[Count, list[int]] = defaultdict(list)
     for sheet, count in found.items():
@@ -87,9 +92,9 @@ def _outer(lines: list[Line]) -> list[Line]:
 
 
 def _counts(line: Line) -> set[Count]:
-    """A folio is the first or last word of its line, or comes after a word such as `Page`."""
-    words = [word for part in line.text.split() if (word := part.strip(_ORNAMENTS))]
-    ends = words if len(words) <= 4 else [words[0], words[-1], words[-3]]
+    """A folio is the first or last word of its line, or any word of a short one."""
+    words = [word for part in _TOTAL.sub("", line.text).split() if (word := part.strip(_ORNAMENTS))]
+    ends = words if len(words) <= 4 else [words[0], words[-1]]
     folios = (page_number(word) for word in ends if _FOLIO.fullmatch(word))
     return {Count(numbering, number - line.sheet) for numbering, number in folios}
 
