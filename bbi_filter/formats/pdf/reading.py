@@ -10,6 +10,7 @@ from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
 from bbi_filter.formats.interface import Reading
 from bbi_filter.formats.pandoc.outline import Outline
+from bbi_filter.formats.pdf.margins import ROMAN
 from bbi_filter.formats.pdf.notes import calls, opening
 from bbi_filter.formats.pdf.paragraphs import ITEM, Paragraph, has_role
 from bbi_filter.formats.pdf.proofs import Proofs, read_proofs
@@ -20,7 +21,9 @@ from bbi_filter.model.index import Place
 from bbi_filter.model.manuscript import OPAQUE, Manuscript, Passage, Role, Run
 from bbi_filter.model.pages import PageMap
 
-_CONTENTS_LINE = re.compile(r"(?:\. ?){4}\w+$")
+_LEADERS = re.compile(r"(?:\. ?){4}\w+$")
+_PAGE_AT_END = re.compile(rf"[ .](?:\d+|{ROMAN})$")
+_WORD = re.compile(r"[^\W\d]{2}")
 _NOTES_TITLE = re.compile(r"(?i)(?:end|foot)?notes(?: to .*)?|anmerkungen")
 
 
@@ -30,6 +33,15 @@ def read_pdf(files: Sequence[Path], settings: Settings) -> Reading:
         raise InputError(f"bbi reads proofs from a single PDF; {advice}", files[1])
     proofs = read_proofs(files[0], settings.page_numbers)
     return Reading(_Reader(proofs).manuscript(), {}, Sources(settings.project, files))
+
+
+def _exclude_contents(paragraphs: Sequence[Paragraph]) -> None:
+    """On a page with dotted lines, others that end in a page number are contents too."""
+    ends = {paragraph: paragraph.lines[-1].text[-20:] for paragraph in paragraphs}
+    dotted = {each.lines[0].sheet for each, end in ends.items() if _LEADERS.search(end)}
+    for paragraph, end in ends.items():
+        if paragraph.lines[0].sheet in dotted and _PAGE_AT_END.search(end):
+            paragraph.role = Role.EXCLUDED
 
 
 class _Reader:
@@ -44,6 +56,7 @@ class _Reader:
 
     def manuscript(self) -> Manuscript:
         document, found = self._proofs.document, self._proofs.paragraphs
+        _exclude_contents(found)
         titles = find_titles(found, document.outline, document.body_size)
         in_titles = {piece for title in titles.values() for piece in title.pieces}
         for paragraph in found:
@@ -73,20 +86,18 @@ class _Reader:
 
     def _add_paragraph(self, paragraph: Paragraph) -> None:
         lines, role = paragraph.lines, paragraph.role
-        if all(has_role(line, Role.CODE) for line in lines) and self._passages:
+        listing = all(has_role(line, Role.CODE) for line in lines)
+        if (listing or not _WORD.search(paragraph.text)) and self._passages:
             self._passages[-1].unread_words += len(paragraph.text.split())
             return
         symbol, skip = opening(lines[0])
         if self._notes_level is not None and (symbol or self._endnote):
             self._endnote = symbol or self._endnote
             self._add(Prose(lines, self._hyphens, skip), Role.NOTE, self._endnote)
-            return
-        if _CONTENTS_LINE.search(lines[-1].text[-20:]):
-            role = Role.EXCLUDED
         elif item := ITEM.match(lines[0].text):
-            self._add(Prose(lines, self._hyphens, item.end()), Role.LIST)
-            return
-        self._add(Prose(lines, self._hyphens), role)
+            self._add(Prose(lines, self._hyphens, item.end()), role | Role.LIST)
+        else:
+            self._add(Prose(lines, self._hyphens), role)
 
     def _add_footnotes(self, before: int, called: set[tuple[int, str]] | None = None) -> None:
         """Those that start before a sheet, and those that a paragraph has called."""
