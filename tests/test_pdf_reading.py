@@ -81,6 +81,12 @@ def test_decisions_explain_and_review_work_on_it(pdf):
     assert "1n1" in pdf.with_name("review.html").read_text("utf-8")
 
 
+def test_ligatures_in_fonts_without_a_map_to_unicode(tmp_path):
+    text = "Fifty flags fly, and the first officer finds the staff fit."
+    source = latex_book(f"fine. {text}", "", r"\usepackage[T1]{fontenc}\pdfmapfile{}")
+    assert Book(typeset(tmp_path, source)).read()[0].passages[0].text == f"fine. {text}"
+
+
 def test_a_font_with_raised_figures_of_its_own(tmp_path):
     note = "#footnote[Gimbals hold it.]"
     source = f'#set page("a6", numbering: "1/1")\n#counter(page).update(7)\nIt spun in 1850.{note} {LONG}'

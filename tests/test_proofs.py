@@ -82,6 +82,8 @@ def folder(tmp_path_factory):
     ("options", "preamble"),
     [
         ("", ""),
+        ("", r"\usepackage{pdflscape}\AtBeginDocument{\landscape}\AtEndDocument{\endlandscape}"),
+        ("", "\\usepackage{lineno,draftwatermark}\\linenumbers\\usepackage[a4,cam,center]{crop}"),
         ("twocolumn", "\\usepackage[T1]{fontenc}\\usepackage{lmodern}\\usepackage{hyperref}"),
         ("12pt,openany", "\\usepackage{mathptmx}\\pagestyle{plain}\\pdfgentounicode=0"),
     ],

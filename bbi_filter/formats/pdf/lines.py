@@ -5,16 +5,18 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2
 from msgspec import Struct
+from msgspec.structs import replace
 from pypdfium2 import raw
 
 from bbi_filter.model.manuscript import Role
 
 # pdfium ends a line with U+FFFE or U+0002, and no line break, in place of a hyphen.
-_LINE = re.compile("[^\\s\0](?:[^\r\n\ufffe\2]*[^\\s\ufffe\2])? *[\ufffe\2]?")
+_LINE = re.compile("[^ \t\r\n\xa0\0][^\r\n\ufffe\2]*[\ufffe\2]?")
 # A TeX font without a map to Unicode leaves its own codes for ligatures, quotes and dashes.
 _SPELLED = {0x0B: "ff", 0x0C: "fi", 0x0E: "ffi", 0x0F: "ffl", 0x10: "“", 0x11: "”", 0x15: "–"}
 _SPELLED |= {0x16: "—", 0x1B: "ff", 0x1C: "fi", 0x1D: "fl", 0x1E: "ffi", 0x1F: "ffl"}
@@ -39,6 +41,7 @@ _FONT_NAMES = {
     Role.STRONG: re.compile(r"(?i:bold|black|heavy|demi)|-Medi(Ital)?$|^(CM|SF)(SS)?(B|SX)"),
 }
 _ITALIC_FLAG = 1 << 6
+_MOST_SKEW = 0.2
 _RAISED = 0.15
 """Of the type size: how far above the baseline a superscript stands, at the least."""
 
@@ -132,30 +135,50 @@ class _Characters:
 
     def lines(self, sheet: int) -> Iterator[Line]:
         for found in _LINE.finditer(self._text):
-            start, end = found.start(), found.start() + len(found[0].rstrip(" "))
-            last = end - 1
-            starts = [start, *self._changes(start, last, self._object(start), self._object(last))]
-            figures = dict(self._superior_figures(start, end))
-            if figures:
-                starts = sorted({*starts, *figures, *figures.values()} - {end})
             spans: list[Span] = []
-            for first, beyond in zip(starts, [*starts[1:], end], strict=True):
-                text = self._text[first:beyond]
-                if spans and text.isspace():
-                    spans[-1].text += text
-                    continue
-                drawn = beyond - len(text.lstrip(" "))
-                (role, size), (along, baseline) = self._font(drawn), self._origin(drawn)
-                baseline += 2 * _RAISED * size * (first in figures)
-                if not spans:
-                    left = along
-                elif (role, size, baseline) == (spans[-1].role, spans[-1].size, spans[-1].baseline):
-                    spans[-1].text += text
-                    continue
-                spans.append(Span(text, role, size, baseline))
-            for span in spans:
-                span.text = _spelled(span.text)
-            yield _measure(Line(spans, left, self._origin(last)[0] + 0.4 * size, sheet))
+            left, last = 0.0, 0
+            for span, along, end in self._spans(found.start(), found.end()):
+                before = spans[-1] if spans else None
+                # pdfium misses the ends of lines on a page that has text in two directions.
+                if before and abs(span.baseline - before.baseline) > max(span.size, before.size):
+                    yield self._line(spans, left, last, sheet)
+                    spans = []
+                if len(spans) == 1 and _is_line_number(spans[0], span):
+                    spans = []
+                left, last = left if spans else along, end
+                spans.append(span)
+            if spans:
+                yield self._line(spans, left, last, sheet)
+
+    def _line(self, spans: list[Span], left: float, last: int, sheet: int) -> Line:
+        spans[-1].text = spans[-1].text.rstrip()
+        size = self._font(last).size
+        return _measure(Line(spans, left, self._origin(last)[0] + 0.4 * size, sheet))
+
+    def _spans(self, start: int, end: int) -> list[tuple[Span, float, int]]:
+        """Each with the point at which it starts, and the position of its last character."""
+        starts = self._changes(start, end - 1, self._object(start), self._object(end - 1))
+        figures = dict(self._superior_figures(start, end))
+        found: list[tuple[Span, float, int]] = []
+        for first, beyond in pairwise(sorted({start, *starts, *figures, *figures.values(), end})):
+            text = self._text[first:beyond]
+            if not _spelled(text).strip():
+                if found:
+                    found[-1][0].text += " "
+                continue
+            drawn, last = beyond - len(text.lstrip(" ")), first + len(text.rstrip(" ")) - 1
+            (role, size), (along, baseline) = self._font(drawn), self._origin(drawn)
+            slant = sorted((abs(self._matrix.a), abs(self._matrix.b)))
+            if slant[0] > _MOST_SKEW * slant[1]:  # a watermark
+                continue
+            span = Span(text, role, size, baseline + 2 * _RAISED * size * (first in figures))
+            if found and replace(found[-1][0], text=text) == span:
+                before, along, _ = found.pop()
+                span.text = before.text + text
+            found.append((span, along, last))
+        for span, _, _ in found:
+            span.text = _spelled(span.text)
+        return found
 
     def _superior_figures(self, start: int, end: int) -> Iterator[tuple[int, int]]:
         """Some fonts have raised figures of their own, which are set on the baseline."""
@@ -199,6 +222,12 @@ class _Characters:
         x, y, a, b = self._x.value, self._y.value, self._matrix.a, self._matrix.b
         scale = math.hypot(a, b) or 1
         return (a * x + b * y) / scale, round((a * y - b * x) / scale, 1)
+
+
+def _is_line_number(span: Span, following: Span) -> bool:
+    """Some proofs count their lines in the margin."""
+    small = span.size < 0.7 * following.size
+    return small and span.baseline == following.baseline and span.text.strip().isdecimal()
 
 
 def _role(name: str, flags: int) -> Role:

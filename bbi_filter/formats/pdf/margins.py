@@ -11,8 +11,9 @@ from bbi_filter.model.pages import page_number
 ROMAN = r"(?=[ivxlc])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
 _FOLIO = re.compile(rf"(?:[A-Z]{{1,2}}[-–]|\d{{1,2}}-)?[1-9]\d{{0,3}}|{ROMAN}|{ROMAN.upper()}")
 _TOTAL = re.compile(r"(?<=\d) ?(?:/|of|von) ?\d+$")
+_LEGIBLE = re.compile(r"\w")
 _ORNAMENTS = "[](){}|-–—·•~*. "
-_ROWS = 2
+_ROWS = 3
 """How many rows of type, at the top and at the bottom, may lie outside the text."""
 _NEARBY = 4
 """In sheets: a folio is believed if another this near is in step with it."""
@@ -76,11 +77,22 @@ def text_blocks(
     }
     dropped = {id(line) for line in outer if round(line.baseline) in margins}
     dropped |= {id(line) for line in with_folio if _FOLIO.fullmatch(line.text.strip(_ORNAMENTS))}
-    return [[line for line in lines if id(line) not in dropped] for lines in sheets]
+    # A notice such as "Uncorrected proof" may be stamped across the text.
+    stamps = Counter((line.baseline, line.text) for lines in sheets for line in lines)
+    most = max(len(sheets) // 2, _FEWEST_REPEATS)
+    return [
+        [
+            line
+            for line in lines
+            if id(line) not in dropped and stamps[line.baseline, line.text] <= most
+        ]
+        for lines in sheets
+    ]
 
 
 def _outer(lines: list[Line]) -> list[Line]:
     """The rows at the top and the bottom that stand apart from the others."""
+    lines = [line for line in lines if _LEGIBLE.search(line.text)]  # crop marks are not
     rows = sorted({round(line.baseline): line.size for line in lines}.items())
     apart = set()
     for side in (rows, rows[::-1]):
