@@ -122,6 +122,13 @@ def test_folios_count_front_matter_and_skip_plates(tmp_path, preamble):
             labels(pdf, rules)
 
 
+def test_a_folio_that_stands_alone(tmp_path):
+    body = sheets(r"\pagenumbering{roman}" + BARE, "", r"\pagenumbering{arabic}", "")
+    assert labels(typeset(tmp_path, latex_book(body, "", r"\pagestyle{plain}"))) == "i ii 1 2"
+    body = sheets(r"\setcounter{page}{57}")
+    assert labels(typeset(tmp_path, latex_book(body, "", r"\pagestyle{plain}"))) == "57"
+
+
 def test_labels_serve_without_folios_and_else_pages_count_from_one(tmp_path, caplog):
     body = sheets(r"\setcounter{page}{41}", "")
     source = latex_book(body, "", r"\pagestyle{empty}\usepackage{hyperref}")

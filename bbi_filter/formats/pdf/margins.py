@@ -37,7 +37,7 @@ def printed_counts(sheets: Sequence[list[Line]]) -> dict[int, Count]:
     found = {}
     for sheet, counts in enumerate(seen):
         near = seen[max(sheet - _NEARBY, 0) : sheet] + seen[sheet + 1 : sheet + _NEARBY + 1]
-        if in_step := counts & set().union(*near):
+        if in_step := counts & set().union(*near) or _lone_counts(sheets[sheet], not near):
             found[sheet] = max(in_step, key=lambda count: (uses[count], count))
     # Rows of a table may keep step by chance, in a book that shows no folios.
     if len(found) < _LEAST_SHARE * len(sheets):
@@ -109,6 +109,12 @@ def _counts(line: Line) -> set[Count]:
     ends = words if len(words) <= 4 else [words[0], words[-1]]
     folios = (page_number(word) for word in ends if _FOLIO.fullmatch(word))
     return {Count(numbering, number - line.sheet) for numbering, number in folios}
+
+
+def _lone_counts(lines: list[Line], only_sheet: bool) -> set[Count]:
+    """Front matter may show a single folio, and little else looks like a small roman numeral."""
+    alone = [line for line in lines[:1] + lines[-1:] if _FOLIO.fullmatch(line.text)]
+    return {count for line in alone if only_sheet or line.text.islower() for count in _counts(line)}
 
 
 def _wording(line: Line) -> tuple[int, str]:

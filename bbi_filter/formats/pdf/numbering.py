@@ -26,7 +26,7 @@ def page_labels(document: Document, printed: dict[int, Count], override: str = "
         labels = _from_folios(document, printed)
     if not any(labels):
         labels = [str(sheet + 1) for sheet in range(len(labels))]
-        if not rules and len(labels) > 1:
+        if not rules:
             problem = f"shows no page numbers, so its pages count from 1; else give {_EXAMPLE}"
             log.warning("%s", located(problem, document.path))
     labels = list(labels)

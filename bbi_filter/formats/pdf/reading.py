@@ -87,8 +87,9 @@ class _Reader:
     def _add_paragraph(self, paragraph: Paragraph) -> None:
         lines, role = paragraph.lines, paragraph.role
         listing = all(has_role(line, Role.CODE) for line in lines)
-        if (listing or not _WORD.search(paragraph.text)) and self._passages:
-            self._passages[-1].unread_words += len(paragraph.text.split())
+        if listing or not _WORD.search(paragraph.text):
+            for passage in self._passages[-1:]:
+                passage.unread_words += len(paragraph.text.split())
             return
         symbol, skip = opening(lines[0])
         if self._notes_level is not None and (symbol or self._endnote):
