@@ -89,7 +89,8 @@ def test_ligatures_in_fonts_without_a_map_to_unicode(tmp_path):
 
 def test_a_font_with_raised_figures_of_its_own(tmp_path):
     note = "#footnote[Gimbals hold it.]"
-    source = f'#set page("a6", numbering: "1/1")\n#counter(page).update(7)\nIt spun in 1850.{note} {LONG}'
+    set_up = '#set page("a6", numbering: "1/1")\n#counter(page).update(7)'
+    source = f"{set_up}\nIt spun in 1850.{note} {LONG}"
     (tmp_path / "book.typ").write_text(source, "utf-8")
     typst.compile(tmp_path / "book.typ", output=tmp_path / "book.pdf")
     book = Book(tmp_path / "book.pdf", flags={"choose": False, "decisions": {"add": ["Gimbals"]}})

@@ -22,7 +22,7 @@ _SPELLED = {0x0B: "ff", 0x0C: "fi", 0x0E: "ffi", 0x0F: "ffl", 0x10: "“", 0x11:
 _SPELLED |= {0x16: "—", 0x1B: "ff", 0x1C: "fi", 0x1D: "fl", 0x1E: "ffi", 0x1F: "ffl"}
 _SPELLED |= {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _SPELLED = dict.fromkeys(range(32), " ") | _SPELLED | {2: "-", 0xFFFE: "-", 0xAD: "-", 0x88: "•"}
-_SPELLED |= str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+_SPELLED |= {ord(figure): str(value) for value, figure in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
 _FIGURES = re.compile("[0-9⁰¹²³⁴-⁹]+")
 _ACCENTS = dict(
     zip(
