@@ -65,6 +65,17 @@ def test_chunked_html_links_across_pages_and_highlights_there(tmp_path, phone):
     assert target_and_colour(phone) == ["mercury", YELLOW]
 
 
+@needs("chromium")
+def test_a_term_in_a_title_highlights_the_title_even_without_scripts(tmp_path, phone):
+    text = "# Sea\n\nWater.\n\n## Spring tides\\index{tide}\n\nThe moon is full."
+    page = re.sub(r"(?s)<script>.*?</script>", "", convert(text, "html"))
+    (tmp_path / "book.html").write_text(f"<meta charset=utf-8>{page}", "utf-8")
+    phone.goto((tmp_path / "book.html").as_uri())
+    phone.get_by_role("link", name="Spring tides ¶1").tap()
+    title = phone.get_by_role("heading", name="Spring tides")
+    assert title.evaluate("title => getComputedStyle(title).backgroundColor") == YELLOW
+
+
 @PANDOCS
 @pytest.mark.parametrize("to", ["html", "epub"])
 def test_every_link_of_the_example_resolves(tmp_path, pandoc, to):

@@ -122,14 +122,14 @@ def _paragraph_numbers(manuscript: Manuscript, units: list[int]) -> list[int]:
 def context_of(manuscript: Manuscript, locator: Locator) -> str:
     """A few words round the term, or the title in which it stands."""
     number, end = locator.place
-    if not locator.length and (titles := _titles_before(manuscript, locator.place)):
+    if not locator.length and (titles := titles_before(manuscript, locator.place)):
         return _WITHIN.text.join(_excerpt(title, 0, _LONGEST_TERM) for title in titles)
     passage = manuscript.passages[number]
     end = min(end, len(passage.text))
     return _excerpt(passage, end - min(locator.length or _BESIDE_TERM // 2, _LONGEST_TERM), end)
 
 
-def _titles_before(manuscript: Manuscript, place: Place) -> list[Passage]:
+def titles_before(manuscript: Manuscript, place: Place) -> list[Passage]:
     """A title takes no mark, so its marks stand after the first word of the text below it."""
     passages = manuscript.passages
     if Role.TITLE in passages[place.passage].role:

@@ -18,6 +18,7 @@ from bbi_filter.formats.pandoc.writers.clearing import TERM_CLASS, clear_marks, 
 from bbi_filter.formats.pandoc.writers.inserting import add_anchors
 from bbi_filter.formats.pandoc.writers.job import Job
 from bbi_filter.formats.pandoc.writers.placing import Slot, blocks_of, place_indexes
+from bbi_filter.rendering.labels import titles_before
 from bbi_filter.rendering.printed import PrintedIndex
 
 _FLAVOURS = {"epub": "epub3", "epub3": "epub3", "epub2": "epub2"}
@@ -29,7 +30,13 @@ _ATTRIBUTE = re.compile(r"""([\w:-]+)\s*=\s*(["'])(.*?)\2""", re.DOTALL)
 
 
 def add_marks(job: Job) -> None:
-    add_anchors(job)
+    for place, span in add_anchors(job).items():
+        if (
+            not span["c"][1]
+            and job.format not in _FLAVOURS
+            and titles_before(job.manuscript, place)
+        ):
+            span["c"][0][2].append(["data-for", "title"])  # The style then highlights the title.
     blocks = job.document["blocks"]
     bookdown = job.format not in _SPLIT and _is_bookdowns(blocks)
     if bookdown:

@@ -54,13 +54,16 @@ def replace_marks(job: Job, language: str, sources: Iterable[tuple[Place, str]])
     clear_marks(job.manuscript.mark_nodes)
 
 
-def add_anchors(job: Job) -> None:
-    """Wrap each locator's term in a Span that links can name."""
+def add_anchors(job: Job) -> dict[Place, Node]:
+    """Wrap each locator's term in a Span that links can name, and return the Spans."""
     lengths: dict[Place, int] = defaultdict(int)
     for locator in job.locators():
         lengths[locator.place] = max(locator.length, lengths[locator.place])
-    spans = {at: {"t": "Span", "c": [[anchor_of(at), [TERM_CLASS], []], []]} for at in lengths}
+    spans: dict[Place, Node] = {
+        at: {"t": "Span", "c": [[anchor_of(at), [TERM_CLASS], []], []]} for at in lengths
+    }
     _insert(_sites(job.manuscript, spans, lambda passage, places: _terms(passage, places, lengths)))
+    return spans
 
 
 def _insert(additions: Iterable[tuple[_Site, Node]]) -> None:
