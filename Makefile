@@ -9,7 +9,7 @@ BUNDLED_PANDOC = $(shell "$(BIN)/python" -c 'import pypandoc; print(pypandoc.get
 PANDOC ?= $(or $(shell command -v pandoc),$(BUNDLED_PANDOC))
 BUILD = "$(PANDOC)" $(BOOK) --standalone --filter "$(BIN)/bbi"
 
-.PHONY: example test lint benchmark
+.PHONY: example test test-training lint benchmark
 # Two installs into one environment would spoil each other.
 .NOTPARALLEL:
 
@@ -26,6 +26,11 @@ endif
 
 test: $(VENV)/installed-test
 	"$(BIN)/pytest" --numprocesses auto --maxprocesses 4 $(ARGS)
+
+# spaCy imports PyTorch wherever that is installed, so training has an environment of its own.
+test-training:
+	$(MAKE) VENV="$(VENV)-train" "$(VENV)-train/installed-train"
+	"$(VENV)-train/bin/pytest" training/tests $(ARGS)
 
 lint: $(VENV)/installed-lint
 	"$(BIN)/ruff" check

@@ -7,8 +7,10 @@ from bbi_filter.analysis.scope import indexable
 from bbi_filter.analysis.tagging import analyse
 from bbi_filter.analysis.words import Words
 from bbi_filter.composing import compose
+from bbi_filter.composing.decisions.cast import cast_members
 from bbi_filter.config.section_names import left_out
 from bbi_filter.config.settings import Settings
+from bbi_filter.entities.resolving import resolve
 from bbi_filter.errors import InputError
 from bbi_filter.model.index import Index
 from bbi_filter.model.manuscript import Manuscript
@@ -28,7 +30,7 @@ def rank_terms(manuscript: Manuscript, settings: Settings, always: bool = False)
     """The slow part. `None` where there is nothing to choose, or nothing to choose from."""
     length = sum(passage.text.count(" ") + 1 for passage in manuscript.passages)
     choosing = settings.choose and length >= FEWEST_WORDS
-    if not (choosing or always or settings.decisions.all()):
+    if not (choosing or always or settings.overrule_draft):
         return None
     if length > MOST_WORDS:
         raise InputError(
@@ -37,7 +39,8 @@ def rank_terms(manuscript: Manuscript, settings: Settings, always: bool = False)
     words = read_words(manuscript, settings)
     if not words.is_word.any():
         return None
-    ranking = rank(words, settings)
+    entities = resolve(words, cast_members(manuscript, settings, words.rules))
+    ranking = rank(entities, settings)
     return ranking if choosing else replace(ranking, size=0)
 
 

@@ -9,7 +9,8 @@ from bbi_filter.composing.decisions import Decider
 from bbi_filter.composing.draft import make_draft
 from bbi_filter.config.heading_names import plain_name
 from bbi_filter.config.loading import settings_from
-from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.names import find_names
+from bbi_filter.entities.table import Entities
 from bbi_filter.model.index import Place
 from bbi_filter.model.manuscript import Manuscript, Passage, Role, Run, Section
 from bbi_filter.pipeline import read_words
@@ -58,7 +59,7 @@ def decider_for(toml="", chapters=CHAPTERS, marks=(), terms=TERMS, path=Path("bb
     words = read_words(manuscript, settings)
     keys = [phrase_key(term, words.rules) for term in terms]
     at = np.flatnonzero(np.isin(words.key, np.array(keys, dtype=np.uint64)))
-    found = Candidates.of_spans(words, at, at)
+    found = Entities.of_spans(find_names(words), at, at)
     scores = np.array([-float(keys.index(int(key))) for key in found.keys])
     passing = ["passing" in manuscript.passages[n].text for n in words.passage[found.last]]
     ranking = Ranking(

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from bbi_filter.composing import compose
 from bbi_filter.config.heading_names import plain_name
 from bbi_filter.config.settings import Settings
-from bbi_filter.entities.phrases import find_candidates
+from bbi_filter.entities.names import find_names
+from bbi_filter.entities.phrases import find_entities
 from bbi_filter.formats.pandoc.ast import read_ast
 from bbi_filter.pipeline import read_words
 from bbi_filter.ranking.result import Ranking
@@ -29,18 +30,20 @@ def manuscript_of(markdown):
     return read_ast(json.loads(pypandoc.convert_text(markdown, "json", "markdown")))
 
 
-def candidates_of(markdown, language="en"):
-    return find_candidates(read_words(manuscript_of(markdown), Settings(language=language)))
+def entities_of(markdown, language="en"):
+    return find_entities(
+        find_names(read_words(manuscript_of(markdown), Settings(language=language)))
+    )
 
 
-def spellings(candidates):
+def spellings(entities):
     """Each term, as the set of ways in which the text has it."""
-    return [set(map(candidates.text, candidates.rows(term))) for term in range(len(candidates))]
+    return [set(map(entities.text, entities.rows(term))) for term in range(len(entities))]
 
 
 def index_of(markdown, terms, **settings):
     """The index if just these terms were worth an entry, and each of their mentions a locator."""
-    found = candidates_of(markdown, settings.setdefault("language", "en"))
+    found = entities_of(markdown, settings.setdefault("language", "en"))
     scores = np.full(len(found), -np.inf)
     for rank, phrase in enumerate(terms):
         assert found.find(phrase), f"{phrase} is no candidate"

@@ -49,20 +49,20 @@ def words_of(*paragraphs, title=""):
     return replace(words, tag=tags[words.form])
 
 
-def names_of(candidates):
-    return [candidates.text(row).lower() for row in candidates.starts]
+def names_of(entities):
+    return [entities.text(row).lower() for row in entities.starts]
 
 
-def by_term(candidates, values):
-    return dict(zip(names_of(candidates), values.tolist(), strict=True))
+def by_term(entities, values):
+    return dict(zip(names_of(entities), values.tolist(), strict=True))
 
 
 def by_cell(cells, values):
-    names = names_of(cells.candidates)
+    names = names_of(cells.entities)
     rows = zip(cells.term, cells.part.tolist(), values.tolist(), strict=True)
     return {(names[term], part): value for term, part, value in rows}
 
 
-def best_first(candidates, scores):
-    names = names_of(candidates)
+def best_first(entities, scores):
+    names = names_of(entities)
     return [names[term] for term in np.argsort(-scores) if np.isfinite(scores[term])]

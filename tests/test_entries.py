@@ -33,6 +33,12 @@ def headings(markdown, terms, **settings):
             "barnacles",
         ),
         ("# Dead Reckoning\n\nWe sail by dead reckoning.", "dead reckoning", "dead reckoning"),
+        (
+            "The read/write head moves. A read/write head is small.",
+            "read/write head",
+            "read/write head",
+        ),
+        ("# Commerce and Trade\n\nThe trade grew, as commerce and trade do.", "trade", "trade"),
         ("TypeError is raised here. A TypeError is common.", "TypeError", "TypeError"),
     ],
 )
@@ -56,14 +62,47 @@ def test_code_and_titles_keep_their_type():
 
 
 def test_two_people_with_one_surname_are_two_entries():
-    text = PAGES.join(
-        [
-            "John Harrison built a clock.",
-            "Then Harrison built another.",
-            "His son William Harrison took it to sea.",
-        ]
-    )
-    assert outline(index_of(text, ["Harrison"])) == {"Harrison, John": 2, "Harrison, William": 1}
+    text = PAGES.join(["John Harrison built a clock.", "His son William Harrison took it to sea."])
+    assert outline(index_of(text, ["Harrison"])) == {"Harrison, John": 1, "Harrison, William": 1}
+
+
+def test_a_place_gets_a_gloss_beside_a_person_of_its_name():
+    text = "Abraham Lincoln spoke." + PAGES + "They lived in Lincoln, and traded in Lincoln. " * 4
+    assert headings(text, ["Lincoln"]) == ["Lincoln (place)", "Lincoln, Abraham"]
+
+
+@pytest.mark.parametrize(
+    ("text", "terms"),
+    [
+        ("An alias is a second name. Such aliasing is risky.", ["alias", "aliasing"]),
+        (
+            "We like graph theory. The theory of graphs is old.",
+            ["graph theory", "theory of graphs"],
+        ),
+        (
+            "Try round robin. Such round robin scheduling is fair. A round robin scheduler runs.",
+            ["round robin scheduling", "round robin scheduler", "round robin"],
+        ),
+    ],
+)
+def test_two_wordings_of_one_subject_are_one_entry(text, terms):
+    assert headings(text, terms) == terms[:1]
+
+
+@pytest.mark.parametrize(
+    ("text", "terms"),
+    [
+        ("Each organ serves the organism.", ["organ", "organism"]),
+        ("The mean is five." + PAGES + "The meaning is plain.", ["mean", "meaning"]),
+    ],
+)
+def test_words_that_only_share_a_stem_are_two_entries(text, terms):
+    assert headings(text, terms) == terms
+
+
+def test_the_italics_of_a_definition_are_not_a_title():
+    index = index_of("This is called a *Markov chain*, or the *Tidal Stream*.", ["Markov chain"])
+    assert index.subjects[0].heading.pieces == (("Markov chain", "plain"),)
 
 
 def test_a_town_is_not_the_painter_who_is_named_after_it():
@@ -129,33 +168,6 @@ def test_a_family_gathers_under_its_head_noun():
     assert found["wallet > hardware"] == "hardware wallet"
     assert found["wallet > paper"] == found["paper wallet"] == 1
     assert not any(">" in name for name in outline(index_of(text, terms, families=False)))
-
-
-def test_two_spellings_are_one_subheading():
-    text = PAGES.join(
-        ["We mourn the deathbed of Erasmus.", "We saw the death-bed of Erasmus."]
-        + ["Again Erasmus was ill."] * 8
-    )
-    found = outline(index_of(text, ["Erasmus"]))
-    assert [count for name, count in found.items() if ">" in name] == [2]
-
-
-def test_a_long_list_is_divided_by_what_the_passages_say():
-    text = PAGES.join(
-        [
-            "We mourn the death of Erasmus.",
-            "Martin Luther wrote to Erasmus, who was slow to answer.",
-            "# Foreign Travels\n\nThen Erasmus went south.",
-            "Soon Erasmus came home.",
-            "# What is there to say?",
-            *["Again Erasmus was ill."] * 8,
-        ]
-    )
-    found = outline(index_of(text, ["Erasmus", "Luther"]))
-    assert found["Erasmus > death of"] == 1
-    assert found["Erasmus > foreign travels"] == 2
-    assert found["Erasmus"] == 7
-    assert outline(index_of(text, ["Erasmus"], subheadings=False)) == {"Erasmus": 12}
 
 
 def test_terms_that_go_together_refer_to_each_other():

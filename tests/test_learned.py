@@ -57,7 +57,7 @@ def test_each_locator_of_a_main_heading_stands_at_a_mention(indexed):
 
 def test_reasons_tell_a_good_term_from_a_poor_one(indexed):
     ranking = rank_terms(indexed.manuscript, indexed.settings)
-    (good,), (poor,) = ranking.candidates.find("dead reckoning"), ranking.candidates.find("day")
+    (good,), (poor,) = ranking.entities.find("dead reckoning"), ranking.entities.find("day")
     assert ranking.scores[good] > ranking.scores[poor]
     assert ranking.reasons(good)[0].startswith("For it")
     assert any(reason.startswith("Against it") for reason in ranking.reasons(poor))

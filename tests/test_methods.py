@@ -11,6 +11,7 @@ from tools import EXAMPLES, needs, run
 from bbi_filter.composing import compose
 from bbi_filter.config.methods import Aggregation, CandidateClass, Ranker, Segmenter
 from bbi_filter.config.settings import Settings
+from bbi_filter.entities.resolving import resolve
 from bbi_filter.formats.book import read_book
 from bbi_filter.pipeline import read_words
 from bbi_filter.ranking.methods import rank
@@ -58,10 +59,10 @@ def test_any_settings_give_a_sound_ranking(method, shape):
     for _ in range(25):
         own = {key: rng.choice(values) for key, values in CHOICES[method].items()}
         settings = msgspec.convert({"method": method, "size": 8, method: own}, Settings)
-        ranking = rank(words, settings)
-        assert len(ranking.scores) == len(ranking.candidates)
+        ranking = rank(resolve(words), settings)
+        assert len(ranking.scores) == len(ranking.entities)
         assert (ranking.scores < float("inf")).all()
-        assert len(ranking.mention_scores) == len(ranking.candidates.term)
+        assert len(ranking.mention_scores) == len(ranking.entities.term)
         assert ((ranking.mention_scores >= 0) & (ranking.mention_scores <= 1)).all()
         assert all(ranking.reasons(term) for term in range(len(ranking.scores))[:3])
         assert len(compose(manuscript, ranking, settings).subjects) <= 8

@@ -12,7 +12,9 @@ from tools import PIPELINE, needs_pipeline
 
 from bbi_filter.config.methods import SegmentsSettings
 from bbi_filter.config.settings import Settings
+from bbi_filter.entities.names import find_names
 from bbi_filter.entities.patterns import extract
+from bbi_filter.entities.resolving import resolve
 from bbi_filter.errors import InputError
 from bbi_filter.ranking import segments
 from bbi_filter.ranking.cells import Cells
@@ -32,7 +34,7 @@ RUNS = {"ships", "sunday", "magnetic compass needle", "botany bay"}
 
 def cells_of(*paragraphs):
     words = words_of(*paragraphs)
-    return Cells(extract(words, "nouns", Settings()), words.passage)
+    return Cells(extract(find_names(words), "nouns", Settings()), words.passage)
 
 
 @pytest.mark.parametrize(
@@ -50,16 +52,18 @@ def cells_of(*paragraphs):
     ],
 )
 def test_candidate_classes(name, expected):
-    assert set(names_of(extract(words_of(SENTENCE), name, Settings()))) == expected
+    assert set(names_of(extract(find_names(words_of(SENTENCE)), name, Settings()))) == expected
 
 
 def test_ngrams_have_up_to_four_words_and_cross_no_punctuation():
-    found = names_of(extract(words_of("We go to the sea, now."), "ngrams", Settings()))
+    found = names_of(extract(find_names(words_of("We go to the sea, now.")), "ngrams", Settings()))
     assert Counter(len(name.split()) for name in found) == {1: 6, 2: 4, 3: 3, 4: 2}
 
 
 def test_a_personal_name_counts_as_its_surname():
-    found = extract(words_of("We go with James Cook, and Cook sails."), "entities", Settings())
+    found = extract(
+        find_names(words_of("We go with James Cook, and Cook sails.")), "entities", Settings()
+    )
     assert by_term(found, found.counts) == {"cook": 2}
 
 
@@ -67,8 +71,12 @@ def test_a_personal_name_counts_as_its_surname():
 def test_a_full_pipeline_gives_its_own_chunks_and_entities():
     words = words_of("It is red.", "In 1990 the very old captain flew from New York to Paris.")
     settings = Settings(pipeline=PIPELINE)
-    assert set(names_of(extract(words, "entities", settings))) == {"new york", "paris"}
-    assert set(names_of(extract(words, "chunks", settings))) == {"old captain", "new york", "paris"}
+    assert set(names_of(extract(find_names(words), "entities", settings))) == {"new york", "paris"}
+    assert set(names_of(extract(find_names(words), "chunks", settings))) == {
+        "old captain",
+        "new york",
+        "paris",
+    }
 
 
 def test_a_pipeline_without_a_parser_is_refused(tmp_path):
@@ -76,7 +84,7 @@ def test_a_pipeline_without_a_parser_is_refused(tmp_path):
 
     spacy.blank("en").to_disk(tmp_path)
     with pytest.raises(InputError, match="cannot find chunks"):
-        extract(words_of(SENTENCE), "chunks", Settings(pipeline=str(tmp_path)))
+        extract(find_names(words_of(SENTENCE)), "chunks", Settings(pipeline=str(tmp_path)))
 
 
 @pytest.mark.parametrize(
@@ -124,7 +132,7 @@ def test_only_deep_valleys_are_boundaries():
 
 def test_tfidf_divides_by_the_log_of_one_more_than_df():
     cells = cells_of("The hull and the hull and the mast.")
-    others = np.array([{"hull": 6, "mast": 0}[name] for name in names_of(cells.candidates)])
+    others = np.array([{"hull": 6, "mast": 0}[name] for name in names_of(cells.entities)])
     found = by_cell(cells, rankers.tfidf(cells, others))
     assert found == approx({("hull", 0): 2 / log(8), ("mast", 0): 1 / log(2)})
 
@@ -137,19 +145,19 @@ def test_log_likelihood():
 
 def test_likelihood_prefers_the_word_that_is_rare_in_the_language():
     cells = cells_of("The time and the astrolabe.")
-    shares = reference_frequencies(cells.candidates, rankers.UNKNOWN_SHARE)
-    assert best_first(cells.candidates, rankers.likelihood(cells, shares)) == ["astrolabe", "time"]
+    shares = reference_frequencies(cells.entities, rankers.UNKNOWN_SHARE)
+    assert best_first(cells.entities, rankers.likelihood(cells, shares)) == ["astrolabe", "time"]
 
 
 def test_position_prefers_the_earlier_term():
     cells = cells_of("The mast and hull and mast and keel.")
-    assert best_first(cells.candidates, rankers.position(cells)) == ["mast", "hull", "keel"]
+    assert best_first(cells.entities, rankers.position(cells)) == ["mast", "hull", "keel"]
 
 
 def test_textrank_on_a_path_with_and_without_weights_and_on_a_triangle():
     def scores(*settings):
         cells = cells_of("mast, hull, mast, hull, keel.", "rope.")
-        return by_term(cells.candidates, rankers.textrank(cells, *settings))
+        return by_term(cells.entities, rankers.textrank(cells, *settings))
 
     # hull = 0.15 + 0.85 (mast + keel), and those two share 0.3 + 0.85 hull.
     hull = (0.15 + 0.85 * 0.3) / (1 - 0.85**2)
@@ -166,8 +174,8 @@ def test_textrank_on_a_path_with_and_without_weights_and_on_a_triangle():
 def test_top_n_on_the_thesis_table_3_3(method, order):
     cells = cells_of("ca, cb.", "cc, cd.")
     given = {"ca": 10.0, "cb": 9.0, "cc": 99.0, "cd": 100.0}
-    scores = np.array([given[name] for name in names_of(cells.candidates)])[cells.term]
-    assert best_first(cells.candidates, aggregate(cells, scores, method)) == order.split()
+    scores = np.array([given[name] for name in names_of(cells.entities)])[cells.term]
+    assert best_first(cells.entities, aggregate(cells, scores, method)) == order.split()
 
 
 def test_max_and_sum_on_the_thesis_table_4_12():
@@ -177,14 +185,14 @@ def test_max_and_sum_on_the_thesis_table_4_12():
     )
 
     def scores(method):
-        return by_term(cells.candidates, aggregate(cells, cells.count.astype(float), method))
+        return by_term(cells.entities, aggregate(cells, cells.count.astype(float), method))
 
     assert scores("max") == {"ca": 2, "cb": 4, "cc": 3, "cd": 3}
     assert scores("sum") == {"ca": 6, "cb": 5, "cc": 4, "cd": 5}
 
 
 def test_the_averaged_threshold_is_a_share_of_the_words():
-    assert segments.rank(words_of("The hull holds water. " * 2500), Settings()).size == 37
+    assert segments.rank(resolve(words_of("The hull holds water. " * 2500)), Settings()).size == 37
 
 
 def test_document_frequencies_count_books_and_survive_saving(tmp_path):
@@ -193,14 +201,14 @@ def test_document_frequencies_count_books_and_survive_saving(tmp_path):
     DocumentFrequencies.count(books, words.rules).save(tmp_path / "table.npz")
     table, found = (
         DocumentFrequencies.load(tmp_path / "table.npz"),
-        extract(words, "chunks", Settings()),
+        extract(find_names(words), "chunks", Settings()),
     )
     assert by_term(found, table.of(found)) == {"sea charts": 1, "keel": 2, "mast": 0, "hull": 0}
 
 
 def test_the_shipped_table_still_fits_the_keys_of_terms():
     words = words_of("The years, properties, colours, classes, point of view, qwzx.")
-    found = extract(words, "wu", Settings())
+    found = extract(find_names(words), "wu", Settings())
     counts = by_term(found, document_frequencies(words.rules, Settings()).of(found))
     assert counts.pop("qwzx") == 0
     assert min(counts.values()) > 30
@@ -211,9 +219,9 @@ def test_a_users_collection_replaces_the_shipped_table(tmp_path):
     settings = Settings(project=str(tmp_path), segments=SegmentsSettings(collection="shelf"))
     words = words_of("The astrolabe and the time.")
     with pytest.raises(InputError, match="folder that holds books"):
-        segments.rank(words, settings)
+        segments.rank(resolve(words), settings)
     (tmp_path / "shelf/one.md").write_text("An *astrolabe*.")
     (tmp_path / "shelf/two.tex").write_text(r"Two \emph{astrolabes}.")
-    ranking = segments.rank(words, settings)
+    ranking = segments.rank(resolve(words), settings)
     expected = {"astrolabe": 1 / log(4), "time": 1 / log(2)}
-    assert by_term(ranking.candidates, ranking.scores) == approx(expected)
+    assert by_term(ranking.entities, ranking.scores) == approx(expected)

@@ -11,6 +11,8 @@ from tools import EXAMPLES, run
 from bbi_filter.composing.digest import Part, digest
 from bbi_filter.config.methods import SkeeftSettings
 from bbi_filter.config.settings import Settings
+from bbi_filter.entities.names import find_names
+from bbi_filter.entities.resolving import resolve
 from bbi_filter.model.index import Heading, Piece
 from bbi_filter.ranking import skeeft
 from bbi_filter.ranking.cells import Cells
@@ -40,7 +42,7 @@ def kept(selection):
 
 def test_teeft_takes_longest_runs_and_their_words():
     words = words_of("The magnetic compass needle has a red iron b52x tip.")
-    found = set(names_of(teeft.teeft_terms(words)))
+    found = set(names_of(teeft.teeft_terms(find_names(words))))
     assert found == {"magnetic compass needle", "magnetic", "compass", "needle", "iron"}
 
 
@@ -49,21 +51,23 @@ def test_teeft_asks_more_uses_of_a_word_in_a_longer_part(padding, least):
     uses = {"hull": 1, "mast": 3, "keel": 4, "star": 6, "moon": 7}
     text = "".join(f"{word}, " * count for word, count in uses.items())
     words = words_of(text + "true north." + " We go." * padding)
-    found = set(names_of(teeft.frequent_enough(teeft.teeft_terms(words), words.passage)))
+    found = set(
+        names_of(teeft.frequent_enough(teeft.teeft_terms(find_names(words)), words.passage))
+    )
     expected = {word for word, count in uses.items() if count >= least} | {"true north"}
     assert found - {"true", "north"} == expected
 
 
 def test_specificity_is_a_share_over_a_reference_weight():
     words = words_of(PARTS[0])
-    cells = Cells(teeft.teeft_terms(words), words.passage)
-    reference = np.array([{"hull": 6e-5, "mast": 1e-5}[n] for n in names_of(cells.candidates)])
+    cells = Cells(teeft.teeft_terms(find_names(words)), words.passage)
+    reference = np.array([{"hull": 6e-5, "mast": 1e-5}[n] for n in names_of(cells.entities)])
     found = by_cell(cells, teeft.specificity(cells, reference))
     assert found == approx({("hull", 0): 0.5, ("mast", 0): 1})
 
 
 def test_feature_recall_precision_and_f_measure():
-    features = skeeft.select_terms(words_of(*PARTS), settings()).features
+    features = skeeft.select_terms(find_names(words_of(*PARTS)), settings()).features
     assert by_cell(features.cells, features.recall)["hull", 1] == 1 / 4
     assert by_cell(features.cells, features.precision)["hull", 1] == 1 / 6
     assert by_cell(features.cells, features.f_measure) == approx(F)
@@ -71,13 +75,13 @@ def test_feature_recall_precision_and_f_measure():
 
 def test_the_paper_wants_a_term_above_its_own_mean_and_the_mean_of_all():
     # "star" only equals its own mean; "mast" passes its own in part 0, but not that of all, 0.52.
-    selection = skeeft.select_terms(words_of(*PARTS), settings(variant="paper"))
+    selection = skeeft.select_terms(find_names(words_of(*PARTS)), settings(variant="paper"))
     assert kept(selection) == approx({("hull", 0): 0.75 / ((0.75 + 0.2) / 2)})
 
 
 def test_the_program_compares_a_term_with_its_part():
     # The pooled mean of the parts' and the terms' means is 0.505.
-    selection = skeeft.select_terms(words_of(*PARTS), settings())
+    selection = skeeft.select_terms(find_names(words_of(*PARTS)), settings())
     expected = {("hull", 0): 0.75 / PART_MEANS[0], ("star", 1): 0.8 / PART_MEANS[1]}
     assert kept(selection) == approx(expected)
 
@@ -85,15 +89,15 @@ def test_the_program_compares_a_term_with_its_part():
 @pytest.mark.parametrize(("merge", "combine"), [("mean", np.mean), ("max", max), ("sum", sum)])
 def test_a_title_term_skips_selection_and_gets_the_programs_bonus(merge, combine):
     words = words_of(*PARTS, title="The story of the mast and the anchor")
-    ranking = skeeft.rank(words, settings(merge=merge))
+    ranking = skeeft.rank(resolve(words), settings(merge=merge))
     contrasts = [F["mast", part] / PART_MEANS[part] for part in (0, 1)]
-    assert by_term(ranking.candidates, ranking.scores)["mast"] == approx(combine(contrasts) + 100)
+    assert by_term(ranking.entities, ranking.scores)["mast"] == approx(combine(contrasts) + 100)
 
 
 def test_the_final_filter_keeps_terms_that_reach_the_mean_score():
-    ranking = skeeft.rank(words_of(*PARTS), settings(ratio=1))
+    ranking = skeeft.rank(resolve(words_of(*PARTS)), settings(ratio=1))
     assert ranking.size == 1
-    assert by_term(ranking.candidates, ranking.scores)["mast"] == -np.inf
+    assert by_term(ranking.entities, ranking.scores)["mast"] == -np.inf
 
 
 @pytest.mark.parametrize(
@@ -101,12 +105,17 @@ def test_the_final_filter_keeps_terms_that_reach_the_mean_score():
 )
 def test_parts_are_the_sections_down_to_a_level(own, parts):
     words = words_of("# Ships", PARTS[0], "## Masts", PARTS[0], "# Stars", PARTS[1])
-    assert len(skeeft.select_terms(words, settings(**own)).features.cells.part_lengths) == parts
+    assert (
+        len(skeeft.select_terms(find_names(words), settings(**own)).features.cells.part_lengths)
+        == parts
+    )
 
 
 def test_other_candidates_can_stand_in_for_teeft():
-    ranking = skeeft.rank(words_of("The sea, the sea.", "An oar."), settings(candidates="nouns"))
-    assert "sea" in names_of(ranking.candidates)
+    ranking = skeeft.rank(
+        resolve(words_of("The sea, the sea.", "An oar.")), settings(candidates="nouns")
+    )
+    assert "sea" in names_of(ranking.entities)
 
 
 def test_a_summary_keeps_the_strong_sentences_in_order():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from prose import ODD_WORDS, candidates_of, manuscript_of, spellings
+from prose import ODD_WORDS, entities_of, manuscript_of, spellings
 
 from bbi_filter.analysis.keys import phrase_key
 from bbi_filter.analysis.languages import rules_for
@@ -45,7 +45,7 @@ def test_different_terms_do_not(one, other):
 
 def test_noun_phrases_code_and_emphasis_are_candidates():
     found = spellings(
-        candidates_of(
+        entities_of(
             "The law of large numbers governs a fair coin. Fair coins are rare. "
             "We call `read_csv` twice, and say that a set is *bounded above*."
         )
@@ -57,7 +57,7 @@ def test_noun_phrases_code_and_emphasis_are_candidates():
 
 
 def test_a_person_is_not_the_thing_of_the_same_name():
-    found = candidates_of("Mr. Wood sold the wood. Then Dr. Wood burned some more wood.")
+    found = entities_of("Mr. Wood sold the wood. Then Dr. Wood burned some more wood.")
     assert sorted(map(sorted, (spellings(found)[term] for term in found.find("wood")))) == [
         ["Wood"],
         ["wood"],
@@ -69,7 +69,7 @@ def _named(found, pairs):
 
 
 def test_acronyms_are_joined_either_way_round():
-    found = candidates_of(
+    found = entities_of(
         "We fit a hidden Markov model (HMM) to the signal. The CPU (central processing unit) "
         "runs hot. A cold wind (NW) blows."
     )
@@ -80,7 +80,7 @@ def test_acronyms_are_joined_either_way_round():
 
 
 def test_a_synonym_is_a_name_for_a_term_and_not_for_a_description():
-    found = candidates_of(
+    found = entities_of(
         "A *rhumb line*, also called a *loxodrome*, crosses each meridian alike. A method that "
         "does its job with little real effort is sometimes called a *veneer*."
     )
@@ -88,11 +88,12 @@ def test_a_synonym_is_a_name_for_a_term_and_not_for_a_description():
 
 
 def test_parts_of_longer_terms_are_fragments():
-    found = candidates_of(
+    found = entities_of(
         "They built the Royal Observatory on a hill. We use the mean value theorem. " * 3
     )
     cut = {found.text(found.starts[term]) for term in np.flatnonzero(fragments(found))}
-    assert {"Observatory", "value theorem"} <= cut
+    assert "value theorem" in cut
+    assert not found.find("Observatory")
     assert not {"Royal Observatory", "mean value theorem", "hill"} & cut
 
 
@@ -109,6 +110,13 @@ def test_apparatus_is_left_out_but_a_chapter_about_it_is_not():
 @settings(max_examples=25, deadline=None, derandomize=True)
 @given(st.lists(ODD_WORDS, max_size=40))
 def test_every_mention_lies_within_one_passage(words):
-    found = candidates_of("Ships sail. " + " ".join(words))
+    found = entities_of("Ships sail. " + " ".join(words))
     assert (found.first <= found.last).all()
     assert (found.words.passage[found.first] == found.words.passage[found.last]).all()
+
+
+def test_a_bare_adjective_is_no_heading():
+    found = entities_of(
+        "A set is called *convex* if it bulges. This one is convex, and that is too."
+    )
+    assert fragments(found)[found.find("convex")].tolist() == [True]

@@ -12,6 +12,7 @@ from wikis import MEDIAWIKI, MockWiki, free_port, hang_up, mediawiki, reply, sil
 
 from bbi_filter.config.methods import WuSettings
 from bbi_filter.config.settings import Settings
+from bbi_filter.entities.resolving import resolve
 from bbi_filter.errors import InputError
 from bbi_filter.ranking import wu
 from bbi_filter.ranking.wu import connection
@@ -95,10 +96,10 @@ def test_a_real_wiki_raises_the_linked_term_and_its_defining_context(real_wiki, 
     )
     own = WuSettings(widest_gap=9)
     settings = Settings(wu=own, size=9, project=str(tmp_path))
-    offline = wu.rank(words, settings)
-    online = wu.rank(words, msgspec.structs.replace(settings, knowledge=real_wiki))
-    rows = offline.candidates.rows(offline.candidates.find("sextant")[0])
-    before, after = (by_term(offline.candidates, each.scores) for each in (offline, online))
+    offline = wu.rank(resolve(words), settings)
+    online = wu.rank(resolve(words), msgspec.structs.replace(settings, knowledge=real_wiki))
+    rows = offline.entities.rows(offline.entities.find("sextant")[0])
+    before, after = (by_term(offline.entities, each.scores) for each in (offline, online))
     assert np.diff(offline.mention_scores[rows]) < 1e-9 < np.diff(online.mention_scores[rows])
     assert before["sextant"] <= before["teapot"]
     assert max(after, key=after.get) == "sextant"

@@ -14,7 +14,9 @@ from tagged import by_cell, by_term, names_of, words_of
 from bbi_filter.analysis.keys import phrase_key
 from bbi_filter.config.methods import WuSettings
 from bbi_filter.config.settings import Settings
+from bbi_filter.entities.names import find_names
 from bbi_filter.entities.patterns import extract
+from bbi_filter.entities.resolving import resolve
 from bbi_filter.ranking import wu
 from bbi_filter.ranking.cells import Cells
 from bbi_filter.ranking.result import WORTH_A_LOCATOR
@@ -33,42 +35,42 @@ BOOK = (
 )
 
 
-def candidates_of(words):
-    return extract(words, "wu", Settings())
+def entities_of(words):
+    return extract(find_names(words), "wu", Settings())
 
 
 def test_candidates_are_nouns_after_up_to_four_nouns_adjectives_or_prepositions():
-    found = names_of(candidates_of(words_of("The hidden mixture of experts is true.")))
+    found = names_of(entities_of(words_of("The hidden mixture of experts is true.")))
     assert set(found) == {
         *("mixture", "experts", "hidden mixture"),
         *("mixture of experts", "hidden mixture of experts"),
     }
-    found = names_of(candidates_of(words_of("The oak deck beam nail head rust.")))
+    found = names_of(entities_of(words_of("The oak deck beam nail head rust.")))
     assert "deck beam nail head rust" in found
     assert max(len(name.split()) for name in found) == 5
 
 
 def test_context_weight_and_its_three_parts():
     words = words_of(*BOOK)
-    contexts, candidates = Contexts(words), candidates_of(words)
+    contexts, entities = Contexts(words), entities_of(words)
     assert contexts.title_weights().tolist() == [0, 1, 0, 0, 1, 0, 1, 0]
     # "Ships" has five contexts up to its sibling "Stars"; "Masts" and "Stars" have two.
     assert contexts.distance_weights() == approx([0, 1, 4 / 5, 3 / 5, 1, 1 / 2, 1, 1 / 2])
-    assert contexts.length_weights(candidates) == approx([0, 1, 2 / 4, 0, 1, 2 / 4, 1, 0])
+    assert contexts.length_weights(entities) == approx([0, 1, 2 / 4, 0, 1, 2 / 4, 1, 0])
     expected = [0, 1, 0.3 * 0.8 + 0.1, 0.3 * 0.6, 1, 0.15 + 0.1, 1, 0.15]
-    assert contexts.weights(candidates, WuSettings()) == approx(expected)
+    assert contexts.weights(entities, WuSettings()) == approx(expected)
     assert contexts.shortest_section() == 2
     assert len(Contexts(words, "paragraph")) == 7
 
 
 def test_pmi_splits_off_the_first_word():
     words = words_of("The oak deck beam. A deck beam. The oak holds the deck.")
-    candidates = candidates_of(words)
-    found = by_term(candidates, pmi(candidates, 1))
+    entities = entities_of(words)
+    found = by_term(entities, pmi(entities, 1))
     assert found["oak deck beam"] == approx(log((1 / 12) / (2 / 12 * 2 / 12)))
     assert found["deck beam"] == approx(log((2 / 12) / (3 / 12 * 2 / 12)))
     assert found["deck"] == 0
-    frequent = by_term(candidates, pmi(candidates, 2))
+    frequent = by_term(entities, pmi(entities, 2))
     assert {name for name, value in frequent.items() if value} == {"deck beam"}
 
 
@@ -82,8 +84,8 @@ def featured(words, *snippets):
 
 def test_informativeness_sums_cosines_discounted_by_rank():
     words = words_of("The graph has nodes and nodes.", "The graph has colour.")
-    items = Cells(candidates_of(words), words.sentence)
-    (graph,) = items.candidates.find("graph")
+    items = Cells(entities_of(words), words.sentence)
+    (graph,) = items.entities.find("graph")
     found = by_cell(items, informativeness(items, {graph: featured(words, "graph node", "graph")}))
     assert found["graph", 0] == approx(3 / sqrt(5 * 2) + 1 / sqrt(5) / log2(3))
     assert found["graph", 1] == approx(1 / 2 + 1 / sqrt(2) / log2(3))
@@ -96,8 +98,8 @@ def test_the_papers_two_contexts_of_graph():
         "A graph comprises nodes (also called vertices) connected by links.",
         "We shall now go from this graph to the joint probability distribution.",
     )
-    items = Cells(candidates_of(words), words.sentence)
-    (graph,) = items.candidates.find("graph")
+    items = Cells(entities_of(words), words.sentence)
+    (graph,) = items.entities.find("graph")
     snippets = featured(words, "graph vertex edge node", "graph link node", "graph function")
     found = by_cell(items, informativeness(items, {graph: snippets}))
     assert found["graph", 0] > 2 * found["graph", 1]
@@ -143,14 +145,14 @@ def test_repair_keeps_the_size_and_stops_only_when_no_trade_is_left():
 
 
 def ranked(size=None, **own):
-    return wu.rank(words_of(*BOOK), Settings(method="wu", size=size, wu=WuSettings(**own)))
+    return wu.rank(resolve(words_of(*BOOK)), Settings(method="wu", size=size, wu=WuSettings(**own)))
 
 
 def test_it_picks_its_own_locators():
     ranking = ranked(size=3, widest_gap=99)
-    candidates = ranking.candidates
+    entities = ranking.entities
     rows = np.flatnonzero(ranking.mention_scores >= WORTH_A_LOCATOR)
-    assert {candidates.text(row) for row in rows} == {"Ships", "Masts", "Stars", "mast"}
+    assert {entities.text(row) for row in rows} == {"Ships", "Masts", "Stars", "mast"}
     assert ranking.size == 3
 
 
@@ -166,7 +168,7 @@ def test_it_picks_its_own_locators():
 )
 def test_thresholds(own, left):
     ranking = ranked(**own)
-    assert {n for n, s in by_term(ranking.candidates, ranking.scores).items() if s > 0} == left
+    assert {n for n, s in by_term(ranking.entities, ranking.scores).items() if s > 0} == left
 
 
 def test_without_a_wiki_it_says_so(caplog):

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+from collections import defaultdict
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -10,13 +11,20 @@ import click
 
 from bbi_filter.analysis.languages import rules_for
 from bbi_filter.analysis.lexicon import Lexicon, frequencies, shipped_lexicon
+from bbi_filter.config.settings import Settings
 from bbi_filter.models import MODELS
+from bbi_filter.pipeline import rank_terms
+from bbi_filter.progress import progress
 from bbi_filter.ranking.frequencies import DocumentFrequencies
 from bbi_filter.tools.evaluate.comparison import Comparison, means
 from training import lemmas, lexicon, validation
 from training.corpus import find_books
-from training.dataset import TECHNICAL, LabelledBook
+from training.dataset import TECHNICAL, label_books
+from training.names import NameTrainer
+from training.notice import write_books
 from training.ranker import prepare
+from training.real_index import IndexedText
+from training.subheadings import OfferedBook, real_subheadings, train_subheadings, verb_table
 from training.tagger import sample, train_tagger
 from training.usage import AuthorCounts
 from training.wordnet import WordNet
@@ -66,12 +74,23 @@ def lexicons(wordnet: Path, teacher: str) -> None:
 
 
 @main.command()
+@click.argument("english_folder", type=FOLDER)
+@click.argument("german_folder", type=FOLDER)
+@WORDNET
+def names(english_folder: Path, german_folder: Path, wordnet: Path) -> None:
+    """Train the models that tell who is who."""
+    sources = [*find_books(english_folder, "en"), *find_books(german_folder, "de")]
+    trainer = NameTrainer(list(map(IndexedText.of, sources)), WordNet(wordnet))
+    trainer.train().save(MODELS / "names.npz")
+
+
+@main.command()
 @click.argument("folder", type=FOLDER)
 @click.option("--validate", is_flag=True, help="Cross-validate by author, and write nothing.")
 @click.option("--ablate", is_flag=True, help="Measure each group of features, and write nothing.")
 def english(folder: Path, validate: bool, ablate: bool) -> None:
     """Train the English ranker."""
-    books, known = _labelled(folder, "en"), shipped_lexicon(rules_for("en"))
+    books, known = list(label_books(find_books(folder, "en"))), shipped_lexicon(rules_for("en"))
     usage = AuthorCounts(
         ((book.book.family, book.usage()) for book in books),
         lambda counts: (counts[:, 0] > 3) | (counts[:, 4] > 1) | (counts[:, 1] > 0),
@@ -93,19 +112,39 @@ def english(folder: Path, validate: bool, ablate: bool) -> None:
 @click.option("--validate", is_flag=True, help="Leave out each German book, and write nothing.")
 def general(english_folder: Path, german_folder: Path, validate: bool) -> None:
     """Train the ranker of all other languages, which knows how rare a word is and no more."""
-    books = [
-        replace(LabelledBook.of(book), emphasis=1)
+    sources = [
+        book
         for number, book in enumerate(find_books(english_folder, "en"))
         if number % (2 if book.genre in TECHNICAL else _ONE_ENGLISH_BOOK_IN) == 0
     ]
-    books += [replace(book, emphasis=_GERMAN_WEIGHT) for book in _labelled(german_folder, "de")]
+    books = [
+        replace(book, emphasis=_GERMAN_WEIGHT if book.book.language == "de" else 1)
+        for book in label_books([*sources, *find_books(german_folder, "de")])
+    ]
     dataset = prepare(
-        books, lambda book: Lexicon(shipped_lexicon(book.candidates.words.rules).frequency)
+        books, lambda book: Lexicon(shipped_lexicon(book.entities.words.rules).frequency)
     )
     if validate:
         _report(validation.cross_validate(dataset.train, validation.each_of(dataset.books, "de")))
     else:
         dataset.train(dataset.books).save(MODELS / "ranker.npz")
+
+
+@main.command()
+@click.argument("folder", type=FOLDER)
+@WORDNET
+def subheadings(folder: Path, wordnet: Path) -> None:
+    """Train the models that word subheadings."""
+    sources = find_books(folder, "en")
+    indexes: dict[str, list[str]] = defaultdict(list)
+    for source in sources:
+        indexes[source.family] += (text for _, text in real_subheadings(source.read().marks))
+    verbs, books = verb_table(WordNet(wordnet), indexes), []
+    for source in progress(sources, "Offers"):
+        manuscript = source.read()
+        if ranking := rank_terms(replace(manuscript, marks=[]), Settings(language="en")):
+            books.append(OfferedBook.of(source, manuscript.marks, ranking, verbs))
+    train_subheadings(books, verbs).save(MODELS / "en" / "subheadings.npz")
 
 
 @main.command("frequencies")
@@ -119,8 +158,13 @@ def document_frequencies(folder: Path) -> None:
     click.echo(f"The table holds the phrases of {least} or more books")
 
 
-def _labelled(folder: Path, language: str) -> list[LabelledBook]:
-    return [LabelledBook.of(book) for book in find_books(folder, language)]
+@main.command()
+@click.argument("english_folder", type=FOLDER)
+@click.argument("german_folder", type=FOLDER)
+def notice(english_folder: Path, german_folder: Path) -> None:
+    """Name the training books in the models' notice."""
+    books = [*find_books(english_folder, "en"), *find_books(german_folder, "de")]
+    write_books(MODELS / "NOTICE.md", books)
 
 
 def _report(found: dict[str, list[Comparison]]) -> None:

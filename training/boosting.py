@@ -33,8 +33,9 @@ def train_trees(
 
 def train_booster(books: Sequence[Examples], rounds: int, **parameters: Any) -> Any:
     rows, labels, offsets, weights = map(np.concatenate, zip(*books, strict=True))
+    start = offsets if offsets.any() else None
     data = lightgbm.Dataset(
-        rows, labels.astype(np.float32), weight=weights / weights.mean(), init_score=offsets
+        rows, labels.astype(np.float32), weight=weights / weights.mean(), init_score=start
     )
     return lightgbm.train(PARAMETERS | parameters, data, rounds)
 

@@ -38,6 +38,10 @@ class CorpusBook:
     folder: Path
     files: list[Path]
 
+    @property
+    def is_public_domain(self) -> bool:
+        return self.licence.casefold().startswith("public domain")
+
     def read(self) -> Manuscript:
         """The book, with its real index as its marks. Cached until the book or a reader changes."""
         cached = cache_folder() / "corpus" / _digest(self.folder.rglob("*"), _readers_digest())
@@ -54,9 +58,11 @@ def find_books(folder: Path, language: str) -> list[CorpusBook]:
     for path in sorted(folder.glob("*/book.json")):
         about = json.loads(path.read_text("utf-8"))
         if about["language"] == language:
-            facts = (about[key] for key in ("id", "title", "authors", "licence", "family"))
+            facts = {key: about[key] for key in ("title", "authors", "licence", "family", "genre")}
             files = [path.parent / name for name in about["main"]]
-            books.append(CorpusBook(*facts, language, about["genre"], path.parent, files))
+            books.append(
+                CorpusBook(about["id"], **facts, language=language, folder=path.parent, files=files)
+            )
     return books
 
 

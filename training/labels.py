@@ -1,5 +1,6 @@
 """What a book's real index says of each candidate and each mention."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,10 +8,10 @@ import numpy as np
 from bbi_filter.analysis.arrays import Flags, Keys
 from bbi_filter.analysis.keys import phrase_key
 from bbi_filter.analysis.languages.rules import Rules
-from bbi_filter.entities.candidates import Candidates
-from bbi_filter.model.index import Mark
+from bbi_filter.entities.table import Entities
+from bbi_filter.model.index import Heading, Mark
 from bbi_filter.tools.evaluate.headings import before_qualifier
-from bbi_filter.tools.evaluate.scores import NEAR_WORDS, Scorer
+from training.real_index import RealEntry, RealIndex
 
 
 @dataclass
@@ -24,28 +25,51 @@ class Labels:
     """The keys of all the real main headings, candidates or not."""
 
 
-def label(candidates: Candidates) -> Labels:
-    words = candidates.words
-    marks, rules = words.manuscript.marks, words.rules
-    scorer = Scorer(words.manuscript, rules)
-    keys = {name: _main_key(text, rules) for name, text in scorer.main_headings(marks).items()}
-    indexed = np.array(sorted(set(keys.values())), np.uint64)
+def label(entities: Entities, index: RealIndex) -> Labels:
+    """A person must agree with the real entry in forename too, as in the `people` measure."""
+    marks, rules = entities.words.manuscript.marks, entities.words.rules
+    by_key = defaultdict(list)
+    for entry in index.entries:
+        by_key[phrase_key(entry.head, rules)].append(entry)
+    indexed = np.array(sorted(by_key), np.uint64)
+    heading, locator = np.zeros(len(entities), bool), np.zeros(len(entities.term), bool)
+    terms = np.flatnonzero(np.isin(entities.keys, indexed)).tolist()
+    claimed: set[RealEntry] = set()
+    # People choose first: a bare "Smith" is only the entry of a Smith whom bbi has not named.
+    for term in sorted(terms, key=lambda t: (not entities.name(t), -entities.counts[t])):
+        entries = by_key[int(entities.keys[term])]
+        if name := entities.person(term):
+            entries = index.entries_for(name)
+            entries = [
+                e
+                for e in entries
+                if e not in claimed or (e.person and e.person.given and name.given)
+            ]
+        elif name := entities.name(term):
+            entries = index.things_named(name.direct) or index.things_named(name.surname) * (
+                " " not in name.title
+            )
+        else:
+            entries = [entry for entry in entries if entry not in claimed]
+        rows = entities.mentions(term)
+        for entry in entries:
+            locator[rows] |= entry.points_to(entities.position[rows])
+        heading[term] = bool(entries)
+        claimed.update(entries)
     pairs = {pair for mark in marks for pair in _main_and_sub(mark, rules)}
-    heading = _commonest_of_each_key(candidates, np.isin(candidates.keys, indexed))
-    stretches = {keys.get(name): found for name, found in scorer.stretches(marks).items()}
-    locator = np.zeros(len(candidates.term), dtype=bool)
-    for term in np.flatnonzero(heading).tolist():
-        rows = np.array(candidates.rows(term))
-        at = candidates.position[rows]
-        for first, end in stretches.get(int(candidates.keys[term]), []):
-            locator[rows] |= (first - NEAR_WORDS <= at) & (at <= end + NEAR_WORDS)
     ends = (_as_phrases({(sub, main) for main, sub in pairs}, rules), _as_phrases(pairs, rules))
-    subheading = np.stack([np.isin(candidates.keys, phrases) for phrases in ends], axis=1)
+    subheading = np.stack([np.isin(entities.keys, phrases) for phrases in ends], axis=1)
     return Labels(heading, subheading, locator, indexed)
 
 
-def _main_key(heading: str, rules: Rules) -> int:
-    return phrase_key(before_qualifier(heading).strip("\"'‘’“” ."), rules)
+def term_of(line: str, entities: Entities) -> int:
+    """The term that bbi printed as this heading, or -1 if it no longer would."""
+    bare = Heading.of(line).unqualified.text
+    for term in sorted({*entities.find(bare), *entities.find(before_qualifier(bare))}):
+        name = entities.name(term)
+        if name.inverted == bare if name else ", " not in bare:
+            return term
+    return -1
 
 
 def _main_and_sub(mark: Mark, rules: Rules) -> list[tuple[str, str]]:
@@ -64,12 +88,3 @@ def _as_phrases(pairs: set[tuple[str, str]], rules: Rules) -> Keys:
     ]
     keys = [phrase_key(f"{one} {link} {other}", rules) for one, other in pairs for link in links]
     return np.array(keys, np.uint64)
-
-
-def _commonest_of_each_key(candidates: Candidates, matched: Flags) -> Flags:
-    """Mr. Wood and wood share a key; a surname that the book uses is the likelier heading."""
-    terms = np.flatnonzero(matched)
-    person = candidates.names.surname_length[candidates.last[candidates.starts[terms]]] > 0
-    terms = terms[np.argsort(-candidates.counts[terms] * (1 + 4 * person), kind="stable")]
-    kept = terms[np.unique(candidates.keys[terms], return_index=True)[1]]
-    return np.isin(np.arange(len(candidates)), kept)

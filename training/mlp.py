@@ -10,7 +10,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 from bbi_filter.analysis.arrays import Flags, Floats
 from bbi_filter.models.mlp import MLP
 
-WIDTH, BATCH = 48, 1024
+WIDTH, BATCH = 64, 1024
 
 
 class Examples(NamedTuple):

@@ -16,11 +16,13 @@ from bbi_filter.ranking.learned.reader import MOST_MENTIONS
 from bbi_filter.ranking.learned.screening import Shortlist, book_features, shortlist
 from training.boosting import train_trees
 from training.dataset import LabelledBook
+from training.labels import term_of
 from training.mlp import Examples, train_mlp
 from training.reader import WORD_WIDTH, ShortlistedBook, train_reader
+from training.verdicts import read_verdicts
 
-ROUNDS, READERS = 320, 2
-SCREEN_EPOCHS, LOCATOR_EPOCHS = 3, 6
+ROUNDS, SOUNDNESS_ROUNDS, READERS = 360, 160, 2
+SCREEN_EPOCHS, LOCATOR_EPOCHS = 3, 8
 # Nearly all candidates are no entry; one in so many of those stands for the rest.
 _THINNING = 10
 _SHARE_OF_BOOKS_WITH_KNOWN_WORD = 0.3
@@ -38,9 +40,11 @@ class Dataset:
     def train(
         self, books: Sequence[ShortlistedBook], readers: int = READERS, rounds: int = ROUNDS
     ) -> Ranker:
+        headings = train_headings(books, rounds)
         return Ranker(
             self.screen,
-            train_headings(books, rounds),
+            headings,
+            train_soundness(books, headings),
             train_locators(books),
             self.vocabulary,
             [train_reader(books, self.word_vectors, seed) for seed in range(readers)],
@@ -53,13 +57,13 @@ def prepare(
     """All candidates' features are large, so they are made for the screen and again after it."""
     examples = []
     for book in progress(books, "Sampling"):
-        columns = book_features(book.candidates, lexicon_of(book)).terms
+        columns = book_features(book.entities, lexicon_of(book)).terms
         examples.append(_thinned(columns, book))
     screen = train_mlp(list(columns), examples, SCREEN_EPOCHS)
     vocabulary, vectors = _vocabulary(books, lexicon_of(books[0]))
 
     def listed(book: LabelledBook) -> Shortlist:
-        features = book_features(book.candidates, lexicon_of(book))
+        features = book_features(book.entities, lexicon_of(book))
         return shortlist(features, screen.logits(features.terms), vocabulary)
 
     shortlisted = [ShortlistedBook(book, listed(book)) for book in progress(books, "Screening")]
@@ -78,9 +82,8 @@ def _thinned(columns: Columns, book: LabelledBook) -> Examples:
 def train_headings(
     books: Sequence[ShortlistedBook], rounds: int = ROUNDS, shown: Flags | bool = True
 ) -> Trees:
-    """The trees never see the kind of book: an edit that crossed a split would move every score."""
     names = books[0].shortlist.term_features
-    shown = np.array([not name.startswith("book.") for name in names]) & shown
+    shown = _shown(names) & shown
     examples = [
         Examples(
             book.shortlist.inputs.terms * shown,
@@ -90,6 +93,28 @@ def train_headings(
         for book in books
     ]
     return train_trees(names, examples, rounds, learning_rate=18 / rounds, min_data_in_leaf=150)
+
+
+def train_soundness(books: Sequence[ShortlistedBook], headings: Trees) -> Trees:
+    """From lines that were judged by reading. It also sees what the heading trees make of each."""
+    verdicts, examples = read_verdicts("headings"), []
+    for book in books:
+        entities, listed = book.labelled.entities, book.shortlist
+        judged = verdicts[book.labelled.book.name]
+        found = {term_of(line, entities): verdict == "sound" for line, verdict in judged.items()}
+        at = np.flatnonzero(np.isin(listed.terms, list(found)))
+        rows, labels = listed.inputs.terms[at], np.array([found[term] for term in listed.terms[at]])
+        rows = np.column_stack([rows * _shown(listed.term_features), headings.predict(rows)])
+        examples.append(Examples(rows, labels, np.zeros(len(at)), np.ones(len(at))))
+    names = [*books[0].shortlist.term_features, "heading"]
+    return train_trees(
+        names, examples, SOUNDNESS_ROUNDS, learning_rate=0.04, max_depth=4, feature_fraction=0.15
+    )
+
+
+def _shown(names: list[str]) -> Flags:
+    """Trees never see the kind of book: an edit that crossed a split would move every score."""
+    return np.array([not name.startswith("book.") for name in names])
 
 
 def train_locators(books: Sequence[ShortlistedBook]) -> MLP:
@@ -107,7 +132,7 @@ def train_locators(books: Sequence[ShortlistedBook]) -> MLP:
 
 def _vocabulary(books: Sequence[LabelledBook], lexicon: Lexicon) -> tuple[Keys, Floats]:
     """The words of many books, with their first vectors. None, if the lexicon has no vectors."""
-    used = Counter(key for book in books for key in book.candidates.words.vocabulary[0].tolist())
+    used = Counter(key for book in books for key in book.entities.words.vocabulary[0].tolist())
     least = _SHARE_OF_BOOKS_WITH_KNOWN_WORD * len(books)
     keys = np.array(sorted(key for key, count in used.items() if count >= least), np.uint64)
     keys = keys[lexicon.vectors.get(keys).any(axis=1)]

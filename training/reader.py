@@ -17,8 +17,8 @@ from training.dataset import LabelledBook
 from training.mlp import absorb_scale, scale
 
 WORD_WIDTH, MENTION_WIDTH, TERM_WIDTH = 12, 48, 160
-EPOCHS = 3
-_DROPOUT, _WORD_DROPOUT, _BOOK_NOISE = 0.1, 0.3, 0.7
+EPOCHS = 4
+_DROPOUT, _WORD_DROPOUT, _BOOK_NOISE = 0.1, 0.3, 0.5
 _TERMS_PER_PART, _PARTS_PER_STEP = 128, 4
 _FEWEST_SUBHEADINGS = 10
 

@@ -42,12 +42,12 @@ def _split(books: Sequence[ShortlistedBook], held: list[bool]) -> Split:
 
 
 def score(book: ShortlistedBook, logits: Logits, real_size: bool) -> Comparison:
-    words = book.labelled.candidates.words
+    words = book.labelled.entities.words
     real, bare = words.manuscript.marks, replace(words.manuscript, marks=[])
     scorer = Scorer(bare, words.rules)
-    size = len(scorer.main_headings(real)) if real_size else None
+    size = scorer.size(real) if real_size else None
     settings = Settings(size=size, language=words.rules.code)
-    ranking = as_ranking(book.labelled.candidates, book.shortlist, logits)
+    ranking = as_ranking(book.labelled.entities, book.shortlist, logits)
     made = compose(bare, ranking, settings).new_marks()
     return compare(Trial(book.labelled.book.name, bare, settings, real, True), made, scorer)
 

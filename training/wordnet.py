@@ -1,9 +1,13 @@
 """Read WordNet 3's database files."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
+
+# The lexicographer files of acts, communications, events and processes.
+_ACTS_AND_EVENTS = (4, 10, 11, 22)
 
 
 class Synset(NamedTuple):
@@ -41,3 +45,15 @@ class WordNet:
     def synonyms(self) -> Iterator[list[str]]:
         for part in ("noun", "verb", "adj", "adv"):
             yield from (synset.lemmas for synset in self.synsets(part).values())
+
+    def derived_nouns(self) -> defaultdict[str, set[str]]:
+        """For each verb, the nouns for its act or its event, such as "arrival" and "death"."""
+        nouns, verbs, derived = self.synsets(), self.synsets("verb"), defaultdict(set)
+        for cells in self.lines("data.verb"):
+            for at in (at for at, cell in enumerate(cells) if cell == "+" and cells[at + 2] == "n"):
+                noun, own, other = nouns[cells[at + 1]], cells[at + 3][:2], cells[at + 3][2:]
+                if noun.file in _ACTS_AND_EVENTS:
+                    derived[verbs[cells[0]].lemmas[int(own, 16) - 1]].add(
+                        noun.lemmas[int(other, 16) - 1]
+                    )
+        return derived

@@ -1,6 +1,6 @@
 """Array types, and the few operations on groups of rows that NumPy lacks."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,6 +11,7 @@ Floats = NDArray[np.floating]
 Flags = NDArray[np.bool_]
 Keys = NDArray[np.uint64]
 Columns = dict[str, NDArray[Any]]
+Text = TypeVar("Text", bound=Hashable)
 Scalar = TypeVar("Scalar", bound=np.generic)
 # NumPy's arrays when bbi runs and PyTorch's when it learns: a network is written once for both.
 Array = Any
@@ -21,7 +22,7 @@ def distinct(values: NDArray[Scalar]) -> tuple[NDArray[Scalar], Ints]:
     return np.unique(values, return_inverse=True)
 
 
-def numbered(texts: list[str]) -> tuple[list[str], Ints]:
+def numbered(texts: list[Text]) -> tuple[list[Text], Ints]:
     """The distinct texts as they first appear, and the position of each text among them."""
     numbers = {text: number for number, text in enumerate(dict.fromkeys(texts))}
     return list(numbers), np.fromiter(map(numbers.__getitem__, texts), np.int64, len(texts))

@@ -60,6 +60,12 @@ def phrase_key(phrase: str, rules: Rules) -> int:
     return key_and_factor(phrase, rules)[0]
 
 
+def bag_key(text: str, rules: Rules) -> int:
+    """The same for wordings with the same words in any order, little words aside."""
+    little = rules.glue | rules.owners
+    return sum(text_key(word) for word in lemmas(text, rules) if word not in little) % _MODULUS
+
+
 def span_keys(key: Keys, factor: Keys, first: Ints, last: Ints) -> Keys:
     """The keys of spans of words, given each word's key and factor."""
     joined = key[first]

@@ -1,11 +1,13 @@
 """The author's own marks as entries, which bbi's then join."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
 from bbi_filter.analysis.keys import heading_key
 from bbi_filter.analysis.languages.rules import Rules
 from bbi_filter.model.index import SUBJECTS, Entry, Heading, Kind, Levels, Locator, Mark, Reference
+from bbi_filter.model.names import Name
 
 
 class AuthorsIndex:
@@ -19,18 +21,23 @@ class AuthorsIndex:
         for entries in self.entries.values():
             for entry in entries:
                 self._by_name.setdefault(self._name(entry.heading.text), entry)
+        self._people: dict[str, list[tuple[Name, Entry]]] = defaultdict(list)
         for entry in list(self._by_name.values()):
-            for name in self._other_names(entry.heading):
-                self._by_name.setdefault(name, entry)
+            bare = entry.heading.unqualified.text
+            # "Induction, mathematical" is "mathematical induction".
+            for text in (bare, " ".join(reversed(bare.split(", ", 1)))):
+                self._by_name.setdefault(self._name(text), entry)
+            if name := Name.parse(bare, rules.titles):
+                self._people[name.family].append((name, entry))
 
-    def spelling(self, heading: Heading) -> Heading | None:
+    def spelling(self, heading: Heading, person: Name | None = None) -> Heading | None:
         """The author's main heading for the same thing."""
-        entry = self._find(heading)
+        entry = self._find(heading, person)
         return entry.heading if entry else None
 
-    def redirects(self, heading: Heading) -> bool:
+    def redirects(self, heading: Heading, person: Name | None = None) -> bool:
         """Whether the author sends readers from this heading to another."""
-        entry = self._find(heading)
+        entry = self._find(heading, person)
         return bool(entry and entry.see and not entry.locators and not entry.subentries)
 
     def entry(self, heading: Heading) -> Entry | None:
@@ -38,30 +45,22 @@ class AuthorsIndex:
         found = (self._by_levels.get((name, (heading,))) for name in self.entries)
         return next(filter(None, found), None)
 
-    def _find(self, heading: Heading) -> Entry | None:
+    def _find(self, heading: Heading, person: Name | None) -> Entry | None:
         if not self._by_name:
             return None
-        names = [self._name(heading.text), self._name(heading.unqualified.text)]
-        if entry := next(filter(None, map(self._by_name.get, names)), None):
+        texts = [heading.text, heading.unqualified.text, *([person.direct] if person else [])]
+        if entry := next(filter(None, (self._by_name.get(self._name(t)) for t in texts)), None):
             return entry
-        surname, _, forenames = heading.text.partition(", ")
-        for name in (f"{surname} {forenames[:1]}", f"{forenames} {surname}") if forenames else ():
-            if entry := self._by_name.get(self._name(name)):
-                return entry
-        entry = self._by_name.get(self._name(surname))
-        return entry if entry and "," not in entry.heading.text else None
+        if not person:
+            return None
+        namesakes = self._people[person.family]
+        fitting = [entry for name, entry in namesakes if name.may_be(person)]
+        if len(fitting) == 1:
+            return fitting[0]
+        return None if namesakes else self._by_name.get(self._name(person.surname))
 
     def _name(self, text: str) -> str:
         return heading_key(text, self.rules)
-
-    def _other_names(self, heading: Heading) -> list[str]:
-        """ "Induction, mathematical" is "mathematical induction"; "Darwin, C." is "Darwin"."""
-        bare = heading.unqualified.text
-        head, _, rest = bare.partition(", ")
-        names = [bare, f"{rest} {head}"]
-        if rest[:1].isupper():
-            names += [head, f"{head} {rest[0]}"]
-        return [self._name(name) for name in names]
 
     def _compile(self, marks: Iterable[Mark]) -> None:
         opened: dict[tuple[str, Levels], int] = {}

@@ -10,6 +10,7 @@ from bbi_filter.analysis.arrays import Floats, Ints, changes
 from bbi_filter.analysis.words import Words
 from bbi_filter.composing.headings import Speller
 from bbi_filter.config.settings import Settings
+from bbi_filter.entities.names import find_names
 from bbi_filter.model.index import Heading, Piece, Style
 from bbi_filter.model.manuscript import OPAQUE, VERBATIM, Role
 from bbi_filter.ranking.cells import section_holders
@@ -35,18 +36,16 @@ def digest(words: Words, settings: Settings) -> list[Part]:
     """The parts in which any term is selected."""
     if not words.is_word.any():
         return []
-    selection = select_terms(words, settings)
+    selection = select_terms(find_names(words), settings)
     cells = selection.features.cells
-    candidates, weight = cells.candidates, selection.contrast * selection.selected
-    speller = Speller(candidates, settings.plurals)
-    heading = functools.cache(lambda term: speller.heading(candidates.mentions(term)))
+    entities, weight = cells.entities, selection.contrast * selection.selected
+    speller = Speller(entities, settings.plurals)
+    heading = functools.cache(lambda term: speller.heading(entities.mentions(term)))
     terms = _best_of_each(cells.part, weight, MOST_TERMS)
 
     first = np.flatnonzero(words.opens_sentence)
     last = np.append(first[1:], len(words)) - 1
-    score = np.bincount(
-        words.sentence[candidates.first], np.repeat(weight, cells.count), len(first)
-    )
+    score = np.bincount(words.sentence[entities.first], np.repeat(weight, cells.count), len(first))
     length = np.bincount(words.sentence, words.is_word)
     prose = ~words.having(_NOT_PROSE)[first] & (length == np.clip(length, *_SENTENCE_WORDS))
     prose &= ~words.among({":"})[last]  # it leads to a formula or a list

@@ -67,7 +67,7 @@ def filed(entries: dict[str, list[Entry]], filer: Filer, language: str) -> Index
 def _language(manuscript: Manuscript, ranking: Ranking | None, settings: Settings) -> str:
     """The tag that the book declares, unless its words were read as another language."""
     declared = settings.language or manuscript.language or "en"
-    read_as = ranking.candidates.words.rules.code if ranking else language_code(declared)
+    read_as = ranking.entities.words.rules.code if ranking else language_code(declared)
     return declared if read_as == language_code(declared) else read_as
 
 

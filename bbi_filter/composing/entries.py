@@ -6,14 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from bbi_filter.analysis.keys import heading_key
-from bbi_filter.composing.aspects import Aspects
 from bbi_filter.composing.authors import AuthorsIndex
-from bbi_filter.composing.extensions import Extensions
-from bbi_filter.composing.families import Families
-from bbi_filter.composing.locators import Discussion, Locators
+from bbi_filter.composing.locators import MOST_UNDIVIDED, Discussion, Locators
 from bbi_filter.composing.references import related
-from bbi_filter.composing.subheadings import MOST_UNDIVIDED, Division, divide
-from bbi_filter.composing.topics import Topic, Topics
+from bbi_filter.composing.subheadings.choosing import LIKELY, Division, Wording, Wordings, divide
+from bbi_filter.composing.subheadings.scoring import shipped_subheading_model
+from bbi_filter.composing.topics import Topic, Topics, as_target
 from bbi_filter.config.settings import Settings
 from bbi_filter.model.index import SUBJECTS, Entry, Heading, Locator, Place, Reference
 from bbi_filter.model.pagination import PAGE
@@ -21,7 +19,7 @@ from bbi_filter.model.pagination import PAGE
 NAMES = "names"
 # Repeating an entry this short costs less room than a cross-reference to it.
 _SHORT_ENTRY = 1
-_MOST_PER_MEMBER = 3
+_MOST_PER_MEMBER, _MOST_MEMBERS = 3, 20
 
 
 class Drafter:
@@ -29,16 +27,15 @@ class Drafter:
 
     def __init__(self, offered: Topics, topics: list[Topic], settings: Settings) -> None:
         ranking, speller = offered.ranking, offered.speller
-        self._candidates, self._topics, self._settings = ranking.candidates, topics, settings
+        self._entities, self._topics, self._settings = ranking.entities, topics, settings
         self.locators = Locators(ranking, settings, np.concatenate([t.rows for t in topics]))
-        extensions = Extensions(ranking.candidates, speller)
-        self._families = Families(ranking, extensions, topics)
-        self._aspects = Aspects(ranking.candidates, speller, extensions, topics)
+        self._ranking, self._speller = ranking, speller
 
     def entries(self, authors: AuthorsIndex) -> dict[str, list[Entry]]:
         """By the name of their index: the author's entries, extended, and bbi's."""
         made: dict[str, list[Entry]] = {SUBJECTS: []}
         extended: dict[Entry, Entry] = {}
+        wordings = self._wordings_of(self._topics)
         drafted: dict[Topic, Entry] = {}
         members: list[tuple[int, Entry]] = []
         for topic in self._topics:
@@ -47,7 +44,7 @@ class Drafter:
             if own := authors.entry(topic.heading):
                 entry = extended[own] = self._extended(extended.get(own, own), topic)
             else:
-                entry, family = self._with_members(topic)
+                entry, family = self._with_members(topic, wordings.get(topic, []))
                 members += family.items()
                 if entry:
                     made.setdefault(name, []).append(entry)
@@ -57,7 +54,7 @@ class Drafter:
                 made[SUBJECTS] += self._signposts(topic, entry)
         if self._settings.see:
             _refer_members(members, {entry.terms[0]: entry for entry in drafted.values()})
-        for pair in related(self._candidates, self._topics) if self._settings.see_also else []:
+        for pair in related(self._entities, self._topics) if self._settings.see_also else []:
             if all(topic in drafted for topic in pair):
                 one, other = (drafted[topic] for topic in pair)
                 self._see_also(one, other)
@@ -71,16 +68,28 @@ class Drafter:
         }
 
     def entry(self, topic: Topic) -> Entry | None:
-        return self._with_members(topic)[0]
+        return self._with_members(topic, self._wordings_of([topic]).get(topic, []))[0]
 
-    def _with_members(self, topic: Topic) -> tuple[Entry | None, dict[int, Entry]]:
+    def _wordings_of(self, topics: list[Topic]) -> dict[Topic, list[Wording]]:
+        if not self._settings.subheadings:
+            return {}
+        return self._wordings.of([t for t in topics if len(t.rows) > 1], shipped_subheading_model())
+
+    @cached_property
+    def _wordings(self) -> Wordings:
+        verbs = shipped_subheading_model().verbs
+        return Wordings(self._ranking, self._speller, self._topics, verbs)
+
+    def _with_members(
+        self, topic: Topic, wordings: list[Wording]
+    ) -> tuple[Entry | None, dict[int, Entry]]:
         """A topic's entry, and those of its subentries that are terms themselves."""
         settings, locators = self._settings, self.locators
         if not (found := locators.discussions(topic.rows, [])):
             return None, {}
         locators.embolden(found)
-        has_family = settings.subheadings and settings.families and not topic.person
-        family = self._family(topic) if has_family else {}
+        family = self._family(wordings) if settings.families else {}
+        wordings = [wording for wording in wordings if wording.term < 0]
         position = locators.position.item
         near = [position(one.row) for member in family.values() for one in member.discussions]
         found = [
@@ -90,20 +99,18 @@ class Drafter:
         ]
         members = {term: self._subentry(division) for term, division in family.items()}
         divisions: list[Division] = []
-        if settings.subheadings and len(found) > MOST_UNDIVIDED:
+        if settings.subheadings and len(found) + len(members) > 1:
             taken = (entry.heading for entry in members.values())
-            found, divisions = divide(topic, found, self._aspects, taken)
+            found, divisions = divide(topic, found, wordings, taken, locators)
         subentries = self._merged([*members.values(), *map(self._subentry, divisions)])
         return Entry(topic.heading, self._located(found), subentries), members
 
-    def _family(self, topic: Topic) -> dict[int, Division]:
-        if not (members := self._families.members(topic)):
-            return {}
-        family, names = {}, {self._aspects.name(topic.heading.unqualified)}
-        for term, heading in members:
-            found = self.locators.discussions(self._candidates.mentions(term), [])
-            if found and (name := self._aspects.name(heading)) not in names:
-                names.add(name)
+    def _family(self, wordings: list[Wording]) -> dict[int, Division]:
+        """The longer terms that are built on a topic: "hardware" under "wallets"."""
+        members = [each for each in wordings if each.term >= 0 and each.real >= LIKELY]
+        family = {}
+        for heading, _, _, term in members[:_MOST_MEMBERS]:
+            if found := self.locators.discussions(self._entities.mentions(term), []):
                 found.sort(key=lambda discussion: -discussion.score)
                 family[term] = Division(heading, found[:_MOST_PER_MEMBER])
         return family
@@ -116,7 +123,7 @@ class Drafter:
         kept: dict[str, Entry] = {}
         for entry in subentries:
             first = kept.setdefault(
-                heading_key(entry.heading.text, self._candidates.words.rules), entry
+                heading_key(entry.heading.text, self._entities.words.rules), entry
             )
             if first is not entry:
                 both = {x.place: x for x in first.locators + entry.locators}
@@ -126,7 +133,7 @@ class Drafter:
     def _extended(self, entry: Entry, topic: Topic) -> Entry:
         """An entry of the author's with the discussions that it lacks, up to a short list."""
         own = [locator for _, part in entry.walk() for locator in part.locators]
-        avoid = list(map(self._candidates.words.pagination.extent, own))
+        avoid = list(map(self._entities.words.pagination.extent, own))
         found = sorted(self.locators.discussions(topic.rows, avoid), key=lambda d: -d.score)
         added = self._located(found[: max(MOST_UNDIVIDED - len(entry.locators), 0)])
         return replace(entry, locators=entry.locators + added)
@@ -145,7 +152,7 @@ class Drafter:
             return []
 
         def see(heading: Heading) -> Entry:
-            return Entry(heading, see=[Reference((_target(entry),), place)])
+            return Entry(heading, see=[Reference((as_target(entry.heading),), place)])
 
         short = own == entry.locators and 0 < len(own) <= _SHORT_ENTRY
         signposts = [Entry(alias, list(own)) if short else see(alias) for alias in topic.aliases]
@@ -155,11 +162,11 @@ class Drafter:
         """Refer on, if that leads somewhere new. makeindex prints it where its page falls."""
         here, there = ([x for _, part in e.walk() for x in part.locators] for e in (entry, target))
         if {x.place.passage for x in there} - {x.place.passage for x in here}:
-            entry.see_also.append(Reference((_target(target),), self.last_place))
+            entry.see_also.append(Reference((as_target(target.heading),), self.last_place))
 
     @cached_property
     def last_place(self) -> Place:
-        return next(filter(None, map(self.locators.place, self._candidates.by_last[::-1])))
+        return next(filter(None, map(self.locators.place, self._entities.by_last[::-1])))
 
 
 def _refer_members(members: list[tuple[int, Entry]], entries: dict[int, Entry]) -> None:
@@ -171,9 +178,5 @@ def _refer_members(members: list[tuple[int, Entry]], entries: dict[int, Entry]) 
         if sum(len(part.locators) for _, part in target.walk()) > _SHORT_ENTRY
     ]
     for member, target in referring:
-        member.see = [Reference((_target(target),), member.locators[0].place)]
+        member.see = [Reference((as_target(target.heading),), member.locators[0].place)]
         member.locators = []
-
-
-def _target(entry: Entry) -> Heading:
-    return entry.heading if entry.heading.written else entry.heading.unqualified

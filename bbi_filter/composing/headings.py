@@ -6,7 +6,8 @@ from bbi_filter.analysis.arrays import Flags, Ints, shifted
 from bbi_filter.analysis.tags import NAMES, Tag
 from bbi_filter.analysis.words import Words
 from bbi_filter.composing.declension import Nominative, uninflected
-from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.phrases import species
+from bbi_filter.entities.table import Entities
 from bbi_filter.model.index import Heading, Piece, Style
 from bbi_filter.model.manuscript import VERBATIM, Role
 
@@ -20,62 +21,71 @@ _ITALIC_SHARE = 0.7
 class Speller:
     """Spells terms as the book does where its capitals mean something."""
 
-    def __init__(self, candidates: Candidates, plurals: bool) -> None:
-        self._candidates = candidates
-        self._words = words = candidates.words
+    def __init__(self, entities: Entities, plurals: bool) -> None:
+        self._entities = entities
+        self._words = words = entities.words
         self._italic = words.having(Role.EMPHASIS)
-        self._place_title = words.among(words.rules.place_titles) & words.capital
-        self._place_title &= ~shifted(words.opens_sentence, 1)
+        self._species, naming = species(words), words.among(words.rules.naming)
+        self._announced = shifted(naming, -1) | shifted(naming, -2)
+        self._little = words.among(words.rules.glue)
+        self._usually_lower = words.count_by_word(~words.capital) > words.count_by_word(
+            words.capital
+        )
+        self._usually_lower &= ~words.upper
         self._needless_capital = _needless_capitals(words)
         self._nominative = Nominative(words) if words.rules.code == "de" else None
-        first, last = candidates.first, candidates.last
-        self._preferences = _preferences(candidates, plurals and words.rules.plural_headings)
+        first, last = entities.first, entities.last
+        self._preferences = _preferences(entities, plurals and words.rules.plural_headings)
         self._all_italic = self._italic[first] & self._italic[last]
-        first = first + (self._place_title[first] & (last > first))
-        self._after_place_title = (shifted(self._place_title, -1) & words.proper)[first]
 
     def heading(self, rows: Ints) -> Heading:
         """The heading for these mentions of one term."""
-        candidates, words = self._candidates, self._words
+        entities, words = self._entities, self._words
         chosen = rows = rows[:: len(rows) // _SAMPLE + 1]
         for number, (preferred, share) in enumerate(self._preferences):
             if self._nominative and number == 1:
-                letters = words.length[candidates.last[chosen]]
+                letters = words.length[entities.last[chosen]]
                 chosen = chosen[letters == letters.min()]
             if len(kept := chosen[preferred[chosen]]) > share * len(chosen):
                 chosen = kept
-        texts = candidates.texts(chosen)
+        texts = entities.texts(chosen)
         row = chosen[texts.index(max(dict.fromkeys(texts), key=texts.count))]
-        first, last = candidates.first.item(row), candidates.last.item(row)
-        titled = words.proper[first] and (len(rows) > 1 or words.capital[last])
-        titled = titled and np.count_nonzero(self._all_italic[rows]) / len(rows) >= _ITALIC_SHARE
-        heading = self.span(first, last, Style.ITALIC if titled else Style.PLAIN)
+        first, last = entities.first.item(row), entities.last.item(row)
+        heading = self.span(first, last, Style.ITALIC if self._is_title(rows, row) else Style.PLAIN)
         return uninflected(heading) if self._nominative else heading
 
-    def place(self, rows: Ints) -> Heading | None:
-        """ "Everest, Mount", whether the term is "Mount Everest" or the "Everest" in it."""
-        titled = rows[self._after_place_title[rows]]
-        if 3 * len(titled) < len(rows):
-            return None
-        start, end = self._candidates.first.item(titled[0]), self._candidates.last.item(titled[0])
-        start += bool(self._place_title[start] and end > start)
-        if end > start + 1:
-            return None
-        title = self._words.text(start - 1, start - 1).title()
-        return joined([*self.span(start, end).pieces, Piece(f", {title}")])
+    def _is_title(self, rows: Ints, row: int) -> bool:
+        """Italics also mark a term where it is defined, which must not keep them in the index."""
+        words, first, last = self._words, self._entities.first[row], self._entities.last[row]
+        if np.count_nonzero(self._all_italic[rows]) < _ITALIC_SHARE * len(rows):
+            return False
+        if self._species[last]:
+            return bool(last == first + 1)
+        named = words.proper[first] and words.capital[last] and not words.rules.capital_nouns
+        return bool(named and not self._announced[self._entities.first[rows]].any())
 
     def span(self, first: int, last: int, style: Style = Style.PLAIN) -> Heading:
         """Any words of one passage as a heading."""
         words = self._words
         pieces = []
-        # "Long" keeps its capital in "Long Range Navigation", even at the start of a sentence.
-        one_name = last > first + 1 and not words.rules.capital_nouns and words.proper[last]
-        one_name = one_name and words.telling_case[last] and words.capital[first : last + 1].all()
+        # Where every word has a capital, the last one shows whether they are a name or a title:
+        # "Long Range Navigation" keeps its capitals, and "Commerce and Trade" loses them all.
+        span = slice(first, last + 1)
+        several = last > first and not words.rules.capital_nouns
+        titled = (
+            several
+            and (words.capital[span] | self._little[span]).all()
+            and self._needless_capital[first]
+        )
+        one_name = titled and words.proper[last] and not self._usually_lower[last]
+        lowered = self._needless_capital[span] | (
+            self._usually_lower[span] & words.capital[span] & titled
+        )
         for at in range(first, last + 1):
             if at > first and words.start[at] > words.end[at - 1]:
                 pieces.append(Piece(" ", style))
             form = words.forms[words.form[at]]
-            if self._needless_capital[at] and style is Style.PLAIN and not one_name:
+            if lowered[at - first] and style is Style.PLAIN and not one_name:
                 pieces.append(Piece(form.lower(), style))
             elif words.shouted[at] and words.proper[at]:
                 pieces.append(Piece(self._usual_form(at), style))
@@ -117,9 +127,9 @@ def joined(pieces: list[Piece]) -> Heading:
     return Heading(tuple(kept))
 
 
-def _preferences(candidates: Candidates, plurals: bool) -> list[tuple[Flags, float]]:
+def _preferences(entities: Entities, plurals: bool) -> list[tuple[Flags, float]]:
     """In turn: the mentions to take a spelling from, if they are over this share of those left."""
-    words, first, last = candidates.words, candidates.first, candidates.last
+    words, first, last = entities.words, entities.first, entities.last
     code, plural = words.tagged(Tag.CODE)[first], words.tagged(Tag.PLURAL)[last]
     lower = ~words.capital[first] & ~words.capital[last] & ~code
     return [
@@ -135,6 +145,12 @@ def _needless_capitals(words: Words) -> Flags:
     ordinary = words.capital & ~words.proper & ~words.telling_case
     ordinary &= ~words.where(lambda form: form[1:] != form[1:].lower(), ordinary & ~words.upper)
     ordinary &= ~(words.upper & (words.length < 5)) | (words.count_by_word(~words.capital) > 0)
+    ordinary |= (
+        words.having(Role.TITLE)
+        & words.among(words.rules.glue)
+        & words.capital
+        & (words.length > 1)
+    )
     if words.rules.capital_nouns:
         ordinary &= ~words.tagged(Tag.NOUN, Tag.PLURAL, *NAMES)
     return ordinary

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,13 +14,16 @@ from bbi_filter.model.manuscript import Role
 from bbi_filter.model.pagination import FULLEST_PAGE, PAGE
 from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
 
+MOST_UNDIVIDED = 7
+"""More locators than this under one heading are a burden to the reader."""
 # In words: a discussion has ended when the topic goes unnamed for so long.
 LONGEST_SILENCE = 250
 _SHORTEST_RANGE = 800
 _FEWEST_MENTIONS_IN_RANGE = 6
 # The least share of the book's density of locators that any chapter gets.
 _LEAST_DEPTH = 0.4
-_CROWDED = 20
+# Locators that are closer than this lie on neighbouring pages.
+_WIDEST_JOIN = 5 * PAGE // 4
 
 
 @dataclass
@@ -31,24 +35,28 @@ class Discussion:
     until: int | None = None
     principal: bool = False
 
+    @property
+    def end(self) -> int:
+        return self.row if self.until is None else self.until
+
 
 class Locators:
     def __init__(self, ranking: Ranking, settings: Settings, chosen: Ints) -> None:
         """`chosen` are the mentions of all the chosen topics."""
-        self._candidates = candidates = ranking.candidates
-        self._words = words = candidates.words
-        self._settings = settings
-        self.position = candidates.position
+        self._entities = entities = ranking.entities
+        self._words = words = entities.words
+        self._settings, self.rules = settings, words.rules
+        self.position = entities.position
         manuscript = words.manuscript
-        self._chapter = np.array(manuscript.chapters())[words.section[candidates.last]]
+        self._chapter = np.array(manuscript.chapters())[words.section[entities.last]]
         self.scores = self._evened(ranking.mention_scores, chosen)
-        self._in_note = words.having(Role.NOTE)[candidates.last]
+        self._in_note = words.having(Role.NOTE)[entities.last]
         marked, named = words.having(MARKED), words.among(words.rules.naming)
-        first, last = candidates.first, candidates.last
+        first, last = entities.first, entities.last
         defining = marked[first] & marked[last] & ~shifted(marked, -1)[first]
         defining &= ~shifted(marked, 1)[last] & ~words.capital[last]
         defining |= shifted(named, -1)[first] | shifted(named, -2)[first]
-        self.defining = defining & ~self._in_note
+        self._defining = defining & ~self._in_note
         self._in_title = words.having(Role.TITLE)[last]
         self._places: dict[int, Place | None] = {}
 
@@ -74,18 +82,44 @@ class Locators:
         """Where there is a choice, mark the defining passage, or else the section on it."""
         if not self._settings.bold or len(found) < 2:
             return
-        for cue in (self.defining, self._in_title):
+        for cue in (self._defining, self._in_title):
             if main := max((d for d in found if cue[d.row]), key=lambda d: d.score, default=None):
                 main.principal = True
                 # makeindex would print "3, 3" for a plain and a bold mark on one page.
                 found[:] = [d for d in found if d is main or not self._close(d, main)]
                 return
 
+    def leads_to(self, discussion: Discussion, row: int) -> bool:
+        """Whether a reader who follows a discussion's locator finds this mention."""
+        start, end = self.position.item(discussion.row), self.position.item(discussion.end)
+        return bool(start - PAGE // 2 <= self.position.item(row) <= end + PAGE // 2)
+
+    def condensed(self, found: list[Discussion]) -> list[Discussion]:
+        """A long list with its runs of neighbouring pages joined into ranges, the closest first."""
+        found = list(found)
+        gaps = [self._gap(*pair) for pair in pairwise(found) if self._settings.ranges]
+        while len(gaps) >= MOST_UNDIVIDED and min(gaps) <= _WIDEST_JOIN:
+            at = gaps.index(min(gaps))
+            del gaps[at]
+            one, other = found[at : at + 2]
+            best = max(one.score, other.score)
+            found[at : at + 2] = [
+                Discussion(one.row, best, other.end, one.principal or other.principal)
+            ]
+        return found
+
+    def _gap(self, one: Discussion, other: Discussion) -> float:
+        """A range stays within a chapter, and out of the notes."""
+        apart = self._chapter[one.row] != self._chapter[other.row]
+        if apart or self._in_note[one.end] or self._in_note[other.row]:
+            return np.inf
+        return float(self.position[other.row] - self.position[one.end])
+
     def locator(self, discussion: Discussion) -> Locator:
         row = discussion.row
         place = self.place(row)
         assert place is not None
-        words, first = self._words, self._candidates.first.item(row)
+        words, first = self._words, self._entities.first.item(row)
         length = place.offset - words.start.item(first) if place == self._end(row) else 0
         until = None if discussion.until is None else self.place(discussion.until)
         return Locator(
@@ -99,13 +133,12 @@ class Locators:
         return self._places[row]
 
     def _end(self, row: int) -> Place:
-        last = self._candidates.last.item(row)
+        last = self._entities.last.item(row)
         return Place(self._words.passage.item(last), self._words.end.item(last))
 
     def _close(self, one: Discussion, other: Discussion) -> bool:
         early, late = sorted((one, other), key=lambda discussion: self.position[discussion.row])
-        end = early.row if early.until is None else early.until
-        return bool(self.position[late.row] - self.position[end] < FULLEST_PAGE)
+        return bool(self.position[late.row] - self.position[early.end] < FULLEST_PAGE)
 
     def _ranged(self, found: list[Discussion], rows: Ints) -> list[Discussion]:
         """A run of close mentions within a chapter is one discussion, from its first locator."""
@@ -137,10 +170,7 @@ class Locators:
         words = self._words
         sizes = np.bincount(np.array(words.manuscript.chapters())[words.section])
         density = (scores[chosen] >= WORTH_A_LOCATOR).sum() / len(words)
-        # A long entry would drop a weak locator again.
-        crowded = self._candidates.total(scores >= WORTH_A_LOCATOR) > _CROWDED
-        crowded = crowded[self._candidates.term[chosen]]
-        order = chosen[np.lexsort((-scores[chosen], crowded, self._chapter[chosen]))]
+        order = chosen[np.lexsort((-scores[chosen], self._chapter[chosen]))]
         chapter = self._chapter[order]
         rank = np.arange(len(order)) - np.searchsorted(chapter, chapter)
         raised = order[rank < np.floor(_LEAST_DEPTH * density * sizes[chapter])]

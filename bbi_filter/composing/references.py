@@ -8,18 +8,18 @@ import numpy as np
 from bbi_filter.analysis.arrays import shifted
 from bbi_filter.analysis.tags import NOUNS, Tag
 from bbi_filter.composing.topics import Topic, mentions_of
-from bbi_filter.entities.candidates import Candidates
 from bbi_filter.entities.phrases import MARKED
+from bbi_filter.entities.table import Entities
 
 _FEWEST_PAIRINGS = 3
 _LEAST_SHARE = 0.15
 _MOST_PER_TOPIC = 2
 
 
-def related(candidates: Candidates, topics: list[Topic]) -> Iterator[tuple[Topic, Topic]]:
+def related(entities: Entities, topics: list[Topic]) -> Iterator[tuple[Topic, Topic]]:
     """Subjects that the text keeps naming side by side, as in "latitude and longitude"."""
     referred: Counter[int] = Counter()
-    for (one, other), count in _pairings(candidates, topics).most_common():
+    for (one, other), count in _pairings(entities, topics).most_common():
         rarer = min(len(topics[one].rows), len(topics[other].rows))
         crowded = max(referred[one], referred[other]) >= _MOST_PER_TOPIC
         if count >= max(_FEWEST_PAIRINGS, _LEAST_SHARE * rarer) and not crowded:
@@ -27,13 +27,13 @@ def related(candidates: Candidates, topics: list[Topic]) -> Iterator[tuple[Topic
             yield topics[one], topics[other]
 
 
-def _pairings(candidates: Candidates, topics: list[Topic]) -> Counter[tuple[int, int]]:
+def _pairings(entities: Entities, topics: list[Topic]) -> Counter[tuple[int, int]]:
     """A pairing counts twice if both terms are set off, or are kinds of one thing."""
-    words = candidates.words
+    words = entities.words
     starting, ending, head = np.full((3, len(words) + 2), -1, np.int32)
     number, rows = mentions_of(topics)
-    subject = ~np.array([topic.person for topic in topics])[number]
-    first, last = candidates.first[rows[subject]], candidates.last[rows[subject]]
+    subject = ~np.array([bool(topic.person) for topic in topics])[number]
+    first, last = entities.first[rows[subject]], entities.last[rows[subject]]
     starting[first] = ending[last] = number[subject]
     head[first] = last
     joint = words.among({words.rules.conjunction, *words.rules.contrasts})

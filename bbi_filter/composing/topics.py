@@ -1,24 +1,24 @@
 """Decide which terms become entries, and under which name."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from bbi_filter.analysis.arrays import Ints
-from bbi_filter.analysis.keys import heading_key, phrase_key
+from bbi_filter.analysis.keys import heading_key, phrase_key, told_apart
 from bbi_filter.composing.authors import AuthorsIndex
 from bbi_filter.composing.headings import Speller, joined
-from bbi_filter.composing.people import is_surname, people
 from bbi_filter.config.settings import Settings
-from bbi_filter.entities.aliases import find_aliases, spelling_variants, undeclared_acronyms
-from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.aliases import find_aliases, undeclared_acronyms
+from bbi_filter.entities.table import EntityKind
+from bbi_filter.entities.twins import spelling_variants, twins
 from bbi_filter.model.index import Heading, Piece
-from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
+from bbi_filter.model.names import Name, is_acronym
+from bbi_filter.ranking.result import Ranking
 
-_SAME_NAME = 0.8
 _SEARCHED_FOR_ALIASES = 2000
 
 
@@ -31,7 +31,8 @@ class Topic:
     """The term that names it, then its other names."""
     rows: Ints
     """Its mentions."""
-    person: bool = False
+    kind: EntityKind = EntityKind.CONCEPT
+    person: Name | None = None
     aliases: list[Heading] = field(default_factory=list)
     """Other names, from which the reader is sent here."""
     acronym: Heading | None = None
@@ -47,111 +48,98 @@ class Topics:
 
     def __init__(self, ranking: Ranking, settings: Settings) -> None:
         self.ranking, self._settings = ranking, settings
-        self._candidates = ranking.candidates
-        self.speller = Speller(ranking.candidates, settings.plurals)
-        aliases = find_aliases(ranking.candidates)
+        self._entities = entities = ranking.entities
+        self.speller = Speller(entities, settings.plurals)
+        aliases = find_aliases(entities)
         order = np.argsort(-ranking.scores, kind="stable")
         self._order = order[: np.isfinite(ranking.scores).sum()]
         best = self._order[:_SEARCHED_FOR_ALIASES]
-        acronyms = undeclared_acronyms(self._candidates, best) | aliases.acronyms
+        acronyms = undeclared_acronyms(entities, best) | aliases.acronyms
         self._long_form = acronyms if settings.acronyms else {}
         self._acronym = {long_form: short for short, long_form in self._long_form.items()}
-        self._synonyms: dict[int, list[int]] = {}
-        variants = spelling_variants(self._candidates, best)
-        self._variants = set(variants)
-        for one, other in aliases.synonyms * settings.see + variants:
-            self._synonyms.setdefault(one, []).append(other)
-            self._synonyms.setdefault(other, []).append(one)
+        self._synonyms = _both_ways(aliases.synonyms * settings.see)
+        self._spellings = _both_ways(spelling_variants(entities, best))
+        self._twins = _both_ways(twins(entities, np.append(best, ranking.fragments)))
 
     def best_first(self) -> Iterator[Topic]:
         """Every topic, each term in one at most, without the book's own subject."""
-        words = self._candidates.words
+        words = self._entities.words
         subject = phrase_key(words.manuscript.title, words.rules)
         used: set[int] = set()
-        named = _NamesTaken(self._candidates)
         for term in self._order.tolist():
-            if term not in used and self._candidates.keys[term] != subject and named.take(term):
-                for topic in self.of(term, frozenset(used) if term in self._synonyms else None):
-                    used.update(topic.terms)
-                    yield topic
+            if term not in used and self._entities.keys[term] != subject:
+                topic = self.of(term, used)
+                used.update(topic.terms)
+                yield topic
 
-    def of(self, term: int, used: frozenset[int] | None = None) -> list[Topic]:
-        """A term's topic; several if people share it as their surname."""
+    def of(self, term: int, used: Set[int] = frozenset()) -> Topic:
+        """`used` are the terms that better topics have taken."""
+        entities, settings = self._entities, self._settings
         term = self._long_form.get(term, term)
-        rows = self._candidates.mentions(term)
-        topic = Topic(self.speller.heading(rows), [term], rows)
-        if is_surname(self._candidates, term):
-            return self._people(topic)
-        if self._settings.invert_names:
-            topic.heading = self.speller.place(rows) or topic.heading
+        rows, person = entities.mentions(term), entities.person(term)
+        topic = Topic(self._heading(term), [term], rows, EntityKind(entities.kinds[term]), person)
+        if person:
+            return topic
         if (short := self._acronym.get(term)) is not None:
             acronym = self._absorb(topic, short)
-            topic.heading = joined([*topic.heading.pieces, Piece(f" ({acronym.text})")])
-            topic.acronym = acronym if self._settings.see else None
-        for other in self._synonyms.get(term, []):
-            if other not in (used or ()) and self._can_be_alias(other, topic):
-                alias = self._absorb(topic, other)
-                # A variant that would file right beside the entry needs no line of its own.
-                starts = {
-                    re.sub(r"\W", "", name.text)[:4].lower() for name in (alias, topic.heading)
-                }
-                if self._settings.see and ((term, other) not in self._variants or len(starts) > 1):
-                    topic.aliases.append(alias)
-        return [topic]
+            if not topic.heading.text.endswith("s") and re.search("[A-Z]s$", acronym.text):
+                acronym = Heading.of(acronym.text[:-1])
+            topic.heading = _glossed(topic.heading, acronym.text)
+            topic.acronym = acronym if settings.see else None
 
-    def _can_be_alias(self, other: int, topic: Topic) -> bool:
-        if (
-            other in self._long_form
-            or other in self._acronym
-            or is_surname(self._candidates, other)
-        ):
-            return False
-        # "Balance spring, or simply spring": the short word has other uses.
-        counts = self._candidates.counts
-        return (topic.terms[0], other) in self._variants or bool(
-            counts[other] <= 2 * counts[topic.terms[0]]
-        )
+        def free(others: list[int]) -> Iterator[int]:
+            taken = (self._long_form, self._acronym, used, topic.terms)
+            return (other for other in others if not any(other in terms for terms in taken))
 
-    def _absorb(self, topic: Topic, term: int) -> Heading:
-        rows = self._candidates.mentions(term)
-        topic.terms.append(term)
-        topic.rows = np.concatenate([topic.rows, rows])
+        for other in free(self._spellings[term]):
+            alias = self._absorb(topic, other)
+            # A variant that would file right beside the entry needs no line of its own.
+            starts = {re.sub(r"\W", "", name.text)[:4].lower() for name in (alias, topic.heading)}
+            topic.aliases += [alias] * (settings.see and len(starts) > 1)
+        for known in topic.terms:
+            for other in free(self._twins[known]):
+                self._absorb(topic, other)
+        for other in free(self._synonyms[term]):
+            # "Balance spring, or simply spring": the short word has other uses.
+            general = entities.counts[other] > 2 * len(rows)
+            # What would never be a heading is a description, and no other name.
+            if self.ranking.could_be_heading(other) and not (general or entities.person(other)):
+                topic.aliases.append(self._absorb(topic, other))
+        return topic
+
+    def _heading(self, term: int) -> Heading:
+        entities, invert = self._entities, self._settings.invert_names
+        if stated := entities.stated_heading(term):
+            return Heading.of(stated)
+        if name := entities.name(term):
+            return Heading.of(name.inverted if invert else name.direct)
+        rows = entities.mentions(term)
+        if not entities.is_short[rows].all():
+            rows = rows[~entities.is_short[rows]]
         return self.speller.heading(rows)
 
-    def _people(self, topic: Topic) -> list[Topic]:
-        """The most discussed bearer of the surname, and any other who earns a locator."""
-        scores = self.ranking.mention_scores
-        found = people(
-            self._candidates, topic.rows, topic.heading.text, self._settings.invert_names
-        )
-        found.sort(key=lambda person: -scores[person[1]].sum())
-        return [
-            Topic(heading, topic.terms, rows, person=True)
-            for rank, (heading, rows) in enumerate(found)
-            if rank == 0 or scores[rows].max() >= WORTH_A_LOCATOR
-        ]
+    def _absorb(self, topic: Topic, term: int) -> Heading:
+        topic.terms.append(term)
+        topic.rows = np.concatenate([topic.rows, self._entities.mentions(term)])
+        return self._heading(term)
 
 
-class _NamesTaken:
-    """Keeps one name from coming in twice, as "Golden Spurs" and in a longer form."""
+def _both_ways(pairs: Iterable[tuple[int, int]]) -> defaultdict[int, list[int]]:
+    others = defaultdict(list)
+    for one, other in pairs:
+        others[one].append(other)
+        others[other].append(one)
+    return others
 
-    def __init__(self, candidates: Candidates) -> None:
-        self._candidates = candidates
-        self._term_at = np.full(len(candidates.words), -1)
 
-    def take(self, term: int) -> bool:
-        candidates, words = self._candidates, self._candidates.words
-        rows = candidates.rows(term)
-        first, last = (ends[rows.start : rows.stop] for ends in (candidates.first, candidates.last))
-        if not (words.proper[first[0]] and words.proper[last[0]]):
-            return True
-        for ends in (first, last):
-            others = self._term_at[ends]
-            for other, shared in Counter(others[others >= 0].tolist()).items():
-                if shared >= _SAME_NAME * max(len(rows), candidates.counts[other]):
-                    return False
-        self._term_at[first] = self._term_at[last] = term
-        return True
+def _glossed(heading: Heading, gloss: str) -> Heading:
+    return joined([*heading.pieces, Piece(f" ({gloss})")])
+
+
+def as_target(heading: Heading) -> Heading:
+    """A cross-reference leaves out an acronym in brackets, but not a gloss that says who."""
+    gloss = heading.text[len(heading.unqualified.text) :].strip(" ()")
+    return heading.unqualified if is_acronym(gloss) and not heading.written else heading
 
 
 def mentions_of(topics: list[Topic]) -> tuple[Ints, Ints]:
@@ -163,29 +151,41 @@ def mentions_of(topics: list[Topic]) -> tuple[Ints, Ints]:
 
 def choose_topics(offered: Iterator[Topic], authors: AuthorsIndex, size: int) -> list[Topic]:
     """Fill the room that the author's headings leave, and follow their spelling."""
-    room = size - len(authors.main_headings)
+    room, rules = size - len(authors.main_headings), authors.rules
     chosen: list[Topic] = []
-    taken: set[str] = set()
-
-    def alike(heading: Heading) -> str:
-        return heading_key(heading.text, authors.rules)
-
+    taken: dict[str, list[tuple[Heading, Topic]]] = defaultdict(list)
     for topic in offered:
         if room <= 0:
             break
-        if alike(topic.heading) in taken or authors.redirects(topic.heading):
+        rivals = taken[heading_key(topic.heading.text, rules)]
+        if any(_collide(topic, *rival) for rival in rivals) or authors.redirects(
+            topic.heading, topic.person
+        ):
             continue
         topic.aliases = [alias for alias in topic.aliases if not authors.spelling(alias)]
         if topic.acronym and (own := authors.spelling(topic.acronym)):
             topic.acronym = None
             if not authors.redirects(own) and not authors.spelling(topic.heading):
                 topic.heading = own
-        if own := authors.spelling(topic.heading):
+        if own := authors.spelling(topic.heading, topic.person):
             topic.heading = own
             room += 1
         if len(topic.headings) > room:
             topic.aliases, topic.acronym = [], None
         room -= len(topic.headings)
-        taken.update(map(alike, topic.headings))
+        for heading in topic.headings:
+            taken[heading_key(heading.text, rules)].append((heading, topic))
         chosen.append(topic)
+    surnames = {heading_key(topic.person.surname, rules) for topic in chosen if topic.person}
+    for topic in chosen:
+        key, marked = heading_key(topic.heading.text, rules), authors.entry(topic.heading)
+        shared = key in surnames or len(taken[key]) > 1
+        if shared and topic.kind is EntityKind.PLACE and rules.place_gloss and not marked:
+            topic.heading = _glossed(topic.heading, rules.place_gloss)
     return chosen
+
+
+def _collide(topic: Topic, heading: Heading, other: Topic) -> bool:
+    """A place may stand beside a thing of the same name, as it gets a gloss."""
+    one_place = {topic.kind, other.kind} == {EntityKind.PLACE, EntityKind.CONCEPT}
+    return not (one_place or told_apart(topic.heading, heading))

@@ -75,3 +75,22 @@ class Decisions(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True)
 
 
 KINDS = tuple(kind.encode_name for kind in structs.fields(Decisions) if kind.name != "file")
+
+
+class Person(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
+    """One of the cast. The key of the table is the heading."""
+
+    gloss: str = ""
+    aliases: tuple[str, ...] = ()
+    other_names: tuple[str, ...] = ()
+    """Maiden names and pen names, written as headings."""
+    sections: tuple[str, ...] = ()
+    passages: tuple[str, ...] = ()
+    """Quotations. With these or `sections`, the names mean this person only there."""
+
+    @property
+    def is_confined(self) -> bool:
+        return bool(self.sections or self.passages)
+
+    def glossed(self, heading: str) -> str:
+        return f"{heading} ({self.gloss})" if self.gloss else heading

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-from bbi_filter.config.decisions import Decisions
+from bbi_filter.config.decisions import Decisions, Person
 from bbi_filter.config.methods import SegmentsSettings, SkeeftSettings, WuSettings
 
 Method = Literal["learned", "wu", "segments", "skeeft"]
@@ -65,6 +65,7 @@ class Settings(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     segments: SegmentsSettings = field(default_factory=SegmentsSettings)
     skeeft: SkeeftSettings = field(default_factory=SkeeftSettings)
 
+    cast: dict[str, Person] = field(default_factory=dict)
     decisions: Decisions = field(default_factory=Decisions)
     project: str = "."
     """The folder of `bbi.toml` and the book's other own files. No file or metadata sets it."""
@@ -72,4 +73,4 @@ class Settings(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     @property
     def overrule_draft(self) -> bool:
         """Whether the author has a say in the index that bbi drafts."""
-        return bool(self.freeze or self.decisions.all())
+        return bool(self.freeze or self.cast or self.decisions.all())

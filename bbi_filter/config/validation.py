@@ -80,7 +80,7 @@ def _unknown(keys: Keys, name: str, kind: Any) -> str:
 
 
 def _plain_value(value: Any, kind: Any, typed: bool, keys: Keys) -> Any:
-    deciding = keys[0] == "decisions"
+    deciding = keys[0] in ("decisions", "cast")
     if get_origin(kind) is tuple and isinstance(value, str):
         value = [value] if typed or deciding else [item.strip() for item in value.split(",")]
     if kind in (bool, bool | None) and not typed:

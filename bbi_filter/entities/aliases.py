@@ -7,18 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from bbi_filter.analysis.arrays import Ints, shifted
-from bbi_filter.analysis.keys import lemmas
 from bbi_filter.analysis.remembering import remembered
 from bbi_filter.analysis.words import Words
-from bbi_filter.entities.candidates import Candidates
 from bbi_filter.entities.phrases import MARKED
+from bbi_filter.entities.table import Entities
 from bbi_filter.model.manuscript import VERBATIM, Role
+from bbi_filter.model.names import is_acronym
 
 _LONGEST_TERM, _LONGEST_SYNONYM = 7, 4
 _LONGEST_LINK = 8
 _GENERAL = 12
-_SHORTEST_VARIANT = 6
-_LIGATURE = re.compile("[ao]e|[æœ]")
 
 
 @dataclass
@@ -28,40 +26,22 @@ class Aliases:
     synonyms: list[tuple[int, int]]
 
 
-def is_acronym(word: str) -> bool:
-    capitals = 0 if word[1:].islower() else sum(map(str.isupper, word))
-    return capitals >= 2 and len(word) <= min(10, 2 * capitals + 1)
-
-
 @remembered  # ranking and composing both ask
-def find_aliases(candidates: Candidates) -> Aliases:
-    spans = _Spans(candidates)
-    return Aliases(_acronyms(candidates.words, spans), _synonyms(candidates, spans))
+def find_aliases(entities: Entities) -> Aliases:
+    spans = _Spans(entities)
+    return Aliases(_acronyms(entities.words, spans), _synonyms(entities, spans))
 
 
-def spelling_variants(candidates: Candidates, terms: Ints) -> list[tuple[int, int]]:
-    """Pairs of these terms such as "hash table" and "hashtable", "oestrogen" and "estrogen"."""
-    words, rows = candidates.words, candidates.starts[terms]
-    prose = ~(words.having(VERBATIM) | words.proper)[candidates.last[rows]]
-    spellings: dict[str, int] = {}
-    pairs = []
-    for term, text in zip(terms[prose].tolist(), candidates.texts(rows[prose]), strict=True):
-        letters = _LIGATURE.sub("e", "".join(lemmas(text, words.rules)))
-        if len(letters) >= _SHORTEST_VARIANT and spellings.setdefault(letters, term) != term:
-            pairs.append((spellings[letters], term))
-    return pairs
-
-
-def undeclared_acronyms(candidates: Candidates, terms: Ints) -> dict[int, int]:
+def undeclared_acronyms(entities: Entities, terms: Ints) -> dict[int, int]:
     """Among these terms, initials of three letters or more that share a passage with a phrase."""
-    words, glue = candidates.words, candidates.words.rules.glue
-    texts = dict(zip(terms.tolist(), candidates.texts(candidates.starts[terms]), strict=True))
+    words, glue = entities.words, entities.words.rules.glue
+    texts = dict(zip(terms.tolist(), entities.texts(entities.starts[terms]), strict=True))
     short = {
         text.removesuffix("s").lower(): term for term, text in texts.items() if is_acronym(text)
     }
 
     def passages(term: int) -> set[int]:
-        return set(words.passage[candidates.last[candidates.rows(term)]].tolist())
+        return set(words.passage[entities.last[entities.rows(term)]].tolist())
 
     found: dict[int, int] = {}
     for term, text in texts.items():
@@ -76,10 +56,10 @@ def undeclared_acronyms(candidates: Candidates, terms: Ints) -> dict[int, int]:
 class _Spans:
     """Finds the term that stands at given words."""
 
-    def __init__(self, candidates: Candidates) -> None:
-        count, length = len(candidates.words), candidates.last - candidates.first
+    def __init__(self, entities: Entities) -> None:
+        count, length = len(entities.words), entities.last - entities.first
         self._terms = np.full((length.max(initial=0) + 1, count), -1, np.int32)
-        self._terms[length, candidates.last] = candidates.term
+        self._terms[length, entities.last] = entities.term
 
     def term(self, first: int, last: int) -> int | None:
         lengths, count = self._terms.shape
@@ -132,20 +112,20 @@ def _fit(acronym: str, phrase: str) -> int:
     return int(in_order and covered and len(phrase) > 2 * len(letters))
 
 
-def _synonyms(candidates: Candidates, spans: _Spans) -> list[tuple[int, int]]:
+def _synonyms(entities: Entities, spans: _Spans) -> list[tuple[int, int]]:
     """ "X, also called Y", and "X (or Y)" or "X or Y" where both are set in emphasis."""
-    words = candidates.words
+    words = entities.words
     link = re.compile(words.rules.synonym_link)
     marked = words.having(MARKED)
-    titled = candidates.most(words.having(MARKED | Role.TITLE)[candidates.last])
+    titled = entities.most(words.having(MARKED | Role.TITLE)[entities.last])
     article = words.among(words.rules.articles)
     opening = words.opens_sentence | (shifted(words.opens_sentence & article, -1))
 
     def is_named(term: int, last: int) -> bool:
         """As opposed to the last words of a description, or the kind of thing described."""
-        row = candidates.starts[term]
-        first = last - (candidates.last[row] - candidates.first[row])
-        specific = first < last or candidates.counts[term] < _GENERAL
+        row = entities.starts[term]
+        first = last - (entities.last[row] - entities.first[row])
+        specific = first < last or entities.counts[term] < _GENERAL
         return bool(
             marked[last] or words.proper[last] or (specific and (titled[term] or opening[first]))
         )

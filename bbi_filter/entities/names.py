@@ -1,145 +1,201 @@
-"""Find the personal names in a book."""
+"""Work out who and what each name in a book stands for."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from itertools import pairwise
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from bbi_filter.analysis.arrays import Columns, Flags, Ints, changes, distinct, shifted, spread
-from bbi_filter.analysis.tags import MODIFIERS, NOUNS, Tag
+from bbi_filter.analysis.arrays import Flags, Floats, Ints, Keys, shifted, spread
+from bbi_filter.analysis.keys import phrase_key
+from bbi_filter.analysis.lexicon import shipped_lexicon
 from bbi_filter.analysis.words import Words
-from bbi_filter.entities.name_parts import (
-    PARTICLES,
-    Evidence,
-    is_given,
-    is_initials,
-    is_numeral,
-    parse_name,
-)
-from bbi_filter.model.manuscript import Role
+from bbi_filter.entities.bearers import Bearer, Form, by_title, find_forms, join_forms, short_names
+from bbi_filter.entities.bibliography import Bibliography
+from bbi_filter.entities.cast import CastMember, seat
+from bbi_filter.entities.filing import Filed, file_names
+from bbi_filter.entities.linking import Links, link, pair_up
+from bbi_filter.entities.name_model import NameModel, shipped_name_model
+from bbi_filter.entities.runs import NameRuns, find_runs
+from bbi_filter.model.names import SUFFIXES, Name
 
-_LONGEST_NAME = 7
-_FAMILIAR = 0.48
+# A wrong locator costs more than a missing one.
+_SURE, _SURE_OF_FORENAME = 0.45, 0.65
+# Below this, a form means none of the bearers, but someone or something of its own.
+_UNLIKELY = 0.35
+_OFTEN_A_PLACE, _SELDOM_LINKED = 0.4, 0.15
+NOBODY, DOUBTFUL = -1, -2
 
 
-@dataclass
+@dataclass(frozen=True)
 class Names:
-    """Columns beside `Words`. Each name is a span of words that ends with its surname."""
+    """Columns beside `Words`. What is said of a mention stands at its last word."""
 
-    surname_length: Ints
-    """At a surname's last word, how many words it has; elsewhere 0."""
-    forename_length: Ints
-    """At a surname's last word, how many forenames, initials and particles precede it."""
-    introduced: Flags
-    """At a surname's last word, whether a forename or a title stands before it."""
+    words: Words
+    parts: list[Name | None]
+    """For each bearer, its name in parts; None for one that is printed as it stands."""
+    bearers: list[Bearer]
+    keys: Keys
+    """For each bearer, the `phrase_key` of the words that it files under."""
+    bearer: Ints
+    """Whom the mention means; else `NOBODY` in particular, or `DOUBTFUL`."""
+    length: Ints
+    """How many words it has, without a title and forenames."""
+    full: Flags
+    """Whether it gives more than a short form."""
+    certainty: Floats
+    """The probability that it is a person's name, or else that it means its bearer."""
     prefix: Flags
-    """Whether the word is a title, forename or initial before a surname."""
+    """Whether the word is part of a name that does not file: a title, a forename, a suffix."""
+    continues: Flags
+    """Whether the word belongs to the same name as the one before it."""
+
+    @cached_property
+    def is_person(self) -> Flags:
+        """For each word, whether a person's name ends there."""
+        ends: Flags = np.array([*(each.is_person for each in self.bearers), False, False])[
+            self.bearer
+        ]
+        return ends
 
 
-def find_names(words: Words) -> Names:
-    count = len(words)
-    names = Names(*np.zeros((2, count), np.int8), *np.zeros((2, count), bool))
-    named = words.proper & words.tagged(*NOUNS, *MODIFIERS, Tag.OTHER, Tag.VERB)
-    place = _places(words, named)
-    first, length = _name_runs(words, named)
-    parts = _parsed(words, first, length, _evidence(words, named, place))
-    first, (start, surname, end) = first[parts[0] >= 0], (first + parts)[:, parts[0] >= 0]
-    names.surname_length[end] = end - surname + 1
-    names.forename_length[end] = surname - start
-    names.introduced[end] = surname > first
-    names.prefix[spread(first, surname - first)] = True
-    _add_bare_surnames(words, names, named & ~place.take(words.lower))
-    return names
+@dataclass(frozen=True)
+class Resolution:
+    """Columns with a row for each run."""
+
+    bearers: list[Bearer]
+    bearer: Ints
+    certainty: Floats
 
 
-def _parsed(words: Words, first: Ints, length: Ints, columns: Columns) -> Ints:
-    """For each run, a column of what `parse_name` finds, or of -1. Equal runs are parsed once."""
-    at = spread(first, length)
-    forms = [words.forms[form] for form in words.form[at].tolist()]
-    lower, italic = words.lower[at], words.having(Role.EMPHASIS)[at].tolist()
-    evidence = Evidence(italic=italic, **{name: c[lower].tolist() for name, c in columns.items()})
-    parsed: dict[tuple[object, ...], tuple[int, int, int]] = {}
-    parts = []
-    for start, end in pairwise([0, *length.cumsum().tolist()]):
-        run = forms[start:end]
-        if (key := (*run, evidence.italic[start])) not in parsed:
-            parsed[key] = parse_name(run, evidence, start, words.rules) or (-1, -1, -1)
-        parts.append(parsed[key])
-    return np.array(parts, np.int64).reshape(-1, 3).T
+def find_names(
+    words: Words, cast: Sequence[CastMember] = (), model: NameModel | None = None
+) -> Names:
+    model = model or shipped_name_model()
+    runs = find_runs(words, model.known, shipped_lexicon(words.rules))
+    filed = file_names(runs, model.filing)
+    forms = find_forms(runs, filed)
+    return _as_columns(runs, forms, _resolve(runs, filed, *seat(cast, runs, forms), model))
 
 
-def _evidence(words: Words, named: Flags, place: Flags) -> Columns:
-    """Columns with a row for each of `words.lowers`, as `place` is."""
-    uses = np.maximum(words.tally(named), 1)
-    person = named & words.tagged(Tag.PERSON)
-    opens = named & shifted(named, 1) & ~shifted(named, -1)
-    opens &= ~words.where(is_initials, opens)
-    given = words.where(is_given, opens)
-    forenames = opens & person & shifted(person, 1)
-    known, total = (len(set(words.lower[some].tolist())) for some in (forenames & given, forenames))
-    strange = np.flatnonzero(opens & ~given & ~words.among(words.rules.honorifics))
-    pairs = distinct(words.lower[strange] * len(words.lowers) + words.lower[strange + 1])[0]
-    shared = np.bincount(pairs % len(words.lowers), minlength=len(words.lowers)) > 2
-    return {
-        "uses": uses,
-        "person": words.tally(person) / uses,
-        "common": words.tally(~words.capital) > uses,
-        "alone": words.tally(named & ~shifted(named, 1) & ~shifted(named, -1)),
-        "place": place,
-        "thing": _things(words, named),
-        "shared": shared,
-        "adjective": 2 * words.tally(named & words.tagged(Tag.ADJECTIVE)) > uses + 1,
-        "familiar": np.full(len(uses), known + 2 >= _FAMILIAR * (total + 2)),
-    }
+def _resolve(
+    runs: NameRuns, filed: Filed, cast: list[Bearer], forms: list[Form], model: NameModel
+) -> Resolution:
+    """Titled surnames are settled first, since a bare surname may mean one of those people."""
+    bearers, short = join_forms(runs, forms, cast)
+    bearer, certainty = np.full(len(runs.first), NOBODY), filed.probability[runs.wording]
+    for titled in (True, False):
+        chosen = [form for form in short if form.is_person == titled]
+        pairs = pair_up(runs, chosen, bearers)
+        links = link(pairs, model.linking) if pairs else None
+        if links:
+            bearer[links.run] = _verdicts(runs, links, bearers)
+            certainty[links.run] = links.probability
+        if titled:
+            bearers = bearers + by_title(_unlinked(chosen, bearer), runs.words.rules)
+    bearer[_families(runs, bearers, short)] = DOUBTFUL
+    bearers = _with_bibliography(runs, bearers, short)
+    for number, each in enumerate(bearers):
+        if each.passages is not None:
+            elsewhere = ~np.isin(runs.words.passage[runs.first], list(each.passages))
+            bearer[elsewhere & (bearer == number)] = DOUBTFUL
+        for form in each.forms:
+            bearer[form.runs] = number
+    return Resolution(bearers, bearer, certainty)
 
 
-def _places(words: Words, named: Flags) -> Flags:
-    """Ghent stays a town, though the book has a Justus van Ghent."""
-    located = named & shifted(words.among(words.rules.place_words), -1) & ~shifted(named, 1)
-    as_place, as_person = (
-        words.tally(named & words.tagged(tag)) for tag in (Tag.PLACE, Tag.PERSON)
+def _verdicts(runs: NameRuns, links: Links, bearers: list[Bearer]) -> Ints:
+    """A mention is linked where that is sure. It is left out unless it clearly means no bearer."""
+    wording = runs.wording[links.run]
+    here = {name: cue[links.run] for name, cue in runs.context.items()}
+
+    def usually(values: np.ndarray) -> Floats:
+        """For each mention, the mean over all that have its wording."""
+        return np.bincount(wording, values)[wording] / np.bincount(wording)[wording]
+
+    # Where one person has the name, how the book mostly uses it counts for every mention.
+    anyone, likely = usually(links.anyone), links.probability
+    likely = np.where(likely == links.anyone, np.maximum(likely, (likely + anyone) / 2), likely)
+    sure = likely >= np.where(links.by_surname, _SURE, _SURE_OF_FORENAME)
+    # "Fourier series" are not about Fourier, *Hamlet* is not the prince, and nobody is in Ghent.
+    located = here["after_place_word"] & ~here["before_possessive"]
+    located &= (usually(located) > _OFTEN_A_PLACE / 2) | (links.anyone < _UNLIKELY)
+    person = np.array([bearer.is_person for bearer in bearers])[links.bearer]
+    sure &= ~(here["before_noun"] | here["italic"] | (located & person))
+    placed = usually(located) + usually(here["place"]) > _OFTEN_A_PLACE
+    unrelated = placed | ((anyone < _UNLIKELY) & (links.anyone < _SURE))
+    own = (located | (unrelated & (usually(sure) < _SELDOM_LINKED))) & ~here["before_noun"]
+    return np.where(sure, links.bearer, np.where(own, NOBODY, DOUBTFUL))
+
+
+def _unlinked(forms: list[Form], bearer: Ints) -> Iterator[Form]:
+    for form in forms:
+        own = [run for run in form.runs if bearer[run] == NOBODY]
+        if form.name.given:
+            bearer[own] = DOUBTFUL
+        elif own:
+            yield replace(form, runs=own)
+
+
+def _with_bibliography(runs: NameRuns, bearers: list[Bearer], short: list[Form]) -> list[Bearer]:
+    """The same bearers in the same order, and then those whom only the bibliography shows."""
+    bibliography, families = Bibliography(runs), defaultdict(list)
+    for each in bearers:
+        for name, _ in short_names(each):
+            families[name].append(each)
+    named = [bibliography.completed(b, families.get(b.forms[0].name.family, [])) for b in bearers]
+    unknown = (form for form in short if not form.is_person and form.name.family not in families)
+    return named + list(filter(None, map(bibliography.bearer_of, unknown)))
+
+
+def _families(runs: NameRuns, bearers: list[Bearer], short: list[Form]) -> list[int]:
+    """The runs such as "the Tarns", which mean no one of them."""
+    surnames = {each.forms[0].name.family for each in bearers if each.is_person}
+    return [
+        run
+        for form in short
+        if (family := form.name.family) not in surnames and family[:-1] in surnames
+        if family.endswith("s") and runs.context["after_article"][form.runs].mean() > 0.5
+        if runs.known.uses_of([family])[0].sum() < 2
+        for run in form.runs
+    ]
+
+
+def _as_columns(runs: NameRuns, forms: list[Form], found: Resolution) -> Names:
+    words, count = runs.words, len(runs.words)
+    start, head, end = np.zeros((3, len(runs.first)), np.int64)
+    for form in forms:
+        start[form.runs], head[form.runs], end[form.runs] = form.start, form.head, form.end
+    full = np.zeros(len(runs.first), bool)
+    full[[run for each in found.bearers for form in each.forms for run in form.runs]] = True
+    names = [each.name(words.rules) for each in found.bearers]
+    keys = np.array([phrase_key(name.surname, words.rules) for name in names], np.uint64)
+    parts = [
+        n if b.is_person or n.title else None for n, b in zip(names, found.bearers, strict=True)
+    ]
+    last = runs.first + end - 1
+
+    def at_ends(values: np.ndarray, elsewhere: int = 0) -> np.ndarray:
+        column = np.full(count, elsewhere, values.dtype)
+        column[last] = values
+        return column
+
+    prefix, inside = np.zeros((2, count), bool)
+    prefix[spread(runs.first, head)] = inside[spread(runs.first, runs.last - runs.first)] = True
+    prefix[spread(last + 1, runs.last - last)] = True
+    prefix |= words.among(SUFFIXES) & words.capital
+    return Names(
+        words,
+        parts,
+        found.bearers,
+        keys,
+        at_ends(found.bearer.astype(np.int32), NOBODY),
+        at_ends((end - head).astype(np.int16)),
+        at_ends(full),
+        at_ends(found.certainty.astype(np.float32)),
+        prefix,
+        shifted(inside, -1),
     )
-    often = 10 * words.tally(located) > words.tally(named)
-    origin = words.tally(named & shifted(words.among(PARTICLES), -1)) > 0
-    return (often & ((as_place > as_person) | origin)) | (as_place > 2 + 8 * as_person)
-
-
-def _things(words: Words, named: Flags) -> Flags:
-    """Names that take an article or modify nouns, as in "the Hansa" and "Git commands"."""
-    bare = named & ~shifted(named, 1) & ~shifted(named, -1)
-    uses = shifted(words.among(words.rules.articles), -1) | shifted(words.tagged(*NOUNS), 1)
-    return 3 * words.tally(bare & uses) > words.tally(bare) + 2
-
-
-def _name_runs(words: Words, named: Flags) -> tuple[Ints, Ints]:
-    """The first word and the length of each run of capitalised words and their particles."""
-    titled = words.capital & words.among(words.rules.honorifics | words.rules.regal)
-    part = named | titled | words.where(is_initials, ~words.alphabetic)
-    part |= words.where(is_numeral, words.capital & words.upper)
-    particle = words.among(PARTICLES) & ~part
-    ahead = shifted(part, 1) | (shifted(particle, 1) & shifted(part, 2))
-    behind = shifted(part, -1) | (shifted(particle, -1) & shifted(part, -2))
-    part |= particle & ahead & behind
-    continues = part & shifted(part, -1) & ~changes(words.passage, words.having(Role.EMPHASIS))
-    firsts = np.flatnonzero(part & ~continues)
-    lasts = np.flatnonzero(part & ~shifted(continues, 1))
-    hints = titled | words.where(is_given, part & shifted(continues, 1))
-    hints |= (words.tally(named & words.tagged(Tag.PERSON)) > 0).take(words.lower)
-    # A run in which nothing suggests a person is not worth parsing.
-    wanted = np.logical_or.reduceat(hints & part, firsts)
-    wanted &= (lasts > firsts) & (lasts - firsts < _LONGEST_NAME)
-    return firsts[wanted], (lasts - firsts + 1)[wanted]
-
-
-def _add_bare_surnames(words: Words, names: Names, named: Flags) -> None:
-    """ "Darwin" alone is the person whom the book elsewhere calls "Charles Darwin"."""
-    length = np.zeros(len(words.lowers), np.int64)
-    ends = np.flatnonzero(names.surname_length)
-    np.maximum.at(length, words.lower[ends], names.surname_length[ends])
-    free = named & (names.surname_length == 0) & ~names.prefix & ~shifted(named, 1)
-    after_particle = shifted(words.among(PARTICLES), -1)
-    follows_name = shifted(named, -1) & ~after_particle
-    bare = np.flatnonzero(free & ~follows_name)
-    names.surname_length[bare] = np.minimum(length[words.lower[bare]], 1 + after_particle[bare])

@@ -14,10 +14,10 @@ from bbi_filter.analysis.tags import MODIFIERS, NAMES, NOUNS, Tag
 from bbi_filter.analysis.words import Words
 from bbi_filter.config.methods import CandidateClass
 from bbi_filter.config.settings import Settings
-from bbi_filter.entities.candidates import Candidates
-from bbi_filter.entities.names import find_names
+from bbi_filter.entities.names import Names, find_names
 from bbi_filter.entities.parsing import parsed_spans
-from bbi_filter.entities.phrases import Spans, find_candidates, printable
+from bbi_filter.entities.phrases import Spans, find_entities, printable
+from bbi_filter.entities.table import Entities
 from bbi_filter.model.manuscript import VERBATIM, Manuscript, Passage, Section
 
 LONGEST_NGRAM = 4
@@ -29,31 +29,31 @@ _FUNCTION_WORDS = (
 )
 
 
-def extract(words: Words, name: CandidateClass, settings: Settings) -> Candidates:
+def extract(names: Names, name: CandidateClass, settings: Settings) -> Entities:
     """The candidates of one class. A full pipeline's own chunks and entities come first."""
+    words = names.words
     if name == "phrases":
-        return find_candidates(words)
+        return find_entities(names)
     if name in ("chunks", "entities") and (pipeline := pipeline_for(words.rules.code, settings)):
-        return as_candidates(words, trimmed(words, parsed_spans(words, name, pipeline)))
-    return as_candidates(words, CLASSES[name](words))
+        return as_entities(names, trimmed(words, parsed_spans(words, name, pipeline)))
+    return as_entities(names, CLASSES[name](words))
 
 
-def tag_texts(texts: Sequence[str], book: Words, settings: Settings) -> Words:
+def tag_texts(texts: Sequence[str], book: Words, settings: Settings) -> Names:
     """Analyse texts from outside a book as the book was, each as a passage."""
     manuscript = Manuscript([Section("", 0)], [Passage(text, [], 0) for text in texts])
     pipeline = pipeline_for(book.rules.code, settings)
-    return analyse(manuscript, list(range(len(texts))), book.rules, pipeline)
+    return find_names(analyse(manuscript, list(range(len(texts))), book.rules, pipeline))
 
 
-def as_candidates(words: Words, spans: Spans) -> Candidates:
+def as_entities(names: Names, spans: Spans) -> Entities:
     """Leave out what could not be printed as a heading, such as a lone letter or a formula.
 
     A personal name counts as its surname, which is how composing knows a person.
     """
-    names = find_names(words)
-    first, last = spans
+    words, (first, last) = names.words, spans
     others = np.append(0, np.cumsum(~names.prefix))
-    surname = np.maximum(last - names.surname_length[last] + 1, first)
+    surname = np.maximum(last - names.length[last] + 1, first)
     first = np.where((surname <= last) & (others[surname] == others[first]), surname, first)
     faults = np.append(0, np.cumsum(~in_prose(words)))
     lettered = words.where(lambda form: sum(map(str.isalpha, form)) > 1)
@@ -61,7 +61,7 @@ def as_candidates(words: Words, spans: Spans) -> Candidates:
     wanted = (faults[last + 1] == faults[first]) & (letters[last + 1] > letters[first])
     wanted &= (last - first < _LONGEST_RUN) & ~words.tagged(Tag.POSSESSIVE)[first]
     wanted &= ~names.prefix[last]
-    return Candidates.of_spans(words, first[wanted], last[wanted], names)
+    return Entities.of_spans(names, first[wanted], last[wanted])
 
 
 def in_prose(words: Words) -> Flags:

@@ -9,10 +9,10 @@ from bbi_filter.analysis.arrays import Flags, Ints, changes, shifted
 from bbi_filter.analysis.remembering import remembered
 from bbi_filter.analysis.tags import MODIFIERS, NOUNS, Tag
 from bbi_filter.analysis.words import Words
-from bbi_filter.entities.candidates import Candidates
-from bbi_filter.entities.name_parts import PARTICLES, is_initials, is_numeral
-from bbi_filter.entities.names import Names, find_names
+from bbi_filter.entities.names import Names
+from bbi_filter.entities.table import Entities
 from bbi_filter.model.manuscript import OPAQUE, Role
+from bbi_filter.model.names import PARTICLES, is_initials, is_numeral
 
 MARKED = Role.EMPHASIS | Role.STRONG | Role.DEFINED
 _LONGEST_PHRASE = 4
@@ -23,14 +23,14 @@ _LATIN = re.compile(r"[a-z]{3,}(?:a|ae|i|is|um|us|[ae]ns|oides|ale|ense)")
 Spans = tuple[Ints, Ints]
 
 
-def find_candidates(words: Words) -> Candidates:
-    names = find_names(words)
+def find_entities(names: Names) -> Entities:
+    words = names.words
     head, inner = _heads_and_modifiers(words)
-    spans = [*_noun_phrases(words, head, inner), _set_apart(words), _surnames(names)]
+    spans = [*_noun_phrases(words, head, inner), _set_apart(words), _named(names)]
     spans.append((single := np.flatnonzero(words.tagged(*MODIFIERS, Tag.OTHER)), single))
     first, last = (np.concatenate(column) for column in zip(*spans, strict=True))
-    wanted = _well_formed(words, names, first, last)
-    return Candidates.of_spans(words, first[wanted], last[wanted], names)
+    wanted = _well_formed(names, first, last)
+    return Entities.of_spans(names, first[wanted], last[wanted])
 
 
 def content_words(words: Words) -> Flags:
@@ -110,25 +110,36 @@ def _set_apart(words: Words) -> Spans:
     return first[clean], last[clean]
 
 
-def _surnames(names: Names) -> Spans:
-    last = np.flatnonzero(names.surname_length)
-    return last - names.surname_length[last] + 1, last
+def _named(names: Names) -> Spans:
+    last = np.flatnonzero(names.length)
+    return last - names.length[last] + 1, last
 
 
-def _well_formed(words: Words, names: Names, first: Ints, last: Ints) -> Flags:
-    """Drop what no index would print, and any span that cuts a personal name."""
-    rules = words.rules
+def _whole_names(names: Names, first: Ints, last: Ints) -> Flags:
+    """York is not meant in "New York", but the Civil War is in "American Civil War"."""
+    words = names.words
+    opens = ~names.continues | shifted(names.prefix, -1)
+    ends = ~shifted(names.continues, 1) | (names.length > 0)
+    whole: Flags = opens[first] & ends[last] & ~names.prefix[first] & ~names.prefix[last]
+    tail = np.flatnonzero(~opens[first] & (names.length[last] > 0) & (first < last))
+    tail = tail[~names.is_person[last[tail]] & words.proper[first[tail]]]
+    whole[tail] = np.isin(words.keys(first[tail], last[tail]), names.keys)
+    return whole
+
+
+def _well_formed(names: Names, first: Ints, last: Ints) -> Flags:
+    """Drop what no index would print, and any span that cuts a name."""
+    words, rules = names.words, names.words.rules
     unprintable = np.cumsum(~printable(words))
     wanted: Flags = unprintable[last] == shifted(unprintable, -1)[first]
     wanted &= ~(words.among(rules.vague) & ~words.proper)[first]
-    wanted &= ~names.prefix[first] | _is_title(words, first, last)
-    wanted &= ~names.prefix[last] & (names.surname_length[last] <= last - first + 1)
+    wanted &= _whole_names(names, first, last) | _is_title(words, first, last)
     wanted &= ~(words.among(PARTICLES) & ~words.capital)[first] | (first == last)
     lettered = words.where(_is_lettered, ~words.alphabetic) | words.alphabetic
     lettered &= (words.length > 1) & ~words.tagged(Tag.MATH)
-    filler = words.among({*rules.filler, *rules.honorifics, *rules.regal}) & words.capital
+    filler = words.among(rules.titles | rules.dates) & words.capital
     filler |= words.among(rules.filler) | words.where(is_numeral, words.upper)
-    alone = (lettered & (~filler | (names.surname_length > 0))) | words.tagged(Tag.CODE)
+    alone = (lettered & (~filler | names.is_person)) | words.tagged(Tag.CODE)
     labelled = words.among(rules.filler)[first] & ~lettered[last]
     return wanted & np.where(first == last, alone[first], ~labelled)
 

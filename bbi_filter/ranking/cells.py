@@ -7,54 +7,54 @@ import numpy as np
 
 from bbi_filter.analysis.arrays import Flags, Floats, Ints, changes, run_numbers
 from bbi_filter.analysis.words import Words
-from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.table import Entities
 
 
 @dataclass
 class Cells:
     """One row for each cell, sorted by term and then by part."""
 
-    candidates: Candidates
+    entities: Entities
     parts: Ints
     """For each word, the number of its part. These never fall."""
 
     @cached_property
     def row(self) -> Ints:
         """The cell's first mention, as a row of `candidates`."""
-        return np.flatnonzero(changes(self.candidates.term, self.parts[self.candidates.first]))
+        return np.flatnonzero(changes(self.entities.term, self.parts[self.entities.first]))
 
     @cached_property
     def term(self) -> Ints:
-        return self.candidates.term[self.row]
+        return self.entities.term[self.row]
 
     @cached_property
     def part(self) -> Ints:
-        return self.parts[self.candidates.first[self.row]]
+        return self.parts[self.entities.first[self.row]]
 
     @cached_property
     def count(self) -> Ints:
-        return np.diff(self.row, append=len(self.candidates.term))
+        return np.diff(self.row, append=len(self.entities.term))
 
     @cached_property
     def part_lengths(self) -> Ints:
         """The number of words in each part."""
-        return np.bincount(self.parts, self.candidates.words.is_word).astype(np.int64)
+        return np.bincount(self.parts, self.entities.words.is_word).astype(np.int64)
 
     def rows(self, term: int) -> Ints:
         return np.arange(*np.searchsorted(self.term, [term, term + 1]))
 
     def best(self, values: Floats | Ints) -> Floats:
         """For each term, the highest of its cells' values."""
-        best = np.full(len(self.candidates), -np.inf)
+        best = np.full(len(self.entities), -np.inf)
         np.maximum.at(best, self.term, values.astype(float))
         return best
 
     def total(self, values: Floats | Ints | Flags) -> Floats:
-        return np.bincount(self.term, values, len(self.candidates)).astype(float)
+        return np.bincount(self.term, values, len(self.entities)).astype(float)
 
     def at_first_mentions(self, values: Floats) -> Floats:
         """For each mention: its cell's value if it is the first there, else 0."""
-        placed = np.zeros(len(self.candidates.term))
+        placed = np.zeros(len(self.entities.term))
         placed[self.row] = values
         return placed
 

@@ -15,7 +15,7 @@ from bbi_filter.analysis.keys import key_and_factor
 from bbi_filter.analysis.languages.rules import Rules
 from bbi_filter.analysis.lexicon import short
 from bbi_filter.config.settings import Settings
-from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.table import Entities
 from bbi_filter.errors import InputError
 from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.models import MODELS, load_arrays, save_arrays
@@ -55,9 +55,9 @@ class DocumentFrequencies:
             self.keys[self.counts >= books], self.counts[self.counts >= books]
         )
 
-    def of(self, candidates: Candidates) -> Ints:
+    def of(self, entities: Entities) -> Ints:
         """For each term, the number of books that have it."""
-        counts: Ints = np.append(self.counts, 0)[look_up(self.keys, short(candidates.keys))]
+        counts: Ints = np.append(self.counts, 0)[look_up(self.keys, short(entities.keys))]
         return counts
 
 
@@ -80,16 +80,16 @@ def document_frequencies(rules: Rules, settings: Settings) -> DocumentFrequencie
     return DocumentFrequencies.count([], rules)
 
 
-def reference_frequencies(candidates: Candidates, unknown: float) -> Floats:
+def reference_frequencies(entities: Entities, unknown: float) -> Floats:
     """Each term's share of all words in its language, by `wordfreq`.
 
     That has no phrases, and estimates one from its words: 1/f = 1/f1 + 1/f2 + ...
     """
     from wordfreq import word_frequency
 
-    words, starts = candidates.words, candidates.starts
-    lengths = candidates.last[starts] - candidates.first[starts] + 1
-    used, which = distinct(words.lower[spread(candidates.first[starts], lengths)])
+    words, starts = entities.words, entities.starts
+    lengths = entities.last[starts] - entities.first[starts] + 1
+    used, which = distinct(words.lower[spread(entities.first[starts], lengths)])
     spellings = list(words.lowers)
     try:
         shares = [word_frequency(spellings[word], words.rules.code) or unknown for word in used]

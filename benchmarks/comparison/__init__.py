@@ -13,6 +13,7 @@ from bbi_filter.analysis.words import Words
 from bbi_filter.composing import compose
 from bbi_filter.config.methods import THESIS_RATIO
 from bbi_filter.config.settings import Settings
+from bbi_filter.entities.resolving import resolve
 from bbi_filter.model.index import Mark
 from bbi_filter.pipeline import read_words
 from bbi_filter.ranking.methods import rank
@@ -69,7 +70,7 @@ class Specimen:
 
 def index_marks(words: Words, settings: Settings) -> list[Mark]:
     """On a copy of `words`, so that no method finds another's work done."""
-    return compose(words.manuscript, rank(replace(words), settings), settings).new_marks()
+    return compose(words.manuscript, rank(resolve(replace(words)), settings), settings).new_marks()
 
 
 def cpu_seconds() -> float:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from bbi_filter.config.methods import WuSettings
 from bbi_filter.config.settings import Settings
+from bbi_filter.entities.names import find_names
 from bbi_filter.entities.patterns import extract
 from bbi_filter.model.index import Heading, Mark, Place
 from bbi_filter.ranking import wu
@@ -47,9 +48,9 @@ def context_weight(specimen: Specimen) -> Measurements:
     words, scorer, real = specimen.words, specimen.scorer, specimen.trial.real
     ratio = sum(map(len, scorer.stretches(real).values())) / int(words.is_word.sum())
     contexts = Contexts(words)
-    items = Cells(extract(words, "wu", ENGLISH), contexts.of_word)
+    items = Cells(extract(find_names(words), "wu", ENGLISH), contexts.of_word)
     for (name, own), multiple in product(WEIGHTS.items(), MULTIPLES):
-        weight = contexts.weights(items.candidates, own)[items.part]
+        weight = contexts.weights(items.entities, own)[items.part]
         weight = np.ones_like(weight) if name == UNWEIGHTED else weight
         settings = replace(ENGLISH, wu=replace(own, ratio=multiple * ratio))
         made = _chosen(wu.rank_items(items, contexts, weight, settings))
@@ -63,11 +64,11 @@ def context_weight_table(results: Results) -> Tables:
 
 
 def _chosen(ranking: Ranking) -> list[Mark]:
-    candidates, words = ranking.candidates, ranking.candidates.words
+    entities, words = ranking.entities, ranking.entities.words
     rows = np.flatnonzero(ranking.mention_scores >= WORTH_A_LOCATOR)
     return [
-        Mark((Heading.of(candidates.text(row)),), Place(words.passage[last], words.end[last]))
-        for row, last in zip(rows.tolist(), candidates.last[rows], strict=True)
+        Mark((Heading.of(entities.text(row)),), Place(words.passage[last], words.end[last]))
+        for row, last in zip(rows.tolist(), entities.last[rows], strict=True)
     ]
 
 

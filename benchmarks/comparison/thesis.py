@@ -12,8 +12,9 @@ from bbi_filter.analysis.arrays import Floats, Ints
 from bbi_filter.analysis.languages import rules_for
 from bbi_filter.config.methods import Aggregation, CandidateClass, SegmentsSettings
 from bbi_filter.config.settings import Settings
-from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.names import find_names
 from bbi_filter.entities.patterns import CLASSES, extract
+from bbi_filter.entities.table import Entities
 from bbi_filter.ranking.cells import Cells
 from bbi_filter.ranking.frequencies import (
     DocumentFrequencies,
@@ -87,9 +88,9 @@ Ranker = Callable[[Cells], Floats]
 class Ranked:
     """A book's best terms as they are, with no composing: what the thesis measures."""
 
-    def __init__(self, specimen: Specimen, candidates: Candidates) -> None:
-        self.candidates, self._size = candidates, specimen.size
-        self._keys = [strict_key(candidates.text(row)) for row in candidates.starts]
+    def __init__(self, specimen: Specimen, entities: Entities) -> None:
+        self.entities, self._size = entities, specimen.size
+        self._keys = [strict_key(entities.text(row)) for row in entities.starts]
         self._real = specimen.scorer.main_headings(specimen.trial.real, strict_key).keys()
 
     def all(self) -> Score:
@@ -105,7 +106,7 @@ def measure(specimen: Specimen) -> Measurements:
     table = document_frequencies(words.rules, ENGLISH)
     parts = {name: segment(words, settings) for name, settings in SEGMENTERS.items()}
     for name, system in zip(SETS, TABLE_4_17, strict=True):
-        found = extract(words, name, ENGLISH)
+        found = extract(find_names(words), name, ENGLISH)
         ranked = Ranked(specimen, found)
         yield name, ranked.all()
         yield Setup(name, "position"), _best(ranked, parts["none"], rankers.position)
@@ -132,7 +133,7 @@ def measure(specimen: Specimen) -> Measurements:
 
 def _as_substrings(ranked: Ranked, tfidf: Ranker) -> tuple[Score, Score]:
     """Unsegmented: with a term's mentions counted, and with every match of its letters."""
-    found, words = ranked.candidates, ranked.candidates.words
+    found, words = ranked.entities, ranked.entities.words
     text = " ".join(passage.text for passage in words.manuscript.passages).lower()
     matches = np.array([text.count(found.text(row).lower()) for row in found.starts])
     scores = tfidf(Cells(found, np.zeros(len(words), np.int64)))
@@ -140,23 +141,23 @@ def _as_substrings(ranked: Ranked, tfidf: Ranker) -> tuple[Score, Score]:
 
 
 def _best(ranked: Ranked, parts: Ints, ranker: Ranker) -> Score:
-    cells = Cells(ranked.candidates, parts)
+    cells = Cells(ranked.entities, parts)
     return ranked.best(aggregate(cells, ranker(cells), "max"))
 
 
 def _changes(
-    specimen: Specimen, name: CandidateClass, found: Candidates, table: DocumentFrequencies
-) -> Iterator[tuple[str, Candidates, Ints]]:
+    specimen: Specimen, name: CandidateClass, found: Entities, table: DocumentFrequencies
+) -> Iterator[tuple[str, Entities, Ints]]:
     """Departures from the thesis, undone one at a time: the candidates and their frequencies."""
     words = specimen.words
-    whole = Candidates.of_spans(words, *CLASSES[name](words))
+    whole = Entities.of_spans(find_names(words), *CLASSES[name](words))
     yield "names left whole", whole, table.of(whole)
     yield "df from these books", found, (_own_table(specimen.folder).of(found) - 1).clip(0)
     if name == "entities":
-        capitals = extract(words, "capitals", ENGLISH)
+        capitals = extract(find_names(words), "capitals", ENGLISH)
         yield "entities by capitals", capitals, table.of(capitals)
         if specimen.length < SHORT_BOOK:
-            recognised = extract(words, name, Settings(pipeline=FULL_PIPELINE))
+            recognised = extract(find_names(words), name, Settings(pipeline=FULL_PIPELINE))
             yield f"entities by `{FULL_PIPELINE}`", recognised, table.of(recognised)
 
 
@@ -199,7 +200,7 @@ def _as_published(row: tuple[float, ...]) -> list[str]:
 
 
 def _row_4_11(setup: Setup, end: str, published: float, means: dict[Setup, Mean]) -> list[object]:
-    base = Setup(setup.candidates, setup.ranker)
+    base = Setup(setup.entities, setup.ranker)
     rivals = (other for other in means if other[:2] == setup[:2])
     ours = (max if end == "best" else min)(rivals, key=lambda other: means[other].f)
     return [

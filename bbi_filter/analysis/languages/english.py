@@ -2,12 +2,30 @@
 
 from bbi_filter.analysis.languages.rules import Rules, word_set
 
+_RANKS = {
+    "mr": word_set("herr messrs monsieur mr señor signor"),
+    "mrs": word_set("frau madam madame mme mrs signora"),
+    "miss": word_set("mademoiselle miss mlle"),
+    "doctor": word_set("doctor dr prof professor"),
+    "officer": word_set("""
+        admiral brigadier brigadier-general capt captain col colonel commander commodore gen general
+        lieut lieut-col lieut-colonel lieutenant lieutenant-colonel lieutenant-general lt maj major
+        major-general marshal sergeant sgt
+    """),
+    "clergy": word_set(
+        "abbé archbishop bishop canon cardinal dean father friar rabbi rev reverend"
+    ),
+    "lord": word_set("baron comte count duc duke earl lord marquess marquis vicomte viscount"),
+    "saint": word_set("saint st"),
+}
+
 ENGLISH = Rules(
     code="en",
     abbreviations=word_set("""
         Benj. Capt. Chas. Col. Edw. Esq. Geo. Hon. Jas. Jno. Lieut. Lt. Maj. Mlle. Mme. Robt. Rt.
         Saml. Sgt. Sr. Thos. Wm.
     """),
+    stemmer="english",
     plural_headings=True,
     articles=word_set("a an the"),
     links=word_set("of"),
@@ -15,6 +33,23 @@ ENGLISH = Rules(
     contrasts=word_set("or versus vs"),
     place_words=word_set("at in near"),
     connectives=word_set("and as at by for from in of on to with"),
+    prepositions=word_set("against among as at by for from in into of on to under upon with"),
+    owners=word_set("her his its their"),
+    personal_owners=word_set("her his"),
+    passive_verbs=word_set("are be been being is was were"),
+    perfect_verbs=word_set("had has have"),
+    negations=word_set(
+        "hardly n't neither never no not only perhaps probably rarely scarcely seldom"
+    ),
+    speech_verbs=word_set("""
+        argued argues asserted asserts believed believes declared declares described describes
+        discussed discusses explained explains held holds insisted insists maintained maintains
+        observed observes regarded regards remarked remarks said says speaks stated states
+        suggested suggests taught teaches thinks thought writes wrote
+    """),
+    about="on",
+    defined="defined",
+    quoted="quoted",
     vague=word_set("""
         above aforementioned another below certain corresponding different entire few following
         former further given latter many more most much next numerous other own particular
@@ -32,17 +67,45 @@ ENGLISH = Rules(
         side sides sorts south subset terms top variety west
     """),
     owner_link="of",
-    honorifics=word_set("""
-        abbé admiral archbishop baron bishop canon capt captain cardinal chancellor col colonel
-        commander commodore count countess dame dean doctor dr father frau gen general gov
-        governor herr hon judge justice lady lieut lieutenant lieut-col lieut-colonel lord lt
-        madame major messrs miss mlle mme monsieur mr mrs ms premier president prof professor
-        rabbi representative rev reverend secretary senator sergeant signor sir
+    ranks=tuple(_RANKS.items()),
+    honorifics=frozenset().union(*_RANKS.values()) - _RANKS["saint"]
+    | word_set("""
+        aunt baroness chancellor chevalier comtesse countess duchesse marquise dame gov governor hon
+        judge justice lady ms premier
+        president representative secretary senator sir sister uncle
     """),
-    forename_titles=word_set("archbishop bishop canon count countess dame father lady sir"),
-    regal=word_set("""
-        archduke czar duchess duke emperor empress king pope prince princess queen s saint san
-        santa st sultan tsar virgin
+    regal=_RANKS["saint"]
+    | word_set("""
+        archduchess archduke caliph czar duchess emperor empress king pope prince princess queen
+        sultan tsar
+    """),
+    peers=word_set("""
+        archbishop baron bishop count countess duchess duke earl marquess marquis prince princess
+        viscount
+    """),
+    courtesy_titles=word_set("capt col dr herr lieut miss mlle mme mr mrs ms prof professor"),
+    forename_titles=word_set("""
+        archduchess archduke aunt count countess czar dame duchess duke earl emperor empress father
+        king lady lord miss pope prince princess queen sir sister tsar uncle
+    """),
+    printed_titles=word_set("dame frau lady lord madame mme mrs sir"),
+    male_titles=_RANKS["mr"]
+    | _RANKS["lord"]
+    | word_set("abbé archduke cardinal czar emperor father king pope prince sir sultan tsar uncle"),
+    female_titles=_RANKS["mrs"]
+    | _RANKS["miss"]
+    | word_set("""
+        archduchess aunt baroness comtesse countess dame duchess duchesse empress lady marquise ms
+        princess queen sister
+    """),
+    male_pronouns=word_set("he him himself his"),
+    female_pronouns=word_set("her hers herself she"),
+    name_links=word_set("of"),
+    epithet_links=word_set("the"),
+    dates=word_set("""
+        january february march april may june july august september october november december
+        jan feb mar apr jun jul aug sep sept oct nov dec
+        monday tuesday wednesday thursday friday saturday sunday
     """),
     generic_names=word_set("""
         abbey academy act agency airport algorithm archive army association avenue award bank
@@ -57,10 +120,12 @@ ENGLISH = Rules(
         river road rule school sea series society south springs square state states station
         strait street system test theatre theorem theory tower treaty union university valley
         war bluff cove downs falls plains range sound
-        january february march july september october november december
     """),
-    place_titles=word_set("cape lake loch mont monte mount mt"),
-    place_initials=word_set("d.c u.k u.n u.s u.s.a"),
+    place_titles=word_set("cape lake loch mont mount mt"),
+    named_after_places=word_set("""
+        battle bay congress council diet edict gulf isle peace sea siege strait straits synod treaty
+    """),
+    place_gloss="place",
     naming=word_set("""
         call called calls concept define defined defines dubbed known name named notion
         refer referred so-called term termed terms

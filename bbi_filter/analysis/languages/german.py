@@ -11,6 +11,7 @@ GERMAN = Rules(
     contrasts=word_set("bzw oder versus vs"),
     place_words=word_set("aus in"),
     connectives=word_set("als bei für im in mit und von"),
+    prepositions=word_set("bei für im in mit von"),
     vague=frozenset(
         stem + ending
         for stem in word_set("""
@@ -26,6 +27,18 @@ GERMAN = Rules(
     partitives=word_set("anzahl ende hälfte menge reihe rest teile"),
     honorifics=word_set("bischof doktor dr frau general graf herr herrn kardinal prof professor"),
     regal=word_set("herzog kaiser kaiserin könig königin papst prinz prinzessin sankt st zar"),
+    ranks=(
+        ("mr", word_set("herr herrn")),
+        ("mrs", word_set("frau")),
+        ("doctor", word_set("doktor dr prof professor")),
+    ),
+    peers=word_set("bischof graf herzog prinz"),
+    forename_titles=word_set(
+        "graf herzog kaiser kaiserin könig königin papst prinz prinzessin zar"
+    ),
+    male_titles=word_set("graf herr herrn herzog kaiser kardinal könig papst prinz zar"),
+    female_titles=word_set("frau kaiserin königin prinzessin"),
+    place_gloss="Ort",
     generic_names=word_set("akademie gesellschaft institut platz straße universität verlag"),
     naming=word_set("""
         begriff bezeichnen bezeichnet genannt heißen heißt nennen nennt sogenannte sogenannten

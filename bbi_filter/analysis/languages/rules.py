@@ -2,6 +2,9 @@
 
 import unicodedata
 from dataclasses import dataclass
+from functools import cached_property
+
+RANKS = ("mr", "mrs", "miss", "doctor", "officer", "clergy", "lord", "saint")
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -21,6 +24,8 @@ class Rules:
     code: str
     abbreviations: frozenset[str] = frozenset()
     """Words that keep their stop, as printed, beyond those that the tagger lists."""
+    stemmer: str = ""
+    """The Snowball stemmer that finds a noun's verb and adjective."""
     capital_nouns: bool = False
     plural_headings: bool = False
     articles: frozenset[str] = frozenset()
@@ -33,6 +38,19 @@ class Rules:
     """Prepositions after which a name is a place's."""
     connectives: frozenset[str] = frozenset()
     """Words at the start of a subheading that its filing ignores."""
+    prepositions: frozenset[str] = word_set("de of")
+    """Those that may open or close a subheading."""
+    owners: frozenset[str] = frozenset()
+    personal_owners: frozenset[str] = frozenset()
+    """Possessive determiners: all, and those that point back to one person."""
+    passive_verbs: frozenset[str] = frozenset()
+    perfect_verbs: frozenset[str] = frozenset()
+    negations: frozenset[str] = frozenset()
+    speech_verbs: frozenset[str] = frozenset()
+    about: str = ""
+    defined: str = ""
+    quoted: str = ""
+    """The stock words of subheadings."""
     vague: frozenset[str] = frozenset()
     """Modifiers that never start a term."""
     filler: frozenset[str] = frozenset()
@@ -41,16 +59,37 @@ class Rules:
     """Nouns that say nothing before a link, as in "a portion of"."""
     owner_link: str = ""
     """What stands for a possessive in a subheading."""
+    ranks: tuple[tuple[str, frozenset[str]], ...] = (("doctor", word_set("dr prof")),)
+    """Titles by kind. One person may bear several of a kind, as an officer who is promoted."""
     honorifics: frozenset[str] = word_set("dr prof")
-    forename_titles: frozenset[str] = frozenset()
-    """Honorifics that may stand before a forename alone."""
+    """Titles of people who go by their surname."""
     regal: frozenset[str] = frozenset()
     """Titles of people who go by their forename."""
+    peers: frozenset[str] = frozenset()
+    """Titles that may take the name of a place."""
+    courtesy_titles: frozenset[str] = word_set("dr prof")
+    """Titles that open no name of a thing."""
+    forename_titles: frozenset[str] = frozenset()
+    """Titles that may stand before a forename alone."""
+    printed_titles: frozenset[str] = frozenset()
+    """Titles that a heading keeps beside the forenames."""
+    male_titles: frozenset[str] = frozenset()
+    female_titles: frozenset[str] = frozenset()
+    male_pronouns: frozenset[str] = frozenset()
+    female_pronouns: frozenset[str] = frozenset()
+    name_links: frozenset[str] = frozenset()
+    epithet_links: frozenset[str] = frozenset()
+    """What stands in "Joan of Arc", and in "Peter the Great"."""
+    dates: frozenset[str] = frozenset()
+    """Months and days, which have capitals but are no names."""
     generic_names: frozenset[str] = frozenset()
     """Words that make a name a place's, a body's or a thing's."""
     place_titles: frozenset[str] = frozenset()
     """Words that a place does not file under, as in "Everest, Mount"."""
-    place_initials: frozenset[str] = frozenset()
+    named_after_places: frozenset[str] = frozenset()
+    """The same before a link, as in "Utrecht, Treaty of"."""
+    place_gloss: str = ""
+    """What tells a place from a person or a thing of the same name."""
     naming: frozenset[str] = frozenset()
     """Words that announce a term, as "called" does."""
     copulas: frozenset[str] = frozenset()
@@ -78,3 +117,23 @@ class Rules:
     @property
     def glue(self) -> frozenset[str]:
         return self.connectives | self.articles
+
+    @cached_property
+    def titles(self) -> frozenset[str]:
+        return self.honorifics | self.regal
+
+    @cached_property
+    def title_kinds(self) -> dict[str, frozenset[str]]:
+        """The same keys in every language, as they name features of the models."""
+        ranks = dict(self.ranks)
+        return {
+            **{kind: ranks.get(kind, frozenset()) for kind in RANKS},
+            "regal": self.regal,
+            "peer": self.peers,
+            "courtesy": self.courtesy_titles,
+            "of_forename": self.forename_titles,
+        }
+
+    def rank_of(self, title: str) -> str:
+        word = title.lower().partition(" ")[0].rstrip(".")
+        return next((kind for kind, titles in self.ranks if word in titles), word)

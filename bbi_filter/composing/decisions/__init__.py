@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from bbi_filter.composing.decisions.cast import with_cast
 from bbi_filter.composing.decisions.finder import Finder
 from bbi_filter.composing.decisions.finishing import finished
 from bbi_filter.composing.decisions.freezing import FROZEN_KINDS, conform
@@ -70,7 +71,7 @@ class Decider:
         self.quotes, self.sections = Quotes(draft.manuscript), Sections(draft.manuscript)
 
     def decide(self, settings: Settings) -> Decided:
-        decisions, draft = settings.decisions, self.draft
+        decisions, draft = with_cast(settings.decisions, settings.cast), self.draft
         if settings.freeze and not decisions.frozen:
             problem = "`freeze` is on, but no headings are recorded. Run `bbi review --freeze`."
             raise InputError(problem, decisions.file)

@@ -4,23 +4,24 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 
 from bbi_filter.analysis.arrays import Ints
-from bbi_filter.analysis.keys import heading_key, lemmas
+from bbi_filter.analysis.keys import heading_key, lemmas, told_apart
 from bbi_filter.analysis.scope import indexable
 from bbi_filter.composing.decisions.searching import Search
 from bbi_filter.composing.draft import Draft
-from bbi_filter.composing.locators import LONGEST_SILENCE
-from bbi_filter.composing.subheadings import MOST_UNDIVIDED
+from bbi_filter.composing.locators import LONGEST_SILENCE, MOST_UNDIVIDED
 from bbi_filter.composing.topics import Topic
 from bbi_filter.config.heading_names import parse_name, plain_name
 from bbi_filter.config.section_names import left_out, nearest_place
 from bbi_filter.model.index import Entry, Heading, Locator, Place, Style
 from bbi_filter.model.manuscript import VERBATIM
+from bbi_filter.model.names import Name
 from bbi_filter.model.pagination import Pagination
 
 _CAPITALS = re.compile(r"\b[A-Z]{2,}")
@@ -49,9 +50,9 @@ class Finder:
 
     def topic_mentions(self, topic: Topic) -> list[Mention]:
         assert self.draft.ranking
-        candidates = self.draft.ranking.candidates
+        entities = self.draft.ranking.entities
         rows = topic.rows
-        return self._at(candidates.first[rows], candidates.last[rows], rows.tolist())
+        return self._at(entities.first[rows], entities.last[rows], rows.tolist())
 
     def locator(self, mention: Mention) -> Locator | None:
         place = nearest_place(self.draft.manuscript, mention.place)
@@ -79,26 +80,64 @@ class Finder:
 
     def _topic(self, name: Heading) -> Topic | None:
         """The topic that a heading stands for, be it inverted, qualified or in another number."""
-        if not (self.draft.ranking and self.draft.offered):
+        if not (offered := self.draft.offered):
             return None
-        for phrase, forenames in _readings(name):
-            terms = self.draft.ranking.candidates.find(phrase)
-            topics = [topic for term in terms for topic in self.draft.offered.of(term)]
-            if forenames:
-                topics = [t for t in topics if t.person and _may_be(t.heading, phrase, forenames)]
-            if topics:
-                capital = name.text[:1].isupper()
-                return max(topics, key=lambda t: (t.heading == name, t.person == capital))
+        entities, rules = offered.ranking.entities, self.draft.rules
+        bare = name.unqualified.text
+        person = Name.parse(bare, rules.titles)
+        typed = [person] if person else Name.readings(bare, rules.titles)
+        phrases = dict.fromkeys([*_phrases(name), *(each.surname for each in typed)])
+        found = {p: [offered.of(term) for term in entities.find(p)] for p in phrases}
+        topics = list(chain(*found.values()))
+        if same := [topic for topic in topics if topic.heading.text == name.text]:
+            return same[0]
+        if typed and (someone := self._person(typed, topics)):
+            return someone
+        for phrase in _phrases(name):
+            people = [topic for topic in found[phrase] if topic.person]
+            things = [topic for topic in found[phrase] if not topic.person]
+            things.sort(
+                key=lambda t: (told_apart(t.heading, name), _capital(t.heading) != _capital(name))
+            )
+            # A bare surname names a person only if the book has no other of that name.
+            if len(people) == 1 and _capital(name) and not any(_capital(t.heading) for t in things):
+                return people[0]
+            if things:
+                return things[0]
+        return None
+
+    def _person(self, typed: list[Name], topics: list[Topic]) -> Topic | None:
+        """John Tarn is never taken for John Paul Tarn, but "J. Tarn" is for the one who fits."""
+        assert self.draft.offered
+        entities, rules = self.draft.offered.ranking.entities, self.draft.rules
+        people = {
+            t: entities.names.bearers[entities.bearer[t.terms[0]]] for t in topics if t.person
+        }
+        for name in typed:
+            named = [topic for topic, each in people.items() if each.answers_to(name, rules)]
+            fitting = [t for t in people if t.person and name.differs_by_initials(t.person)]
+            if len(found := named or fitting) == 1:
+                return found[0]
         return None
 
     def _entry(self, name: Heading) -> Entry | None:
         drafter, topic = self.draft.drafter, self.topic(name)
         if drafter and topic and (entry := drafter.entry(topic)):
             return entry
+        if self._names_a_stranger(name):
+            return None
         found = self.best_locators(self._verbatim_mentions(name), MOST_UNDIVIDED)
-        phrases = (phrase for phrase, forenames in _readings(name) if not forenames)
-        found = found or next(filter(None, map(self.phrase_locators, phrases)), [])
+        found = found or next(filter(None, map(self.phrase_locators, _phrases(name))), [])
         return Entry(name, list(found)) if found else None
+
+    def _names_a_stranger(self, heading: Heading) -> bool:
+        """ "Paul Tarn" is in the text of "John Paul Tarn", but that is another man's name."""
+        name = Name.parse(heading.unqualified.text, self.draft.rules.titles)
+        if not (name and self.draft.ranking):
+            return False
+        entities = self.draft.ranking.entities
+        people = filter(None, map(entities.person, entities.find(name.surname)))
+        return any(other.direct.endswith(f" {name.direct}") for other in people)
 
     def _mentions(self, phrase: str) -> list[Mention]:
         """Every use of a phrase, whether or not bbi took it for a term."""
@@ -130,8 +169,8 @@ class Finder:
 
     def _phrase_locators(self, phrase: str) -> list[Locator]:
         ranking, drafter = self.draft.ranking, self.draft.drafter
-        if ranking and drafter and (terms := ranking.candidates.find(phrase)):
-            rows = np.concatenate([ranking.candidates.rows(term) for term in terms])
+        if ranking and drafter and (terms := ranking.entities.find(phrase)):
+            rows = np.concatenate([ranking.entities.rows(term) for term in terms])
             if found := sorted(drafter.locators.discussions(rows, []), key=lambda one: -one.score):
                 return sorted(map(drafter.locators.locator, found[:MOST_UNDIVIDED]))
         return self.best_locators(self.mentions(phrase), MOST_UNDIVIDED)
@@ -145,7 +184,7 @@ class Finder:
 
     def _at(self, first: Ints, last: Ints, rows: Sequence[int | None]) -> list[Mention]:
         assert self.draft.ranking
-        words = self.draft.ranking.candidates.words
+        words = self.draft.ranking.entities.words
         ends = words.end[last]
         columns = words.passage[last].tolist(), ends.tolist(), (ends - words.start[first]).tolist()
         return [
@@ -167,26 +206,12 @@ def whole_phrases(heading: Heading, subheading: Heading) -> tuple[str, str]:
     return f"{subheading.text} {main}", f"{main} {subheading.text}"
 
 
-def _readings(name: Heading) -> Iterator[tuple[str, str]]:
-    """What to look for in the text, and the forenames if that is a surname."""
+def _phrases(name: Heading) -> list[str]:
+    """How the text may spell a heading."""
     bare = name.unqualified.text
     head, comma, rest = bare.partition(", ")
-    yield name.text, ""
-    yield bare, ""
-    if comma:
-        yield head, rest
-        yield f"{rest} {head}", ""
-    elif " " in bare and bare[:1].isupper():
-        forenames, _, surname = bare.rpartition(" ")
-        yield surname, forenames
+    return [name.text, bare, *[f"{rest} {head}"] * bool(comma)]
 
 
-def _may_be(person: Heading, surname: str, forenames: str) -> bool:
-    """ "J. Harrison" may be John Harrison, and James Harrison may not."""
-    known = person.unqualified.text.replace(surname, "").replace(",", "").split()
-    given = forenames.replace(",", "").split()
-    for one, other in zip(known, given, strict=False):
-        short, long = sorted((one.rstrip("."), other.rstrip(".")), key=len)
-        if not long.startswith(short):
-            return False
-    return forenames[:1].isupper()
+def _capital(heading: Heading) -> bool:
+    return heading.text[:1].isupper()

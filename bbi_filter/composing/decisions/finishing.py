@@ -5,6 +5,7 @@ from functools import cached_property
 from bbi_filter.composing.decisions.nodes import Link, Node
 from bbi_filter.composing.decisions.tree import Tree
 from bbi_filter.composing.draft import filed
+from bbi_filter.composing.topics import as_target
 from bbi_filter.model.index import SUBJECTS, Entry, Index, Kind, Levels, Place, Reference
 
 
@@ -71,7 +72,6 @@ def _destination(node: Node | None) -> Node | None:
 
 
 def _named(target: Node) -> Levels:
-    """A gloss such as an acronym is left out; a qualifier that the author wrote is not."""
+    """An acronym that bbi added is left out; a qualifier that the author wrote is not."""
     drafted = any(topic.heading == target.heading for topic in target.topics)
-    short = drafted and len(target.levels) == 1 and not target.heading.written
-    return (target.heading.unqualified,) if short else target.levels
+    return (as_target(target.heading),) if drafted and len(target.levels) == 1 else target.levels

@@ -2,7 +2,7 @@
 
 from bbi_filter.composing.decisions.nodes import Link, Node
 from bbi_filter.composing.decisions.tree import Tree
-from bbi_filter.composing.subheadings import MOST_UNDIVIDED
+from bbi_filter.composing.locators import MOST_UNDIVIDED
 from bbi_filter.config.decisions import Decision, Decisions
 from bbi_filter.config.heading_names import format_name, parse_name
 from bbi_filter.model.index import Kind, Levels

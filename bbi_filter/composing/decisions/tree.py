@@ -85,10 +85,9 @@ class Tree:
             others = {self.finder.key(heading.text) for heading in topic.headings[1:]}
             meant = other_names or key not in others
             for node in self._by_term[topic.terms[0]]:
-                # People who share a surname share a term, but none of its mentions.
-                if meant and any(known.rows[0] in topic.rows for known in node.topics):
+                if meant:
                     return node
-            # Mr. Wood is not wood.
+            # Entries of other topics only look alike, as those of Mr. Wood and of wood do.
             alike = [node for node in alike if not node.topics or node.name != (node.heading,)]
         return alike[0] if alike else None
 

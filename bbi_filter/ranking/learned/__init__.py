@@ -7,10 +7,9 @@ import numpy as np
 
 from bbi_filter.analysis.arrays import Floats, sigmoid
 from bbi_filter.analysis.lexicon import shipped_lexicon
-from bbi_filter.analysis.words import Words
 from bbi_filter.config.settings import Settings
-from bbi_filter.entities.candidates import Candidates
-from bbi_filter.entities.phrases import MARKED, find_candidates
+from bbi_filter.entities.phrases import MARKED
+from bbi_filter.entities.table import Entities
 from bbi_filter.model.manuscript import Role
 from bbi_filter.ranking.learned.fragments import fragments
 from bbi_filter.ranking.learned.model import Logits, shipped_ranker
@@ -19,43 +18,58 @@ from bbi_filter.ranking.learned.screening import Shortlist, book_features, short
 from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
 
 # The probabilities at which a heading or a locator is worth more than it costs.
-_WORTH_A_HEADING, _LIKELY_LOCATOR = 0.2, 0.28
+_WORTH_A_HEADING, _WORTH_A_TWIN, _LIKELY_LOCATOR = 0.18, 0.05, 0.3
 _LEAST_HEADING_PROBABILITY, _HEADING_WEIGHT = 0.2, 0.5
 # Real indexes stay within these bounds, in main headings per word.
 _SPARSEST, _DENSEST = 0.0015, 0.014
+_WEIGHT_OF_SOUNDNESS, _USUALLY_SOUND = 2, 0.85
+_LEAST_PLAUSIBLE = -3.5
 _SMALLEST = 10
 _FEW_MENTIONS = 7
 
 
-def rank(words: Words, settings: Settings) -> Ranking:
-    if not len(candidates := find_candidates(words)):
-        return Ranking(candidates, np.zeros(0), np.zeros(0), 0)
-    ranker = shipped_ranker(words.rules.code)
-    features = book_features(candidates, shipped_lexicon(words.rules))
+def rank(entities: Entities, settings: Settings) -> Ranking:
+    if not len(entities):
+        return Ranking(entities, np.zeros(0), np.zeros(0), 0)
+    ranker = shipped_ranker(entities.words.rules.code)
+    features = book_features(entities, shipped_lexicon(entities.words.rules))
     listed = shortlist(features, ranker.screen.logits(features.terms), ranker.vocabulary)
-    ranking = as_ranking(candidates, listed, ranker.predict(listed))
+    ranking = as_ranking(entities, listed, ranker.predict(listed))
     return replace(ranking, reasons=functools.partial(reasons, features, listed, ranker))
 
 
-def as_ranking(candidates: Candidates, listed: Shortlist, logits: Logits) -> Ranking:
+def as_ranking(entities: Entities, listed: Shortlist, logits: Logits) -> Ranking:
     # The rest follow the shortlist, in the screen's order.
     scores = listed.screened.astype(np.float64) - 100
-    scores[listed.terms] = logits.heading
-    scores[listed.terms[fragments(candidates.subset(listed.rows))]] = -np.inf
-    subheading = np.zeros((len(candidates), 2))
+    # A line that an editor would strike costs more than a sound one that the indexer passed over.
+    scores[listed.terms] = logits.heading + _WEIGHT_OF_SOUNDNESS * np.log(
+        sigmoid(logits.sound) / _USUALLY_SOUND
+    )
+    unfit = listed.terms[fragments(entities.subset(listed.rows))]
+    likely_unfit = unfit[sigmoid(scores[unfit]) >= _WORTH_A_TWIN]
+    scores[unfit] = -np.inf
+    subheading = np.zeros((len(entities), 2))
     subheading[listed.terms] = sigmoid(logits.subheading)
     # A doubtful heading gets fewer locators, but one that the author adds still gets its best.
     weight = np.maximum(sigmoid(logits.heading), _LEAST_HEADING_PROBABILITY) ** _HEADING_WEIGHT
     likely = sigmoid(logits.locator) * weight[listed.inputs.term]
-    mentions = _unread_mention_scores(candidates)
+    mentions = _unread_mention_scores(entities)
     mentions[listed.rows] = np.interp(likely, (0, _LIKELY_LOCATOR, 1), (0, WORTH_A_LOCATOR, 1))
-    length, worthy = candidates.words.is_word.sum(), (sigmoid(scores) >= _WORTH_A_HEADING).sum()
+    length, worthy = entities.words.is_word.sum(), (sigmoid(scores) >= _WORTH_A_HEADING).sum()
     size = np.clip(worthy, _SPARSEST * length, max(_DENSEST * length, _SMALLEST))
-    return Ranking(candidates, scores, mentions, max(round(size), 1), subheading)
+    return Ranking(
+        entities,
+        scores,
+        mentions,
+        max(round(size), 1),
+        subheading,
+        likely_unfit,
+        least_plausible=_LEAST_PLAUSIBLE,
+    )
 
 
-def _unread_mention_scores(candidates: Candidates) -> Floats:
+def _unread_mention_scores(entities: Entities) -> Floats:
     """Off the shortlist: every mention of a rare term, and the marked ones of a common term."""
-    marked = candidates.words.having(MARKED | Role.TITLE)[candidates.last]
-    rare = (candidates.counts <= _FEW_MENTIONS)[candidates.term]
+    marked = entities.words.having(MARKED | Role.TITLE)[entities.last]
+    rare = (entities.counts <= _FEW_MENTIONS)[entities.term]
     return np.where(marked | rare, WORTH_A_LOCATOR, 0.0)

@@ -4,8 +4,8 @@ import numpy as np
 
 from bbi_filter.analysis.arrays import Columns, Flags, Ints, changes, look_up, runs_of, shifted
 from bbi_filter.analysis.tags import MODIFIERS, NOUNS, Tag
-from bbi_filter.entities.candidates import Candidates
 from bbi_filter.entities.phrases import MARKED, content_words, species
+from bbi_filter.entities.table import Entities
 from bbi_filter.model.manuscript import Role
 
 _BLOCKS = (
@@ -17,9 +17,9 @@ _STEPS = 15
 _QUOTES = frozenset('"“”„‘’«»')
 
 
-def mention_cues(candidates: Candidates) -> Columns:
+def mention_cues(entities: Entities) -> Columns:
     """Yes-or-no facts about each mention, named `group.fact`."""
-    words, first, last = candidates.words, candidates.first, candidates.last
+    words, first, last = entities.words, entities.first, entities.last
     rules, closes = words.rules, shifted(words.opens_passage, 1)
 
     def before(flags: Flags, by: int = 1) -> Flags:
@@ -35,6 +35,7 @@ def mention_cues(candidates: Candidates) -> Columns:
     article, naming = words.among(rules.articles), words.among(rules.naming)
     content, noun, latin = content_words(words), words.tagged(*NOUNS), species(words)
     quote, listing = words.among(_QUOTES), words.among({",", rules.conjunction})
+    names, number = entities.names, words.tagged(Tag.NUMBER)
     opens, ends = ~before(content), ~after(noun)
     title = words.having(Role.TITLE)[last]
     tally = np.cumsum(content)
@@ -58,7 +59,7 @@ def mention_cues(candidates: Candidates) -> Columns:
         "structure.phrase_of_title": title & opens & ends,
         "structure.chapter_title": title & chapter[words.section[last]],
         "structure.whole_line": fills & ~title,
-        "structure.under_its_title": _under_own_title(candidates, title),
+        "structure.under_its_title": _under_own_title(entities, title),
         "structure.opens_passage": words.opens_passage[first] | before(words.opens_passage),
         "structure.first_sentence": first_sentence[last],
         "syntax.opens_phrase": opens,
@@ -71,7 +72,7 @@ def mention_cues(candidates: Candidates) -> Columns:
         "syntax.after_place_word": before(words.among(rules.place_words)),
         "syntax.after_by": before(words.among({"by"})),
         "syntax.after_possessive": before(words.tagged(Tag.POSSESSIVE, Tag.PRONOUN)),
-        "syntax.after_number": before(words.tagged(Tag.NUMBER)),
+        "syntax.after_number": before(number),
         "syntax.named": (before(naming) | before(naming, 2) | before(naming, 3)) & opens & ends,
         "syntax.before_copula": after(words.among(rules.copulas)),
         "syntax.before_verb": after(words.tagged(Tag.VERB, Tag.AUXILIARY)),
@@ -92,28 +93,31 @@ def mention_cues(candidates: Candidates) -> Columns:
         "form.number_last": words.tag[last] == Tag.NUMBER,
         "names.proper_first": words.proper[first],
         "names.proper_last": words.proper[last],
-        "names.cut_left": before(words.proper & ~candidates.names.prefix) & words.proper[first],
+        "names.cut_left": before(words.proper & ~names.prefix) & words.proper[first],
         "names.cut_right": after(words.proper) & words.proper[last],
         "names.person": words.tag[last] == Tag.PERSON,
         "names.place": words.tag[last] == Tag.PLACE,
         "names.body": words.tag[last] == Tag.ORG,
-        "names.surname": candidates.names.surname_length[last] > 0,
-        "names.introduced": candidates.names.introduced[last],
-        "names.with_forename": candidates.names.forename_length[last] > 0,
+        "names.surname": names.is_person[last],
+        "names.introduced": before(names.prefix),
+        "names.full": names.full[last],
+        "names.short": entities.is_short,
+        "names.sure": names.certainty[last] > 0.85,
+        "names.cited": after(words.among({"(", ","})) & after(shifted(number, 1)),
         "names.after_regal": before(words.among(rules.regal)),
-        "names.regal_first": words.among(rules.regal | rules.honorifics)[first],
+        "names.regal_first": words.among(rules.titles)[first],
         "names.capitals": words.upper[last],
     }
 
 
-def mention_measures(candidates: Candidates, cues: Columns) -> Columns:
+def mention_measures(entities: Entities, cues: Columns) -> Columns:
     """Where each mention stands among the term's others, and in its passage, section and book."""
-    words, last, term = candidates.words, candidates.last, candidates.term
-    position, opening = candidates.position, changes(term)
+    words, last, term = entities.words, entities.last, entities.term
+    position, opening = entities.position, changes(term)
     gap = np.where(opening, 50_000, np.minimum(position - shifted(position, -1), 50_000))
     line = term * (words.position[-1] + _FAR + 1) + position
     rows = np.arange(len(term))
-    nth = rows - candidates.starts[term]
+    nth = rows - entities.starts[term]
     nth_in_burst, in_burst = _in_runs(gap > 400)
     nth_in_section, in_section = _in_runs(changes(term, words.section[last]))
     marked = cues["markup.emphasised"] | cues["markup.strong"] | cues["markup.defined"]
@@ -124,7 +128,7 @@ def mention_measures(candidates: Candidates, cues: Columns) -> Columns:
         "gap_before": gap,
         "gap_after": np.append(gap[1:], 50_000),
         "nth": nth,
-        "to_come": candidates.counts[term] - nth - 1,
+        "to_come": entities.counts[term] - nth - 1,
         "next_200": np.searchsorted(line, line + 200) - rows,
         "next_1000": np.searchsorted(line, line + 1000) - rows,
         "last_200": rows - np.searchsorted(line, line - 200),
@@ -134,8 +138,8 @@ def mention_measures(candidates: Candidates, cues: Columns) -> Columns:
         "in_section": in_section,
         "nth_in_section": nth_in_section,
         "in_passage": _in_runs(changes(term, words.passage[last]))[1],
-        "into_passage": _into_run(words.opens_passage, candidates.first),
-        "into_section": _into_run(changes(words.section), candidates.first),
+        "into_passage": _into_run(words.opens_passage, entities.first),
+        "into_section": _into_run(changes(words.section), entities.first),
         "passage_length": np.bincount(words.passage)[words.passage[last]],
         "section_length": np.bincount(words.section)[words.section[last]],
         "names_in_sentence": np.bincount(words.sentence, words.proper)[words.sentence[last]],
@@ -167,13 +171,13 @@ def _into_run(opens: Flags, rows: Ints) -> Ints:
     return rows - starts.repeat(lengths)[rows]
 
 
-def _under_own_title(candidates: Candidates, title: Flags) -> Flags:
+def _under_own_title(entities: Entities, title: Flags) -> Flags:
     """Whether the title of the mention's section, or of the one above, holds the term."""
-    sections = candidates.words.manuscript.sections
-    section = candidates.words.section[candidates.last]
-    titled = (candidates.term * len(sections) + section)[title].astype(np.uint64)
-    rows = np.flatnonzero(~title & candidates.most(title)[candidates.term])
-    base, section = candidates.term[rows] * len(sections), section[rows]
+    sections = entities.words.manuscript.sections
+    section = entities.words.section[entities.last]
+    titled = (entities.term * len(sections) + section)[title].astype(np.uint64)
+    rows = np.flatnonzero(~title & entities.most(title)[entities.term])
+    base, section = entities.term[rows] * len(sections), section[rows]
     parent = np.array([each.parent or 0 for each in sections])[section]
     own, above = (look_up(titled, (base + which).astype(np.uint64)) for which in (section, parent))
     under = np.zeros(len(title), bool)

@@ -1,7 +1,7 @@
 """What the whole book, and the lexicon, say about each term."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from bbi_filter.analysis.arrays import (
     Flags,
     Floats,
     changes,
+    distinct,
     one_of,
     runs_of,
     shifted,
@@ -20,9 +21,10 @@ from bbi_filter.analysis.lexicon import Lexicon
 from bbi_filter.analysis.tags import NOUNS, Tag
 from bbi_filter.analysis.words import Words
 from bbi_filter.entities.aliases import find_aliases
-from bbi_filter.entities.candidates import Candidates
 from bbi_filter.entities.phrases import MARKED
+from bbi_filter.entities.table import Entities, EntityKind
 from bbi_filter.model.manuscript import Role
+from bbi_filter.model.names import Name, is_initials
 
 _ROOT = 6
 # One such mention says much, however many plain ones there are.
@@ -30,7 +32,13 @@ _COUNTED = (
     *("markup.emphasised", "markup.strong", "markup.defined", "markup.quoted"),
     *("markup.in_definition", "structure.title", "structure.whole_title"),
     *("structure.phrase_of_title", "structure.under_its_title", "syntax.named"),
-    *("syntax.whole_phrase", "syntax.before_copula", "names.introduced"),
+    *(
+        "syntax.whole_phrase",
+        "syntax.before_copula",
+        "names.introduced",
+        "names.full",
+        "names.short",
+    ),
 )
 # WordNet's lexicographer files for nouns are numbered from 3 to 28.
 _NOUN_CLASSES = {
@@ -48,40 +56,41 @@ _NOUN_CLASSES = {
 }
 
 
-def term_features(candidates: Candidates, cues: Columns, lexicon: Lexicon) -> Iterator[Columns]:
+def term_features(entities: Entities, cues: Columns, lexicon: Lexicon) -> Iterator[Columns]:
     """Groups of columns named `group.feature`, each in half the bytes before the next is made."""
-    groups = (
-        lambda: _cue_shares(candidates, cues),
-        lambda: _spread(candidates),
-        lambda: _wording(candidates, lexicon),
-        lambda: _dictionary(candidates, lexicon),
-        lambda: _aliases(candidates),
-        lambda: _relatives(candidates),
-        lambda: _usage(candidates, lexicon),
-        lambda: _kind_of_book(candidates),
+    groups: tuple[Callable[[], Columns], ...] = (
+        lambda: _cue_shares(entities, cues),
+        lambda: _spread(entities),
+        lambda: _wording(entities, lexicon),
+        lambda: _dictionary(entities, lexicon),
+        lambda: _aliases(entities),
+        lambda: _names(entities),
+        lambda: _relatives(entities),
+        lambda: _usage(entities, lexicon),
+        lambda: _kind_of_book(entities),
     )
     for group in groups:
         yield {name: c.astype(np.float32) if c.itemsize > 4 else c for name, c in group().items()}
 
 
-def _cue_shares(candidates: Candidates, cues: Columns) -> Columns:
+def _cue_shares(entities: Entities, cues: Columns) -> Columns:
     """How many of a term's mentions have each cue."""
-    counts = candidates.counts.astype(np.float32)
-    shares = {name: candidates.total(cue).astype(np.float32) / counts for name, cue in cues.items()}
+    counts = entities.counts.astype(np.float32)
+    shares = {name: entities.total(cue).astype(np.float32) / counts for name, cue in cues.items()}
     return {
         **shares,
         **{f"{name}_count": np.log1p(np.round(shares[name] * counts)) for name in _COUNTED},
-        "markup.first_marked": cues["markup.inside"][candidates.starts],
+        "markup.first_marked": cues["markup.inside"][entities.starts],
     }
 
 
-def _usage(candidates: Candidates, lexicon: Lexicon) -> Columns:
+def _usage(entities: Entities, lexicon: Lexicon) -> Columns:
     """What other authors did with the term, with its first word and with its last."""
-    key, starts = candidates.words.key, candidates.starts
+    key, starts = entities.words.key, entities.exemplar
     parts = {
-        "term": candidates.keys,
-        "first": key[candidates.first[starts]],
-        "last": key[candidates.last[starts]],
+        "term": entities.keys,
+        "first": key[entities.first[starts]],
+        "last": key[entities.last[starts]],
     }
     columns: Columns = {}
     for name, keys in parts.items():
@@ -98,9 +107,9 @@ def _usage(candidates: Candidates, lexicon: Lexicon) -> Columns:
     return columns
 
 
-def _kind_of_book(candidates: Candidates) -> Columns:
+def _kind_of_book(entities: Entities) -> Columns:
     """How much of the book is markup, names, code and maths."""
-    words = candidates.words
+    words = entities.words
     flags = {
         "emphasis": words.having(Role.EMPHASIS),
         "strong": words.having(Role.STRONG | Role.DEFINED),
@@ -113,39 +122,39 @@ def _kind_of_book(candidates: Candidates) -> Columns:
     }
     rates = {name: np.count_nonzero(flag) / len(words) + 0.001 for name, flag in flags.items()}
     rates["length"] = np.maximum(len(words), 25_000)
-    return {f"book.{name}": np.full(len(candidates), np.log(rates[name]), "f4") for name in rates}
+    return {f"book.{name}": np.full(len(entities), np.log(rates[name]), "f4") for name in rates}
 
 
-def _spread(candidates: Candidates) -> Columns:
-    words, term, counts = candidates.words, candidates.term, candidates.counts
-    position, section = candidates.position, words.section[candidates.last]
+def _spread(entities: Entities) -> Columns:
+    words, term, counts = entities.words, entities.term, entities.counts
+    position, section = entities.position, words.section[entities.last]
     line = term * (words.position[-1] + 5000) + position
     rows = np.arange(len(term))
     chapter = np.array(words.manuscript.chapters())[section]
     new_section = changes(term, section)
     in_section = (lengths := runs_of(new_section)[1]).repeat(lengths)
     section_size = np.bincount(words.section)[section]
-    sections = candidates.total(new_section)
-    ends = candidates.starts + counts - 1
+    sections = entities.total(new_section)
+    ends = entities.starts + counts - 1
     tallies = {
         "count": counts,
-        "densest_200": candidates.most(np.searchsorted(line, line + 200) - rows),
-        "densest_1000": candidates.most(np.searchsorted(line, line + 1000) - rows),
-        "densest_4000": candidates.most(np.searchsorted(line, line + 4000) - rows),
-        "bursts": candidates.total(line - shifted(line, -1) > 400),
-        "passages": candidates.total(changes(term, words.passage[candidates.last])),
-        "extent": position[ends] - position[candidates.starts],
+        "densest_200": entities.most(np.searchsorted(line, line + 200) - rows),
+        "densest_1000": entities.most(np.searchsorted(line, line + 1000) - rows),
+        "densest_4000": entities.most(np.searchsorted(line, line + 4000) - rows),
+        "bursts": entities.total(line - shifted(line, -1) > 400),
+        "passages": entities.total(changes(term, words.passage[entities.last])),
+        "extent": position[ends] - position[entities.starts],
     }
     return {
         **{f"counts.{name}": np.log1p(tally) for name, tally in tallies.items()},
         "counts.burstiness": tallies["densest_1000"] / counts,
-        "counts.starts": candidates.last[candidates.starts] / len(words),
-        "counts.ends": candidates.last[ends] / len(words),
+        "counts.starts": entities.last[entities.starts] / len(words),
+        "counts.ends": entities.last[ends] / len(words),
         "structure.sections": sections / (section.max() + 1),
-        "structure.chapters": np.log(candidates.total(changes(term, chapter))),
-        "structure.best_section": np.log(candidates.most(in_section / (section_size + 200))),
-        "structure.best_section_share": candidates.most(in_section) / counts,
-        "structure.in_book_title": one_of(candidates.keys, _title_keys(words)),
+        "structure.chapters": np.log(entities.total(changes(term, chapter))),
+        "structure.best_section": np.log(entities.most(in_section / (section_size + 200))),
+        "structure.best_section_share": entities.most(in_section) / counts,
+        "structure.in_book_title": one_of(entities.keys, _title_keys(words)),
     }
 
 
@@ -155,9 +164,9 @@ def _title_keys(words: Words) -> set[int]:
     return {phrase_key(phrase, words.rules) for phrase in phrases}
 
 
-def _wording(candidates: Candidates, lexicon: Lexicon) -> Columns:
-    words, counts = candidates.words, candidates.counts
-    first, last = candidates.first[candidates.starts], candidates.last[candidates.starts]
+def _wording(entities: Entities, lexicon: Lexicon) -> Columns:
+    words, counts = entities.words, entities.counts
+    first, last = entities.first[entities.exemplar], entities.last[entities.exemplar]
     length = last - first + 1
     spelled, owner = spread(first, length), np.arange(len(first)).repeat(length)
     keys, which, uses = words.vocabulary
@@ -200,9 +209,9 @@ def _wording(candidates: Candidates, lexicon: Lexicon) -> Columns:
     }
 
 
-def _dictionary(candidates: Candidates, lexicon: Lexicon) -> Columns:
-    whole = lexicon.dictionary.get(candidates.keys)
-    head = lexicon.dictionary.get(candidates.words.key[candidates.last[candidates.starts]])
+def _dictionary(entities: Entities, lexicon: Lexicon) -> Columns:
+    whole = lexicon.dictionary.get(entities.keys)
+    head = lexicon.dictionary.get(entities.words.key[entities.last[entities.exemplar]])
     known = whole[:, 0] > 0
     best = np.where(known[:, None], whole, head)
     return {
@@ -216,12 +225,12 @@ def _dictionary(candidates: Candidates, lexicon: Lexicon) -> Columns:
     }
 
 
-def _relatives(candidates: Candidates) -> Columns:
+def _relatives(entities: Entities) -> Columns:
     """Words that start alike: a book that says "Virginian" and "Virginia" indexes the second."""
-    words = candidates.words
+    words = entities.words
     roots: dict[str, int] = {}
     root = np.array([roots.setdefault(w[:_ROOT], len(roots)) for w in words.lowers])[words.lower]
-    head = candidates.last[candidates.starts]
+    head = entities.last[entities.exemplar]
     _, which, uses = words.vocabulary
     marked = words.having(MARKED | Role.TITLE)
     return {
@@ -231,15 +240,36 @@ def _relatives(candidates: Candidates) -> Columns:
     }
 
 
-def _aliases(candidates: Candidates) -> Columns:
-    aliases = find_aliases(candidates)
-    terms = np.arange(len(candidates))
-    together = candidates.counts.copy()
+def _names(entities: Entities) -> Columns:
+    """What kind of thing a term names, and how it stands among its namesakes."""
+    names, bearer, kinds = entities.names, entities.bearer, entities.kinds
+    people = [name or Name("") for name in names.parts] + [Name("")]
+    given = [name.given for name in people]
+    parts = {
+        "forenames": list(map(len, given)),
+        "initials_only": [bool(each) and all(map(is_initials, each)) for each in given],
+        "titled": [bool(name.title) for name in people],
+    }
+    _, key = distinct(entities.keys)
+    person = kinds == EntityKind.PERSON
+    return {
+        **{f"names.{name}": np.array(part, np.int8)[bearer] for name, part in parts.items()},
+        **{f"names.is_{kind.name.lower()}": kinds == kind for kind in EntityKind},
+        "names.certainty": entities.total(names.certainty[entities.last]) / entities.counts,
+        "names.namesakes": np.log1p(np.bincount(key, person)[key] - person),
+        "names.share_of_key": entities.counts / np.bincount(key, entities.counts)[key],
+    }
+
+
+def _aliases(entities: Entities) -> Columns:
+    aliases = find_aliases(entities)
+    terms = np.arange(len(entities))
+    together = entities.counts.copy()
     short, long = np.array(list(aliases.acronyms.items()), np.int64).reshape(-1, 2).T
-    together[short] = together[long] = candidates.counts[short] + candidates.counts[long]
+    together[short] = together[long] = entities.counts[short] + entities.counts[long]
     return {
         "aliases.acronym": np.isin(terms, short),
         "aliases.long_form": np.isin(terms, long),
         "aliases.synonym": np.isin(terms, np.array(aliases.synonyms, np.int64)),
-        "aliases.gain": np.log(together / candidates.counts),
+        "aliases.gain": np.log(together / entities.counts),
     }

@@ -1,20 +1,24 @@
-"""Terms that the book uses only as part of longer ones. They read as nonsense in an index."""
+"""Bare adjectives, and terms that the book uses only within longer ones: neither is a heading."""
 
 import numpy as np
 
 from bbi_filter.analysis.arrays import Flags, shifted
+from bbi_filter.analysis.lexicon import shipped_lexicon
 from bbi_filter.analysis.tags import MODIFIERS, NOUNS, Tag
-from bbi_filter.entities.candidates import Candidates
-from bbi_filter.entities.name_parts import is_numeral, known_forenames
+from bbi_filter.entities.name_model import shipped_name_model
 from bbi_filter.entities.phrases import MARKED, content_words
+from bbi_filter.entities.table import Entities
 from bbi_filter.model.manuscript import Role
+from bbi_filter.model.names import is_numeral
 
 _NEARLY_ALL = 0.9
 _MOST = 0.7
+# Ten times the Zipf frequency.
+_KNOWN_WORD = 25
 
 
-def fragments(candidates: Candidates) -> Flags:
-    words, first, last = candidates.words, candidates.first, candidates.last
+def fragments(entities: Entities) -> Flags:
+    words, first, last = entities.words, entities.first, entities.last
     rules = words.rules
 
     def before(flags: Flags) -> Flags:
@@ -24,21 +28,24 @@ def fragments(candidates: Candidates) -> Flags:
         return shifted(flags & ~words.opens_sentence, 1)[last]
 
     def in_share(flags: Flags, share: float = _NEARLY_ALL) -> Flags:
-        return candidates.total(flags) >= share * candidates.counts
+        return entities.total(flags) >= share * entities.counts
 
     article = words.among(rules.articles)
     marked, proper = words.having(MARKED) & words.is_word, words.proper & words.telling_case
     set_off = marked[first] & marked[last] & ~before(marked & ~article) & ~after(marked)
     stands_alone = set_off | words.having(Role.CODE)[last]
-    stands_alone |= candidates.names.surname_length[last] > 0
-    titles = article | words.among(rules.regal | rules.honorifics | rules.place_titles)
+    stands_alone |= entities.names.is_person[last] | shifted(entities.names.prefix, -1)[first]
+    titles = article | words.among(rules.titles | rules.place_titles)
     modifier = after(words.tagged(*NOUNS)) & (~words.proper | words.tagged(*MODIFIERS))[last]
-    uses, counts = words.count_by_word(words.proper), candidates.counts[candidates.term]
+    uses, counts = words.count_by_word(words.proper), entities.counts[entities.term]
     joined = (last == first + 2) & shifted(words.among({rules.conjunction}), 1)[first]
     goes_on = words.count_by_word(
         words.proper & shifted(proper | words.where(is_numeral, words.upper), 1)
     )
-    forename = words.among(known_forenames()) & words.proper & (5 * goes_on >= 2 * uses)
+    forename = (
+        words.among(shipped_name_model().known.forenames) & words.proper & (5 * goes_on >= 2 * uses)
+    )
+    paired = words.among({rules.conjunction, "&"}) & shifted(proper, -1)
     national = words.proper & words.tagged(Tag.ADJECTIVE)
     kinds = (
         # "Royal" of "Royal Observatory", "York" of "New York"
@@ -47,6 +54,8 @@ def fragments(candidates: Candidates) -> Flags:
         in_share(modifier),
         # "value theorem" of "mean value theorem"
         in_share((last > first) & before(content_words(words)) & (counts > 2)),
+        # "Albert Museum" of "Victoria and Albert Museum"
+        in_share(proper[last] & (last > first) & (counts > 2) & before(paired)),
         # "Belgian"
         in_share(modifier & (last == first) & national[last], _MOST),
         # "Holland and Zeeland", of which each is often named alone
@@ -54,5 +63,23 @@ def fragments(candidates: Candidates) -> Flags:
         # "Henry", in a book of several Henrys
         in_share(forename[last] & (first == last)),
     )
-    cut: Flags = np.any(kinds, axis=0) & ~candidates.most(stands_alone)
-    return cut
+    cut: Flags = np.any(kinds, axis=0) & ~entities.most(stands_alone)
+    return cut | _bare_adjectives(entities)
+
+
+def _bare_adjectives(entities: Entities) -> Flags:
+    """By their tags; or words that the dictionary has no noun for, and the book uses as none."""
+    words, first, last = entities.words, entities.first, entities.last
+    single = (first == last) & ~entities.names.is_person[last] & (not words.rules.capital_nouns)
+    tagged = words.tagged(Tag.ADJECTIVE, Tag.PARTICIPLE, Tag.ADVERB)
+    governed = shifted(words.tagged(Tag.DETERMINER, Tag.PREPOSITION, Tag.ADJECTIVE), -1)
+    as_noun = (governed | words.opens_sentence) & ~shifted(words.tagged(*NOUNS), 1)
+    as_noun |= words.tagged(Tag.PLURAL, Tag.GERUND, Tag.CODE) | words.capital
+    lexicon = shipped_lexicon(words.rules)
+    no_noun = (lexicon.dictionary.get(entities.keys)[:, 0] == 0) & bool(
+        len(lexicon.dictionary.keys)
+    )
+    no_noun &= lexicon.frequency.get(entities.keys)[:, 0] >= _KNOWN_WORD
+    doubted = single & (tagged[last] | (no_noun[entities.term] & ~as_noun[last]))
+    bare: Flags = entities.total(doubted) >= _MOST * entities.counts
+    return bare

@@ -4,14 +4,14 @@ import numpy as np
 
 from bbi_filter.analysis.arrays import Columns, Floats, sigmoid
 from bbi_filter.analysis.lexicon import Lexicon
-from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.table import Entities
 
 
-def meaning_features(candidates: Candidates, screened: Floats, lexicon: Lexicon) -> Columns:
+def meaning_features(entities: Entities, screened: Floats, lexicon: Lexicon) -> Columns:
     """`screened` are the terms' first scores: the book is about its likeliest headings."""
-    key, starts = candidates.words.key, candidates.starts
+    key, starts = entities.words.key, entities.exemplar
     first, last = (
-        lexicon.vectors.get(key[ends[starts]]) / 32 for ends in (candidates.first, candidates.last)
+        lexicon.vectors.get(key[ends[starts]]) / 32 for ends in (entities.first, entities.last)
     )
     both = _unit(first + last)
     topic = _unit(sigmoid(screened) @ both)

@@ -25,6 +25,8 @@ class Logits(NamedTuple):
     """For an index of the usual density."""
 
     heading: Floats
+    sound: Floats
+    """That the line could be printed as it stands."""
     subheading: Floats
     """Two columns: under the term's last words, and under its first."""
     locator: Floats
@@ -35,6 +37,7 @@ class Logits(NamedTuple):
 class Ranker:
     screen: MLP
     headings: Trees
+    soundness: Trees
     locators: MLP
     vocabulary: Keys
     """The words that the readers know."""
@@ -57,7 +60,8 @@ class Ranker:
         terms = in_batches(read, len(inputs.terms), _TERMS_AT_ONCE)
         trees = self.headings.predict(inputs.terms)
         heading = terms[:, 0] + _WEIGHT_OF_TREES * (trees - terms[:, 0])
-        return Logits(heading, terms[:, 1:], locators)
+        sound = self.soundness.predict(np.column_stack([inputs.terms, trees]))
+        return Logits(heading, sound, terms[:, 1:], locators)
 
     @classmethod
     def load(cls, path: Path) -> Ranker:
@@ -65,6 +69,7 @@ class Ranker:
         return cls(
             MLP(**part_of(arrays, "screen")),
             Trees(**part_of(arrays, "headings")),
+            Trees(**part_of(arrays, "soundness")),
             MLP(**part_of(arrays, "locators")),
             arrays["vocabulary"],
             [part_of(arrays, f"reader{n}") for n in range(arrays["readers"])],
@@ -72,7 +77,7 @@ class Ranker:
 
     def save(self, path: Path) -> None:
         arrays = {"vocabulary": self.vocabulary, "readers": len(self.readers)}
-        for name in ("screen", "headings", "locators"):
+        for name in ("screen", "headings", "soundness", "locators"):
             arrays |= as_part(getattr(self, name)._asdict(), name)
         for number, reader in enumerate(self.readers):
             arrays |= as_part(reader, f"reader{number}")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bbi_filter.analysis.arrays import Columns, Floats, Ints, changes, sigmoid
-from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.table import Entities
 
 _NO_SCORE = -10.0
 
@@ -11,11 +11,11 @@ _NO_SCORE = -10.0
 class Nesting:
     """Pairs of a term and one that extends it to the left, or to the right."""
 
-    def __init__(self, candidates: Candidates) -> None:
-        self._counts = candidates.counts
+    def __init__(self, entities: Entities) -> None:
+        self._counts = entities.counts
         self._pairs = {
-            "left": _extensions(candidates.term, candidates.last, candidates.by_last),
-            "right": _extensions(candidates.term, candidates.first, candidates.by_first),
+            "left": _extensions(entities.term, entities.last, entities.by_last),
+            "right": _extensions(entities.term, entities.first, entities.by_first),
         }
 
     def features(self) -> Columns:

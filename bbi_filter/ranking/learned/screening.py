@@ -7,7 +7,7 @@ import numpy as np
 
 from bbi_filter.analysis.arrays import Columns, Floats, Ints, Keys, as_rows, look_up, spread
 from bbi_filter.analysis.lexicon import Lexicon
-from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.table import Entities
 from bbi_filter.ranking.learned.cues import mention_cues, mention_measures
 from bbi_filter.ranking.learned.features import term_features
 from bbi_filter.ranking.learned.meaning import meaning_features
@@ -16,14 +16,14 @@ from bbi_filter.ranking.learned.reader import REACH, ReaderInput
 
 # Some six times as many as a real index has headings.
 _LEAST_LISTED, _WORDS_PER_LISTED = 1500, 100
-_OUTLINE = re.compile(r"^(?:counts|structure)\.|_count$|proper_last|surname|form\.words")
+_OUTLINE = re.compile(r"^(?:counts|structure)\.|_count$|proper_last|names\.is_|form\.words")
 
 
 @dataclass(frozen=True)
 class BookFeatures:
     """What the screen sees of a book's candidates."""
 
-    candidates: Candidates
+    entities: Entities
     lexicon: Lexicon
     cues: Columns
     """A row for each mention."""
@@ -54,20 +54,20 @@ class Shortlist:
         }
 
 
-def book_features(candidates: Candidates, lexicon: Lexicon) -> BookFeatures:
-    cues, nesting = mention_cues(candidates), Nesting(candidates)
-    groups = (*term_features(candidates, cues, lexicon), nesting.features())
+def book_features(entities: Entities, lexicon: Lexicon) -> BookFeatures:
+    cues, nesting = mention_cues(entities), Nesting(entities)
+    groups = (*term_features(entities, cues, lexicon), nesting.features())
     terms = {name: column for group in groups for name, column in group.items()}
-    return BookFeatures(candidates, lexicon, cues, nesting, terms)
+    return BookFeatures(entities, lexicon, cues, nesting, terms)
 
 
 def shortlist(features: BookFeatures, screened: Floats, vocabulary: Keys) -> Shortlist:
     """`screened` holds each term's logits as a heading and as a subheading."""
-    candidates, heading = features.candidates, screened[:, 0]
-    length = _LEAST_LISTED + len(candidates.words) // _WORDS_PER_LISTED
+    entities, heading = features.entities, screened[:, 0]
+    length = _LEAST_LISTED + len(entities.words) // _WORDS_PER_LISTED
     terms = np.sort(np.argsort(-np.logaddexp(*screened.T), kind="stable")[:length])
-    rows = spread(candidates.starts[terms], candidates.counts[terms])
-    listed = candidates.subset(rows)
+    rows = spread(entities.starts[terms], entities.counts[terms])
+    listed = entities.subset(rows)
     of_all = features.terms | features.nesting.rivals(heading)
     of_terms = {name: column.take(terms) for name, column in of_all.items()}
     of_terms |= meaning_features(listed, heading[terms], features.lexicon)
@@ -78,7 +78,7 @@ def shortlist(features: BookFeatures, screened: Floats, vocabulary: Keys) -> Sho
     return Shortlist(terms, rows, inputs, list(of_terms), list(of_mentions), heading)
 
 
-def _neighbours(listed: Candidates, vocabulary: Keys) -> tuple[Ints, Ints]:
+def _neighbours(listed: Entities, vocabulary: Keys) -> tuple[Ints, Ints]:
     """The words around each mention, and their classes. Word 0 is any unknown one, 1 is none."""
     words, steps = listed.words, np.arange(1, REACH + 1)
     around = np.hstack([listed.first[:, None] - steps, listed.last[:, None] + steps])

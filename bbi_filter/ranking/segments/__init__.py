@@ -16,10 +16,9 @@ Departures from the thesis:
 """
 
 from bbi_filter.analysis.arrays import Floats
-from bbi_filter.analysis.words import Words
 from bbi_filter.config.settings import Settings
-from bbi_filter.entities.candidates import Candidates
 from bbi_filter.entities.patterns import extract
+from bbi_filter.entities.table import Entities
 from bbi_filter.ranking.cells import Cells, usual_size
 from bbi_filter.ranking.result import Ranking
 from bbi_filter.ranking.segments.aggregation import aggregate
@@ -29,10 +28,10 @@ from bbi_filter.ranking.segments.segmenters import segment
 _LOCATOR_SENTENCES = 15
 
 
-def rank(words: Words, settings: Settings) -> Ranking:
+def rank(found: Entities, settings: Settings) -> Ranking:
     own = settings.segments
-    candidates = extract(words, own.candidates, settings)
-    cells = Cells(candidates, segment(words, own))
+    entities = extract(found.names, own.candidates, settings)
+    cells = Cells(entities, segment(found.words, own))
     local = score_cells(cells, settings)
 
     def reasons(term: int) -> list[str]:
@@ -45,11 +44,11 @@ def rank(words: Words, settings: Settings) -> Ranking:
         ]
 
     scores = aggregate(cells, local, own.aggregation)
-    size = usual_size(words, own.ratio)
-    return Ranking(candidates, scores, _density(candidates), size, reasons=reasons)
+    size = usual_size(found.words, own.ratio)
+    return Ranking(entities, scores, _density(entities), size, reasons=reasons)
 
 
-def _density(candidates: Candidates) -> Floats:
+def _density(entities: Entities) -> Floats:
     """A term's count in a run of sentences, against its count in the run that has most of it."""
-    cells = Cells(candidates, candidates.words.sentence // _LOCATOR_SENTENCES)
+    cells = Cells(entities, entities.words.sentence // _LOCATOR_SENTENCES)
     return cells.at_first_mentions(cells.count / (cells.best(cells.count)[cells.term] + 1))

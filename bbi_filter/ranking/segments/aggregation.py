@@ -21,7 +21,7 @@ def aggregate(cells: Cells, scores: Floats, method: Aggregation) -> Floats:
 
 def layers(cells: Cells, scores: Floats) -> Ints:
     """Each cell's rank in its segment, from 0. Of equal scores, the earlier mention leads."""
-    order = np.lexsort((cells.candidates.first[cells.row], -scores, cells.part))
+    order = np.lexsort((cells.entities.first[cells.row], -scores, cells.part))
     ranks = np.empty(len(order), np.int64)
     ranks[order] = np.arange(len(order)) - np.searchsorted(cells.part[order], cells.part[order])
     return ranks

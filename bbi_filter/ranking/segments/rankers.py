@@ -16,16 +16,14 @@ _MOST_ROUNDS = 100
 
 
 def score_cells(cells: Cells, settings: Settings) -> Floats:
-    own, candidates = settings.segments, cells.candidates
+    own, entities = settings.segments, cells.entities
     match own.ranker:
         case "position":
             return position(cells)
         case "tfidf":
-            return tfidf(
-                cells, document_frequencies(candidates.words.rules, settings).of(candidates)
-            )
+            return tfidf(cells, document_frequencies(entities.words.rules, settings).of(entities))
         case "likelihood":
-            return likelihood(cells, reference_frequencies(candidates, UNKNOWN_SHARE))
+            return likelihood(cells, reference_frequencies(entities, UNKNOWN_SHARE))
         case "textrank":
             return textrank(cells, own.window, own.weighted)
 
@@ -33,7 +31,7 @@ def score_cells(cells: Cells, settings: Settings) -> Floats:
 def position(cells: Cells) -> Floats:
     """The earlier in its segment, the higher."""
     opening = np.searchsorted(cells.parts, cells.part)
-    scores: Floats = 1 / (1 + cells.candidates.first[cells.row] - opening)
+    scores: Floats = 1 / (1 + cells.entities.first[cells.row] - opening)
     return scores
 
 
@@ -77,8 +75,8 @@ def textrank(cells: Cells, window: int, weighted: bool) -> Floats:
 
 def _edges(cells: Cells, window: int) -> tuple[Ints, Ints, Ints]:
     """Each link in both directions, with the number of windows that make it."""
-    size, candidates = len(cells.row), cells.candidates
-    cell = np.repeat(np.arange(size), cells.count)[np.lexsort((candidates.last, candidates.first))]
+    size, entities = len(cells.row), cells.entities
+    cell = np.repeat(np.arange(size), cells.count)[np.lexsort((entities.last, entities.first))]
     pairs = []
     for distance in range(1, window):
         left, right = cell[:-distance], cell[distance:]

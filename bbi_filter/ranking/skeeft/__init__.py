@@ -23,8 +23,9 @@ from bbi_filter.analysis.arrays import Flags, Floats, Ints
 from bbi_filter.analysis.words import Words
 from bbi_filter.config.methods import SkeeftSettings
 from bbi_filter.config.settings import Settings
-from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.names import Names
 from bbi_filter.entities.patterns import extract, tag_texts
+from bbi_filter.entities.table import Entities
 from bbi_filter.ranking.cells import Cells, numbered, section_parts, usual_size
 from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
 from bbi_filter.ranking.skeeft import teeft
@@ -46,41 +47,41 @@ class Selection:
     """For each term, what the program adds for standing in the document's title."""
 
 
-def rank(words: Words, settings: Settings) -> Ranking:
-    selection = select_terms(words, settings)
+def rank(found: Entities, settings: Settings) -> Ranking:
+    selection = select_terms(found.names, settings)
     features, cells = selection.features, selection.features.cells
     scores = merged(selection, settings.skeeft.merge)
     passing = above_mean(scores - selection.bonus) | (selection.bonus > 0)
-    size = min(int(passing.sum()), usual_size(words, settings.skeeft.ratio))
+    size = min(int(passing.sum()), usual_size(found.words, settings.skeeft.ratio))
     strong = selection.selected & (features.f_measure >= features.term_means[cells.term])
     relative = features.f_measure / cells.best(features.f_measure)[cells.term]
     mention_scores = cells.at_first_mentions(WORTH_A_LOCATOR * (strong + 0.99 * relative))
 
     def reasons(term: int) -> list[str]:
         mine = cells.rows(term)
-        found = [
+        told = [
             f"It is selected in {selection.selected[mine].sum()} of the {len(mine)} parts that "
             f"have it, and its highest contrast is {selection.contrast[mine].max():.2f}."
         ]
-        return found + ["It stands in the book's title."] * bool(selection.bonus[term])
+        return told + ["It stands in the book's title."] * bool(selection.bonus[term])
 
-    return Ranking(cells.candidates, scores, mention_scores, size, reasons=reasons)
+    return Ranking(cells.entities, scores, mention_scores, size, reasons=reasons)
 
 
-def select_terms(words: Words, settings: Settings) -> Selection:
-    own = settings.skeeft
+def select_terms(names: Names, settings: Settings) -> Selection:
+    own, words = settings.skeeft, names.words
     parts = _parts(words, own)
-    candidates = _terms(words, settings)
+    entities = _terms(names, settings)
     if own.candidates == "teeft":
-        candidates = teeft.frequent_enough(candidates, parts)
-    cells = Cells(candidates, parts)
+        entities = teeft.frequent_enough(entities, parts)
+    cells = Cells(entities, parts)
     features = Features(cells, _weights(cells, own))
     if own.variant == "paper":
-        return Selection(features, *features.by_paper(), np.zeros(len(candidates)))
+        return Selection(features, *features.by_paper(), np.zeros(len(entities)))
     selected, contrast = features.by_program()
     title = _terms(tag_texts([words.manuscript.title], words, settings), settings)
-    lengths = (candidates.last - candidates.first + 1)[candidates.starts]
-    bonus = TITLE_BONUS * cells.total(np.isin(candidates.keys, title.keys)[cells.term]) * lengths
+    lengths = (entities.last - entities.first + 1)[entities.starts]
+    bonus = TITLE_BONUS * cells.total(np.isin(entities.keys, title.keys)[cells.term]) * lengths
     return Selection(features, selected | (bonus > 0)[cells.term], contrast, bonus)
 
 
@@ -107,9 +108,9 @@ def _parts(words: Words, settings: SkeeftSettings) -> Ints:
     return numbered(words.passage)
 
 
-def _terms(words: Words, settings: Settings) -> Candidates:
+def _terms(names: Names, settings: Settings) -> Entities:
     name = settings.skeeft.candidates
-    return teeft.teeft_terms(words) if name == "teeft" else extract(words, name, settings)
+    return teeft.teeft_terms(names) if name == "teeft" else extract(names, name, settings)
 
 
 def _weights(cells: Cells, settings: SkeeftSettings) -> Floats:
@@ -119,4 +120,4 @@ def _weights(cells: Cells, settings: SkeeftSettings) -> Floats:
         case "share":
             return teeft.shares(cells)
         case "specificity":
-            return teeft.specificity(cells, teeft.reference_weights(cells.candidates))
+            return teeft.specificity(cells, teeft.reference_weights(cells.entities))

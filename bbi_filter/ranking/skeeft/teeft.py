@@ -3,16 +3,16 @@
 import numpy as np
 
 from bbi_filter.analysis.arrays import Floats, Ints
-from bbi_filter.analysis.words import Words
-from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.names import Names
 from bbi_filter.entities.patterns import (
-    as_candidates,
+    as_entities,
     joined,
     nouns_and_adjectives,
     runs,
     singles,
     stop_words,
 )
+from bbi_filter.entities.table import Entities
 from bbi_filter.ranking.cells import Cells
 from bbi_filter.ranking.frequencies import reference_frequencies
 
@@ -22,20 +22,21 @@ _PART_LENGTHS = (1000, 3000)
 _LEAST_USES = np.array([1, 4, 7])
 
 
-def teeft_terms(words: Words) -> Candidates:
+def teeft_terms(names: Names) -> Entities:
     """Each longest run of nouns and adjectives, and each word of it."""
+    words = names.words
     fit = words.where(lambda form: len(form) >= 4 and sum(map(str.isdigit, form)) < 2)
     inside = nouns_and_adjectives(words) & fit & ~stop_words(words)
-    return as_candidates(words, joined(runs(words, inside), singles(inside)))
+    return as_entities(names, joined(runs(words, inside), singles(inside)))
 
 
-def frequent_enough(candidates: Candidates, parts: Ints) -> Candidates:
+def frequent_enough(entities: Entities, parts: Ints) -> Entities:
     """Without the mentions of a single word in a part that uses it too seldom."""
-    cells = Cells(candidates, parts)
+    cells = Cells(entities, parts)
     needed = _LEAST_USES[np.searchsorted(_PART_LENGTHS, np.bincount(parts), "right")]
-    phrase = (candidates.first < candidates.last)[cells.row]
+    phrase = (entities.first < entities.last)[cells.row]
     kept = phrase | (cells.count >= needed[cells.part])
-    return candidates.subset(np.flatnonzero(np.repeat(kept, cells.count)))
+    return entities.subset(np.flatnonzero(np.repeat(kept, cells.count)))
 
 
 def shares(cells: Cells) -> Floats:
@@ -51,8 +52,8 @@ def specificity(cells: Cells, reference: Floats) -> Floats:
     return raw / highest[cells.part]
 
 
-def reference_weights(candidates: Candidates) -> Floats:
+def reference_weights(entities: Entities) -> Floats:
     """A list of words has no phrases, so each phrase weighs what an unknown word does."""
-    single = (candidates.first == candidates.last)[candidates.starts]
-    known = np.maximum(reference_frequencies(candidates, _UNKNOWN_WEIGHT), _UNKNOWN_WEIGHT)
+    single = (entities.first == entities.last)[entities.starts]
+    known = np.maximum(reference_frequencies(entities, _UNKNOWN_WEIGHT), _UNKNOWN_WEIGHT)
     return np.where(single, known, _UNKNOWN_WEIGHT)

@@ -22,9 +22,9 @@ import logging
 import numpy as np
 
 from bbi_filter.analysis.arrays import Floats, Ints
-from bbi_filter.analysis.words import Words
 from bbi_filter.config.settings import Settings
 from bbi_filter.entities.patterns import extract
+from bbi_filter.entities.table import Entities
 from bbi_filter.ranking.cells import Cells, usual_size
 from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
 from bbi_filter.ranking.wu.contexts import Contexts
@@ -34,10 +34,10 @@ from bbi_filter.ranking.wu.selection import select
 log = logging.getLogger(__name__)
 
 
-def rank(words: Words, settings: Settings) -> Ranking:
-    contexts = Contexts(words, settings.wu.context)
-    items = Cells(extract(words, "wu", settings), contexts.of_word)
-    weight = contexts.weights(items.candidates, settings.wu)[items.part]
+def rank(found: Entities, settings: Settings) -> Ranking:
+    contexts = Contexts(found.words, settings.wu.context)
+    items = Cells(extract(found.names, "wu", settings), contexts.of_word)
+    weight = contexts.weights(items.entities, settings.wu)[items.part]
     return rank_items(items, contexts, weight, settings)
 
 
@@ -70,7 +70,7 @@ def rank_items(items: Cells, contexts: Contexts, weight: Floats, settings: Setti
         ]
 
     return Ranking(
-        items.candidates,
+        items.entities,
         items.best(np.where(fit, standing, -np.inf)),
         items.at_first_mentions(standing * fit),
         len(np.unique(items.term[chosen])),
@@ -80,11 +80,11 @@ def rank_items(items: Cells, contexts: Contexts, weight: Floats, settings: Setti
 
 def _indexability_parts(items: Cells, weight: Floats, settings: Settings) -> dict[str, Floats]:
     """For each item, each part of its indexability, from 0 to 1."""
-    counts = items.candidates.counts
+    counts = items.entities.counts
     frequency = np.log1p(counts) if settings.wu.frequency_scale == "log" else counts
     parts = {
         "frequency": normalised(frequency)[items.term],
-        "PMI": normalised(pmi(items.candidates, settings.wu.pmi_count))[items.term],
+        "PMI": normalised(pmi(items.entities, settings.wu.pmi_count))[items.term],
     }
     if not settings.knowledge:
         log.info(

@@ -8,7 +8,7 @@ import numpy as np
 from bbi_filter.analysis.arrays import Floats, Ints, changes
 from bbi_filter.analysis.words import Words
 from bbi_filter.config.methods import WuSettings
-from bbi_filter.entities.candidates import Candidates
+from bbi_filter.entities.table import Entities
 from bbi_filter.model.manuscript import Role
 from bbi_filter.ranking.cells import numbered
 
@@ -70,20 +70,20 @@ class Contexts:
         weights[under] = 1 - (under - self.titles[title]) / self._extents[title]
         return weights
 
-    def length_weights(self, candidates: Candidates) -> Floats:
+    def length_weights(self, entities: Entities) -> Floats:
         """ω_e: the share of a context's words that belong to a candidate."""
         size = len(self.words) + 1
-        opened = np.bincount(candidates.first, minlength=size)
-        closed = np.bincount(candidates.last + 1, minlength=size)
+        opened = np.bincount(entities.first, minlength=size)
+        closed = np.bincount(entities.last + 1, minlength=size)
         covered = np.bincount(self.of_word, np.cumsum(opened - closed)[:-1] > 0)
         shares: Floats = covered / np.maximum(np.bincount(self.of_word, self.words.is_word), 1)
         return shares
 
-    def weights(self, candidates: Candidates, settings: WuSettings) -> Floats:
+    def weights(self, entities: Entities, settings: WuSettings) -> Floats:
         """ω of equation 8."""
         weights: Floats = (
             settings.title_weight * self.title_weights()
             + settings.distance_weight * self.distance_weights()
-            + settings.length_weight * self.length_weights(candidates)
+            + settings.length_weight * self.length_weights(entities)
         )
         return weights

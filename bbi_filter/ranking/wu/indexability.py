@@ -7,8 +7,8 @@ import numpy as np
 
 from bbi_filter.analysis.arrays import Floats, Ints, changes, look_up, runs_of, spread
 from bbi_filter.analysis.tags import Tag
-from bbi_filter.entities.candidates import Candidates
 from bbi_filter.entities.patterns import LONGEST_WU, stretches
+from bbi_filter.entities.table import Entities
 from bbi_filter.ranking.cells import Cells
 
 
@@ -18,12 +18,12 @@ def normalised(values: Floats | Ints) -> Floats:
     return scaled
 
 
-def pmi(candidates: Candidates, least_count: int) -> Floats:
+def pmi(entities: Entities, least_count: int) -> Floats:
     """Equation 5: log p(x1..xn) / (p(x1) p(x2..xn)) from the book's counts; 0 for one word.
 
     The formula is highest for words that meet once by chance, so a rare phrase gets 0 too.
     """
-    words = candidates.words
+    words = entities.words
     grams = stretches(words, words.is_word & ~words.tagged(Tag.POSSESSIVE), LONGEST_WU)
     keys, counts = np.unique(words.keys(*grams), return_counts=True)
 
@@ -31,9 +31,9 @@ def pmi(candidates: Candidates, least_count: int) -> Floats:
         found: Ints = np.append(counts, 1)[look_up(keys, words.keys(first, last))]
         return found
 
-    first, last = candidates.first[candidates.starts], candidates.last[candidates.starts]
+    first, last = entities.first[entities.starts], entities.last[entities.starts]
     parts = count(first, first) * count(np.minimum(first + 1, last), last)
-    measurable = (first < last) & (candidates.counts >= least_count)
+    measurable = (first < last) & (entities.counts >= least_count)
     return np.where(measurable, np.log(count(first, last) * words.is_word.sum() / parts), 0)
 
 
@@ -51,7 +51,7 @@ def informativeness(cells: Cells, featured: Mapping[int, Sequence[Counter[int]]]
     starts, sizes = runs_of(changes(cells.part[by_context]))
     context = np.searchsorted(cells.part[by_context][starts], cells.part)
     lengths = np.sqrt(np.bincount(context, cells.count**2))
-    keys, counts = cells.candidates.keys[cells.term][by_context], cells.count[by_context]
+    keys, counts = cells.entities.keys[cells.term][by_context], cells.count[by_context]
     scores = np.zeros(len(cells.row))
     for term, snippets in featured.items():
         # A sum of cosines is one dot product with the sum of the unit vectors.

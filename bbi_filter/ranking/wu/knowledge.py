@@ -7,8 +7,8 @@ import numpy as np
 from bbi_filter.analysis.arrays import Floats, Ints
 from bbi_filter.analysis.words import Words
 from bbi_filter.config.settings import Settings
-from bbi_filter.entities.candidates import Candidates
 from bbi_filter.entities.patterns import extract, tag_texts
+from bbi_filter.entities.table import Entities
 from bbi_filter.ranking.cells import Cells
 from bbi_filter.ranking.wu.answers import ask_about
 from bbi_filter.ranking.wu.indexability import informativeness, keyphraseness, normalised
@@ -17,25 +17,25 @@ from bbi_filter.ranking.wu.mediawiki import Answer
 
 def wiki_parts(items: Cells, shortlist: Ints, settings: Settings) -> dict[str, Floats]:
     """For each item, from 0 to 1; 0 for a term that is not on the shortlist."""
-    candidates = items.candidates
-    spellings = {term: _spelling(candidates, term) for term in shortlist.tolist()}
-    found = ask_about(list(spellings.values()), candidates.words.rules.code, settings)
+    entities = items.entities
+    spellings = {term: _spelling(entities, term) for term in shortlist.tolist()}
+    found = ask_about(list(spellings.values()), entities.words.rules.code, settings)
     answers = {term: found[spelling] for term, spelling in spellings.items()}
-    linked = np.zeros(len(candidates))
+    linked = np.zeros(len(entities))
     linked[shortlist] = [keyphraseness(answer.links, answer.hits) for answer in answers.values()]
-    featured = _featured_contexts(answers, candidates.words, settings)
+    featured = _featured_contexts(answers, entities.words, settings)
     return {
         "informativeness": normalised(informativeness(items, featured)),
         "keyphraseness": normalised(linked)[items.term],
     }
 
 
-def _spelling(candidates: Candidates, term: int) -> str:
+def _spelling(entities: Entities, term: int) -> str:
     """The commonest, with the capitals of names only, since page titles heed letter case."""
-    words, rows = candidates.words, candidates.rows(term)
-    telling = [row for row in rows if words.telling_case[candidates.first[row]]]
-    spelling = Counter(map(candidates.text, telling or rows)).most_common(1)[0][0]
-    named = words.proper[candidates.last[rows[0]]] or words.rules.capital_nouns
+    words, rows = entities.words, entities.rows(term)
+    telling = [row for row in rows if words.telling_case[entities.first[row]]]
+    spelling = Counter(map(entities.text, telling or rows)).most_common(1)[0][0]
+    named = words.proper[entities.last[rows[0]]] or words.rules.capital_nouns
     return spelling if telling or named else spelling.lower()
 
 

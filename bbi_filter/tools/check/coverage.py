@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from bbi_filter.composing.subheadings import MOST_UNDIVIDED
+from bbi_filter.composing.locators import MOST_UNDIVIDED
 from bbi_filter.config.heading_names import plain_name
 from bbi_filter.model.index import Index, Locator, Place
 from bbi_filter.model.manuscript import Manuscript, Role

@@ -22,6 +22,8 @@ ERRORS = (
 )
 WARNINGS = (
     "near-duplicate",
+    "twin",
+    "suspect-name",
     "mixed-formats",
     "long-list",
     "empty-chapter",

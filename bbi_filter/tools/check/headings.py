@@ -10,6 +10,7 @@ from bbi_filter.config.heading_names import plain_name
 from bbi_filter.model.index import Entry, Heading, Index, Levels, Place, Style
 from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.tools.check.finding import Fault
+from bbi_filter.tools.check.twins import name_remarks, word_remarks
 
 _WORD = re.compile(r"[^\W\d_]+")
 _SHORTEST_TYPO = 7
@@ -28,6 +29,9 @@ def heading_faults(index: Index, manuscript: Manuscript, rules: Rules) -> Iterat
             name = plain_name((*above, odd.heading))
             message = f"“{name}” is nearly “{usual.heading.text}”. Merge them, or qualify each."
             yield _first_place(odd), "near-duplicate", name, message
+        remarks = () if above else (*name_remarks(siblings, rules), *word_remarks(siblings, rules))
+        for entry, rule, remark in remarks:
+            yield _first_place(entry), rule, entry.heading.text, f"“{entry.heading.text}” {remark}"
         for entry in siblings:
             if problem := _weakness(above, entry, manuscript, rules):
                 name = plain_name((*above, entry.heading))

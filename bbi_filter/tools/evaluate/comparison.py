@@ -13,7 +13,7 @@ from bbi_filter.tools.evaluate.headings import strict_key
 from bbi_filter.tools.evaluate.scores import Mean, Score, Scorer
 
 FEWEST_TO_AVERAGE = 20
-"""A book with fewer subheadings or cross-references says too little to count in their mean."""
+"""A book with fewer people, subheadings or cross-references says too little of them to count."""
 _OPTIONAL = ("subheadings", "cross-references")
 
 
@@ -32,17 +32,19 @@ def evaluate(trial: Trial, real_size: bool = False) -> Comparison:
     scorer = Scorer(trial.manuscript, rules_for(language))
     settings = replace(trial.settings, language=language)
     if real_size:
-        settings = replace(settings, size=len(scorer.main_headings(trial.real)))
+        settings = replace(settings, size=scorer.size(trial.real))
     return compare(trial, build_index(trial.manuscript, settings).new_marks(), scorer)
 
 
 def compare(trial: Trial, made: list[Mark], scorer: Scorer) -> Comparison:
     real = trial.real
+    has_people = len(scorer.real_people(real)) >= FEWEST_TO_AVERAGE
     scores = {
         "headings": scorer.headings(made, real),
         "headings (approximate)": scorer.headings(made, real, strict_key),
         "headings (exact)": scorer.headings(made, real, str.strip),
         "locators": scorer.locators(made, real if trial.located else []),
+        "people": scorer.people(made, real if trial.located and has_people else []),
         "subheadings": scorer.subheadings(made, real),
         "cross-references": scorer.cross_references(made, real),
     }

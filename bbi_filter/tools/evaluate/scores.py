@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence, Set
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from bbi_filter.analysis.languages.english import ENGLISH
 from bbi_filter.analysis.languages.rules import Rules
 from bbi_filter.model.index import Kind, Mark
 from bbi_filter.model.manuscript import Manuscript
+from bbi_filter.model.names import Name, folded
 from bbi_filter.model.pagination import Pagination
 from bbi_filter.tools.evaluate.headings import coarse_key, content_key
 
@@ -99,13 +101,18 @@ class Scorer:
         found.pop("", None)
         return found
 
-    def stretches(self, marks: Iterable[Mark]) -> dict[str, list[Stretch]]:
+    def stretches(
+        self, marks: Iterable[Mark], key: Callable[[str], str] | None = None
+    ) -> dict[str, list[Stretch]]:
         """Each main heading's locators. Marks that are near each other, or a range, make one."""
         found: dict[str, list[Stretch]] = defaultdict(list)
         for mark in sorted(marks, key=lambda mark: mark.place):
             if mark.kind in _REFERENCES:
                 continue
-            word, known = self.pagination.position(mark.place), found[self.key(mark.levels[0].text)]
+            word, known = (
+                self.pagination.position(mark.place),
+                found[(key or self.key)(mark.levels[0].text)],
+            )
             if known and (mark.kind is Kind.CLOSE or word <= known[-1].first + NEAR_WORDS):
                 known[-1] = Stretch(known[-1].first, word)
             else:
@@ -119,9 +126,38 @@ class Scorer:
         return Score.of_sets(ours.keys(), theirs.keys())
 
     def locators(self, made: Iterable[Mark], real: Iterable[Mark]) -> Score:
-        ours, theirs = self.stretches(made), self.stretches(real)
-        hits = sum(_paired(ours[key], theirs[key]) for key in ours.keys() & theirs.keys())
-        return Score(hits, sum(map(len, ours.values())), sum(map(len, theirs.values())))
+        return _located(self.stretches(made), self.stretches(real))
+
+    def person(self, heading: str) -> tuple[str, str] | None:
+        """The surname and first forename or initial of an inverted name."""
+        name = Name.parse(heading, self._rules.titles)
+        return (folded(name.surname), folded(name.given[0])) if name and name.given else None
+
+    def size(self, marks: Iterable[Mark]) -> int:
+        """The number of main headings, in which namesakes count apart."""
+        texts = {mark.levels[0].text for mark in marks}
+        return len({(self.key(text), self.person(text)) for text in texts})
+
+    def real_people(self, marks: Iterable[Mark]) -> list[tuple[str, str]]:
+        return sorted(set(filter(None, map(self.person, {mark.levels[0].text for mark in marks}))))
+
+    def people(self, made: Iterable[Mark], real: Sequence[Mark]) -> Score:
+        """Locators again, of the real index's surnames alone, and the forename must agree too."""
+        forenames = defaultdict(list)
+        for surname, forename in self.real_people(real):
+            forenames[surname].append(forename)
+
+        @functools.cache
+        def as_real(heading: str) -> str:
+            """An initial agrees with any forename that it begins."""
+            surname, given = self.person(heading) or ("", "")
+            if not (known := forenames.get(surname)):
+                return ""
+            alike = (name for name in known if given == name[0] or name == given[0])
+            return f"{surname} {given if given in known else next(alike, given)}"
+
+        ours, theirs = (self.stretches(marks, as_real) for marks in (made, real))
+        return _located(*({key: each[key] for key in each if key} for each in (ours, theirs)))
 
     def subheadings(self, made: Iterable[Mark], real: Iterable[Mark]) -> Score:
         return Score.of_sets(self._subheadings(made), self._subheadings(real))
@@ -144,6 +180,11 @@ class Scorer:
             if mark.target
             for target in mark.target[0].text.split(";")
         }
+
+
+def _located(ours: dict[str, list[Stretch]], theirs: dict[str, list[Stretch]]) -> Score:
+    hits = sum(_paired(ours[key], theirs[key]) for key in ours.keys() & theirs.keys())
+    return Score(hits, sum(map(len, ours.values())), sum(map(len, theirs.values())))
 
 
 def _paired(made: list[Stretch], real: list[Stretch]) -> int:

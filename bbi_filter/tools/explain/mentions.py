@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bbi_filter.composing.decisions.finder import Finder, Mention
 from bbi_filter.composing.decisions.locators import is_at
 from bbi_filter.composing.decisions.quotes import Stretch, sentence
-from bbi_filter.composing.subheadings import MOST_UNDIVIDED
+from bbi_filter.composing.locators import MOST_UNDIVIDED
 from bbi_filter.model.index import Locator, Place
 from bbi_filter.model.manuscript import OPAQUE, Manuscript
 from bbi_filter.model.pagination import FULLEST_PAGE, PAGE

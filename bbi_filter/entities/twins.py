@@ -1,0 +1,107 @@
+"""Terms that are one subject in two wordings, and so should be one entry."""
+
+import functools
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+import Stemmer
+
+from bbi_filter.analysis.arrays import Flags, Ints
+from bbi_filter.analysis.keys import lemmas
+from bbi_filter.analysis.languages.rules import Rules
+from bbi_filter.analysis.tags import MODIFIERS, Tag
+from bbi_filter.entities.table import Entities, EntityKind
+from bbi_filter.model.manuscript import VERBATIM
+from bbi_filter.model.pagination import FULLEST_PAGE
+
+_SHORTEST_VARIANT = 6
+_LIGATURE = re.compile("[ao]e|[æœ]")
+# Shares of the rarer term's mentions.
+_OFTEN, _NEARLY_ALL = 0.4, 0.8
+
+
+def spelling_variants(entities: Entities, terms: Ints) -> list[tuple[int, int]]:
+    """Pairs of these terms such as "hash table" and "hashtable", "oestrogen" and "estrogen"."""
+    spellings: dict[str, int] = {}
+    pairs = []
+    for term, words in _wordings(entities, terms).items():
+        letters = _LIGATURE.sub("e", "".join(words))
+        if len(letters) >= _SHORTEST_VARIANT and spellings.setdefault(letters, term) != term:
+            pairs.append((spellings[letters], term))
+    return pairs
+
+
+def twins(entities: Entities, terms: Ints) -> Iterator[tuple[int, int]]:
+    """Pairs of these terms such as "alias" and "aliasing", which the book uses side by side."""
+    rules, wordings = entities.words.rules, _wordings(entities, terms)
+    if not rules.stemmer:
+        return
+    by_stems = defaultdict(list)
+    for term, words in wordings.items():
+        # "Theory of sets" is "set theory".
+        link = next((at for at, word in enumerate(words) if word in rules.links), len(words))
+        ordered = [word for word in (*words[link + 1 :], *words[:link]) if word not in rules.glue]
+        by_stems[roots(ordered, rules)].append(term)
+    # Two nouns of one stem are often two things, as an organ and an organism are.
+    derived = _is_mostly(entities, *MODIFIERS, Tag.VERB)
+    for stems, group in by_stems.items():
+        for one, other in combinations(group, 2):
+            reworded = len(wordings[one]) != len(wordings[other])
+            verbal = any(wordings[term][-1].endswith("ing") for term in (one, other))
+            related = reworded or verbal or derived[one] or derived[other]
+            if related and _share_near(entities, [one], [other]) >= _OFTEN:
+                yield one, other
+        for shorter in by_stems.get(stems[:-1], []):
+            if _is_short_for(entities, shorter, group, len(stems) > 2):
+                yield shorter, group[0]
+
+
+def roots(words: list[str], rules: Rules) -> tuple[str, ...]:
+    """Stemmed twice, since the stem of "aliasing" is "alias", and that of "alias" is "alia"."""
+    stemmer = _stemmer(rules.stemmer)
+    return tuple(stemmer.stemWords(stemmer.stemWords(words)))
+
+
+_stemmer = functools.cache(Stemmer.Stemmer)
+
+
+def _is_mostly(entities: Entities, *tags: Tag) -> Flags:
+    """Whether most of a term's mentions end with a word of these classes."""
+    mostly: Flags = (
+        2 * entities.total(entities.words.tagged(*tags)[entities.last]) > entities.counts
+    )
+    return mostly
+
+
+def _wordings(entities: Entities, terms: Ints) -> dict[int, list[str]]:
+    """The lemmas of those terms that are neither names nor code."""
+    words, rows = entities.words, entities.exemplar[terms]
+    prose = ~words.having(VERBATIM)[entities.last[rows]]
+    prose &= entities.kinds[terms] == EntityKind.CONCEPT
+    texts = zip(terms[prose].tolist(), entities.texts(rows[prose]), strict=True)
+    return {term: found for term, text in texts if (found := lemmas(text, words.rules))}
+
+
+def _is_short_for(entities: Entities, short: int, longer: list[int], specific: bool) -> bool:
+    """ "Round robin" is, if it mostly opens "round robin scheduling" or stands beside that."""
+    opened = np.concatenate([entities.first[entities.mentions(term)] for term in longer])
+    inside = np.isin(entities.first[entities.mentions(short)], opened).mean()
+    if inside >= _NEARLY_ALL:
+        return True
+    near = _share_near(entities, [short], longer, rarer=False)
+    return bool(specific and inside >= _OFTEN and near >= 1 - (1 - inside) * (1 - _NEARLY_ALL))
+
+
+def _share_near(entities: Entities, one: list[int], other: list[int], rarer: bool = True) -> float:
+    """How many of the first terms' mentions, or the rarer's, may share a page with the others'."""
+    places = [
+        np.sort(np.concatenate([entities.position[entities.mentions(t)] for t in terms]))
+        for terms in (one, other)
+    ]
+    few, many = sorted(places, key=len) if rarer else places
+    return float(
+        np.mean(many.searchsorted(few + FULLEST_PAGE) > many.searchsorted(few - FULLEST_PAGE))
+    )

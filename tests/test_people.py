@@ -1,0 +1,192 @@
+"""Who is who: the forms of one name join, namesakes stay apart, and only people are inverted."""
+
+import pytest
+from prose import PAGES, entities_of, manuscript_of, outline
+
+from bbi_filter import InputError
+from bbi_filter.config.loading import settings_from
+from bbi_filter.model.names import Name
+from bbi_filter.pipeline import build_index
+
+
+def people(*paragraphs):
+    """Each person's heading, with the paragraphs that mention them."""
+    found = entities_of(PAGES.join(paragraphs))
+    return {
+        name.inverted: sorted(set(found.words.passage[found.last[found.mentions(term)]].tolist()))
+        for term in range(len(found))
+        if (name := found.person(term))
+    }
+
+
+def counts(text, phrase):
+    found = entities_of(text)
+    return {found.text(found.exemplar[term]): found.counts[term] for term in found.find(phrase)}
+
+
+def test_a_month_is_no_forename():
+    found = people(
+        "1797, Jan. James Orrell married a farmer's daughter.",
+        "Jane Orrell was born in the spring. Jane Orrell wrote all her life.",
+    )
+    assert found == {"Orrell, James": [0], "Orrell, Jane": [1]}
+
+
+def test_a_forename_alone_means_the_person_whom_the_book_is_about():
+    story = "Jane Orrell came home. Then Jane wrote to her sister, and Jane said that she was well."
+    found = people(story, story, "Her niece Mary Jane stayed once.", story + " Soon Jane slept.")
+    assert found["Orrell, Jane"] == [0, 1, 3]
+    assert all(found[name] == [2] for name in found if name != "Orrell, Jane")
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "headings"),
+    [
+        ("Lord Fenwick", "Clara Fenwick", ["Fenwick, Lord", "Fenwick, Clara"]),
+        ("John Garside", "John Paul Garside", ["Garside, John", "Garside, John Paul"]),
+        ("Henry Oakes", "Henrietta Oakes", ["Oakes, Henry", "Oakes, Henrietta"]),
+        ("Mrs. Peter Dunn", "Peter Dunn", ["Dunn, Mrs. Peter", "Dunn, Peter"]),
+        ("Hugh Lorne", "Hugh Lorne, Jr.,", ["Lorne, Hugh", "Lorne, Hugh, Jr."]),
+        ("General Gault", "Captain Geoffrey Gault", ["Gault, General", "Gault, Geoffrey"]),
+    ],
+)
+def test_namesakes_are_two_people(one, other, headings):
+    said = (f"In that year {name} wrote a long letter." for name in (one, other, one, other))
+    assert people(*said) == dict(zip(headings, ([0, 2], [1, 3]), strict=True))
+
+
+@pytest.mark.parametrize(
+    ("full", "short", "heading"),
+    [
+        ("Robert Pardoe", "Bob Pardoe", "Pardoe, Robert"),
+        ("William Pardoe", "Wm. Pardoe", "Pardoe, William"),
+        ("Alan B. Pardoe", "A. B. Pardoe", "Pardoe, Alan B."),
+        ("Arthur Pardoe", "Mr. Pardoe", "Pardoe, Arthur"),
+        ("Pieter van der Meulen", "Van der Meulen", "Meulen, Pieter van der"),
+        ("Karim al-Hadidi", "al-Hadidi", "Hadidi, Karim al-"),
+        ("Luis Ferrer Blanco", "Ferrer Blanco", "Ferrer Blanco, Luis"),
+        ("Edward R. Pardoe III", "Pardoe", "Pardoe, Edward R., III"),
+        ("Humphrey, Duke of Wessex,", "the Duke of Wessex", "Wessex, Humphrey, Duke of"),
+    ],
+)
+def test_the_forms_of_a_name_are_one_person(full, short, heading):
+    later = f"Later {short} said that he was tired, and {short} wrote no more."
+    found = people(f"In that year {full} came to the town.\n\n{later}")
+    assert found == {heading: [0, 1]}
+
+
+def test_a_name_whose_first_word_is_the_surname_is_not_inverted():
+    text = "The poet Liang Shuming came. Then Liang said that he was tired, and Liang left."
+    assert list(people(text)) == ["Liang Shuming"]
+    assert counts(text, "Liang Shuming") == {"Liang Shuming": 3}
+
+
+def test_a_family_is_no_further_entry():
+    text = "Peter Dunmow kept the inn. We dined with the Dunmows, and the Dunmows were kind."
+    assert counts(text, "Dunmow") == {"Dunmow": 1}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We use Monte Carlo methods, since a Monte Carlo estimate is cheap.",
+        "They bought shares in the Ford Motor Company, which had works in East Kent.",
+        "The Christian Danes fought the heathen Swedes.",
+        "It is so.^[See Mass. Hist. Coll., ii. 14.]",
+        "They read *Tom Jones* aloud, and *Tom Jones* is long.",
+    ],
+)
+def test_what_is_no_person_is_not_inverted(text):
+    assert not people(text)
+
+
+@pytest.mark.parametrize(
+    "cited", ["Stobart, Martin. *Tides*. 1901.", "Martin Stobart, *Tides*, 1901."]
+)
+def test_the_bibliography_gives_the_forename(cited):
+    text = f"# Tides\n\nAs Mr. Stobart says, tides turn.\n\n# Bibliography\n\n{cited}"
+    assert list(people(text)) == ["Stobart, Martin"]
+    assert list(people(text.replace("Mr.", "Mrs."))) == ["Stobart, Mrs."]
+    assert list(people(f"{text}\n\nStobart, Hugh. *Winds*. 1902.")) == ["Stobart, Mr."]
+
+
+def test_a_name_inside_a_longer_name_is_no_mention():
+    text = "They lived in York. New York is far. We sailed to New York, to the Bank of York."
+    assert counts(text, "York") == {"York": 1}
+
+
+def test_an_acronym_is_not_the_word_that_it_spells():
+    text = "They signed SALT in May, and SALT held. The salt was wet, so we dried the salt twice."
+    assert counts(text, "salt") == {"SALT": 2, "salt": 2}
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("Tarn, J.", "Tarn, John Paul", True),
+        ("Tarn, Paul", "Tarn, John Paul", True),
+        ("Tarn, P.", "Tarn, John Paul", False),
+        ("Tarn, John A.", "Tarn, John Paul", False),
+        ("Tarn, John, Jr.", "Tarn, John, Sr.", False),
+        ("Van Dam, Jan", "Dam, Jan van", True),
+        ("Adam, John", "Adams, John", False),
+    ],
+)
+def test_whether_two_names_may_be_one(one, other, same):
+    assert Name.parse(one).may_be(Name.parse(other)) is same
+    assert Name.parse(other).may_be(Name.parse(one)) is same
+
+
+STORY = PAGES.join(
+    [
+        "# Youth\n\nMary Ann Ewart grew up here. John Garside taught her.",
+        "Everyone called her Polly, and so Polly she stayed.",
+        "# Age\n\nShe wrote as George Ellery. John Garside, the teacher's son, printed her.",
+        "At last John Paul Garside bought the press.",
+    ]
+)
+
+
+def indexed(toml, tmp_path):
+    manuscript = manuscript_of(STORY)
+    index = build_index(manuscript, settings_from("choose = false\n" + toml, tmp_path / "bbi.toml"))
+    return outline(index)
+
+
+def test_the_cast_joins_pen_names_and_aliases(tmp_path):
+    cast = """
+    [cast."Ellery, George"]
+    gloss = "novelist"
+    aliases = ["Polly"]
+    other-names = ["Ewart, Mary Ann"]
+    """
+    found = indexed(cast, tmp_path)
+    assert found.pop("Ewart, Mary Ann") == "Ellery, George (novelist)"
+    assert list(found) == ["Ellery, George (novelist)"]
+    assert found["Ellery, George (novelist)"] >= 2
+
+
+@pytest.mark.parametrize("where", ['sections = ["Age"]', 'passages = ["the teacher\'s son"]'])
+def test_the_cast_splits_a_person(tmp_path, where):
+    cast = f'[cast."Garside, John (teacher)"]\n[cast."Garside, John (printer)"]\n{where}'
+    manuscript = manuscript_of(STORY)
+    index = build_index(manuscript, settings_from(f"choose = false\n{cast}", tmp_path / "bbi.toml"))
+    assert {e.heading.text: [x.place.passage for x in e.locators] for e in index.subjects} == {
+        "Garside, John (printer)": [4],
+        "Garside, John (teacher)": [1],
+    }
+
+
+def test_a_place_in_the_cast_that_the_book_lacks_is_an_error(tmp_path):
+    with pytest.raises(InputError, match="“Garside, John” in “Old Age”"):
+        indexed('[cast."Garside, John"]\nsections = ["Old Age"]', tmp_path)
+
+
+@pytest.mark.parametrize("typed", ["Garside, Paul", "Garside, James", "Garside, J.", "Ewart, Mary"])
+def test_a_typed_name_never_means_someone_else(tmp_path, typed):
+    assert indexed(f'[decisions]\nadd = ["{typed}"]', tmp_path) == {}
+
+
+@pytest.mark.parametrize("typed", ["Garside, John Paul", "Garside, J. P.", "John Paul Garside"])
+def test_a_typed_name_finds_its_own_person(tmp_path, typed):
+    assert indexed(f'[decisions]\nadd = ["{typed}"]', tmp_path) == {typed: 1}
