@@ -200,7 +200,7 @@ def _as_published(row: tuple[float, ...]) -> list[str]:
 
 
 def _row_4_11(setup: Setup, end: str, published: float, means: dict[Setup, Mean]) -> list[object]:
-    base = Setup(setup.entities, setup.ranker)
+    base = Setup(setup.candidates, setup.ranker)
     rivals = (other for other in means if other[:2] == setup[:2])
     ours = (max if end == "best" else min)(rivals, key=lambda other: means[other].f)
     return [
