@@ -6,7 +6,7 @@ import pytest
 
 pytest.importorskip("resource")
 
-from benchmarks.speed.samples import Shelf
+from benchmarks.speed.samples import NEW_SENTENCE, Shelf, edit_chapter
 from benchmarks.speed.shapes import shapes
 from benchmarks.speed.timing import Case, Failure
 
@@ -30,11 +30,18 @@ def test_a_sample_is_cut_to_length_repeats_nothing_and_has_no_marks(shelf):
     book = shelf.sample("book", 900)
     assert book.length == 900
     assert len(set(book.prose.split("\n\n"))) == 150
-    assert "In b49 the tide turns twice." in (book.markdown / "0001.md").read_text("utf-8")
-    assert "In b49 the tide turns twice." in (book.latex / "0001.tex").read_text("utf-8")
+    assert "In b49 the tide turns twice." in (book.markdown / "0009.md").read_text("utf-8")
+    assert "In b49 the tide turns twice." in (book.latex / "0009.tex").read_text("utf-8")
     assert "index" not in book.json.read_text("utf-8")
     assert book.edited_json.read_text("utf-8") != book.json.read_text("utf-8")
     assert shelf.sample("all", 10**6).length == 1800
+
+
+def test_a_sample_has_ten_even_chapters_and_an_edit_changes_one(shelf):
+    book = shelf.sample("book", 900)
+    assert list(map(len, book.chapters)) == [15] * 10
+    edit_chapter(files := sorted(book.markdown.iterdir()))
+    assert sum(NEW_SENTENCE in path.read_text("utf-8") for path in files) == 1
 
 
 def test_awkward_shapes_keep_the_length(shelf):

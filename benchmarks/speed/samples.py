@@ -1,9 +1,11 @@
 """Real books, joined and cut to a length, and written in each form that a command reads."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import tee
+from itertools import accumulate, groupby, tee
+from operator import itemgetter
 from pathlib import Path
 
 import pypandoc
@@ -18,6 +20,8 @@ from bbi_filter.model.manuscript import OPAQUE, Manuscript
 Chapter = list[Node]
 """The blocks of one file."""
 
+CHAPTERS = 10
+NEW_SENTENCE = "This sentence is new. "
 _FILE_END = "BenchmarkFileEnd"
 _FILES_READ_TOGETHER = 4
 _WRITER_OPTIONS = ["--reference-location=block", "--syntax-highlighting=none", "--quiet"]
@@ -30,6 +34,14 @@ def prose(manuscript: Manuscript) -> str:
 
 def paragraph(text: str) -> Node:
     return node("Para", words(text))
+
+
+def edit_chapter(files: Sequence[Path]) -> None:
+    """Add a sentence to a paragraph in the middle of the middle file."""
+    text = (path := files[len(files) // 2]).read_text("utf-8")
+    starts = [found.end() for found in re.finditer(r"\n\n(?=[A-Z][a-z])", text)] or [len(text)]
+    at = starts[len(starts) // 2]
+    path.write_text(text[:at] + NEW_SENTENCE + text[at:], "utf-8")
 
 
 class Shelf:
@@ -47,13 +59,22 @@ class Shelf:
             taken.append([])
             for block in blocks:
                 taken[-1].append(block)
-                length -= len(prose(read_ast(_document([block]))).split())
+                length -= _length(block)
                 if length <= 0:
                     return taken
         return taken
 
     def sample(self, name: str, length: int) -> "Sample":
-        return Sample(self.chapters(length), self.folder / name)
+        """The first `length` words, in `CHAPTERS` files of about equal length."""
+        blocks = [block for chapter in self.chapters(length) for block in chapter]
+        ends = list(accumulate(map(_length, blocks)))
+        numbers = (max(end - 1, 0) * CHAPTERS // ends[-1] for end in ends)
+        files = groupby(zip(numbers, blocks, strict=True), itemgetter(0))
+        return Sample([[block for _, block in rows] for _, rows in files], self.folder / name)
+
+
+def _length(block: Node) -> int:
+    return len(prose(read_ast(_document([block]))).split())
 
 
 def _unmarked(files: Sequence[Path]) -> Iterator[Chapter]:
@@ -102,7 +123,7 @@ class Sample:
         blocks = list(self.document["blocks"])
         paragraphs = [at for at, block in enumerate(blocks) if block["t"] == "Para"]
         at = paragraphs[len(paragraphs) // 2]
-        blocks[at] = node("Para", [*words("This sentence is new. "), *blocks[at]["c"]])
+        blocks[at] = node("Para", [*words(NEW_SENTENCE), *blocks[at]["c"]])
         return self.write("edited.json", encode(_document(blocks)).decode())
 
     @cached_property

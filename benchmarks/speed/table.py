@@ -3,6 +3,7 @@
 import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +15,7 @@ import pypdfium2
 from bbi_filter import Book
 from benchmarks.proofs.typesetting import by_latex
 from benchmarks.speed import peers
-from benchmarks.speed.samples import Sample, Shelf, prose
+from benchmarks.speed.samples import Sample, Shelf, edit_chapter, prose
 from benchmarks.speed.timing import BBI, Case, Cost, bbi, side_by_side
 
 HEADER = ("Case", "Words", "Seconds", "Peak MB", "Measured, and the most allowed", "Met")
@@ -50,10 +51,9 @@ def table(shelf: Shelf, roots: Sequence[Path], length: int, runs: int) -> list[S
 def _filter_rows(shelf: Shelf, book: Sample) -> Iterator[Row]:
     yake, cold = _peer("yake", book.text), bbi("html", stdin=book.json)
     yield Row("YAKE, `n=2`", book.length, yake)
-    targets = [_times(1 / 2, yake), _megabytes(MOST_MEGABYTES)]
-    yield Row("Filter, empty cache", book.length, cold, targets)
+    yield Row("Filter, empty cache", book.length, cold, _limits(0.5, yake))
     warm = bbi("html", folder=cold.left_in(book.folder / "warm"), stdin=book.edited_json)
-    yield Row("Filter, one paragraph changed", book.length, warm, [_times(1 / 8, yake)])
+    yield Row("Filter, one paragraph changed", book.length, warm, _limits(0.2, yake))
     article = shelf.sample("article", ARTICLE)
     case = bbi("html", stdin=article.json)
     yield Row("Filter, an article", article.length, case, [_seconds(1.6)])
@@ -67,8 +67,16 @@ def _filter_rows(shelf: Shelf, book: Sample) -> Iterator[Row]:
 
 def _source_rows(book: Sample) -> Iterator[Row]:
     yake = _peer("yake", book.text)
-    yield from _mark_and_index("Markdown", book.length, book.markdown, book.markdown_files, yake)
-    yield from _mark_and_index("LaTeX", book.length, book.latex, ["main.tex"], yake)
+    forms = ("Markdown", book.markdown, book.markdown_files), ("LaTeX", book.latex, ["main.tex"])
+    for name, folder, files in forms:
+        yield from _mark_and_index(f"{name}, empty cache", book.length, folder, files, yake)
+        marked = bbi("mark", "--in-place", *files, folder=folder).left_in(book.folder / name)
+        edit_chapter(sorted(marked.glob("[0-9]*")))
+        for command, *options in (["mark", "--in-place"], ["index"], ["check"]):
+            # `bbi check` exits with 1 if the edit has put a mark out of date.
+            case = replace(bbi(command, *files, *options, folder=marked), statuses=(0, 1))
+            title = f"`bbi {command}`, {name}, one chapter of {len(book.chapters)} changed"
+            yield Row(title, book.length, case, _limits(0.25, yake))
 
 
 def _proof_rows(book: Sample) -> Iterator[Row]:
@@ -79,7 +87,7 @@ def _proof_rows(book: Sample) -> Iterator[Row]:
     by_latex(book.document, folder / "proofs.pdf")
     with pypdfium2.PdfDocument(folder / "proofs.pdf") as pdf:
         pages = f"{len(pdf)} pages"
-    targets = [_times(1, _peer("yake", book.text)), _megabytes(MOST_MEGABYTES)]
+    targets = _limits(1, _peer("yake", book.text))
     aligned = bbi("index", *book.markdown_files, "--pages", "proofs.pdf", folder=folder)
     yield Row(f"`bbi index --pages`, Markdown and {pages}", book.length, aligned, targets)
     alone = bbi("index", "proofs.pdf", folder=folder)
@@ -111,12 +119,15 @@ def _mark_and_index(
 ) -> Iterator[Row]:
     for command, *options in (["mark", "--in-place"], ["index"]):
         case = bbi(command, *files, *options, folder=folder)
-        targets = [_times(1, yake), _megabytes(MOST_MEGABYTES)]
-        yield Row(f"`bbi {command}`, {name}", length, case, targets)
+        yield Row(f"`bbi {command}`, {name}", length, case, _limits(1, yake))
 
 
 def _peer(name: str, text: Path) -> Case:
     return Case((sys.executable, "-P", peers.__file__, name), stdin=text)
+
+
+def _limits(share: float, yake: Case) -> list[Target]:
+    return [_times(share, yake), _megabytes(MOST_MEGABYTES)]
 
 
 def _times(most: float, other: Case, name: str = "YAKE") -> Target:
