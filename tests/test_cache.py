@@ -1,4 +1,4 @@
-"""The cache of a spaCy pipeline's answers, and its workers: both change only the time."""
+"""The cache of pandoc's and a spaCy pipeline's answers, and the workers, change only the time."""
 
 import os
 import sqlite3
@@ -7,12 +7,15 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from prose import manuscript_of
 from tools import EXAMPLES, PIPELINE, needs_pipeline, run
 
+from bbi_filter import Book
 from bbi_filter.analysis import cache, pipelines
+from bbi_filter.formats.pandoc import running
 
 CHAPTER = EXAMPLES / "book" / "04-longitude.md"
 BY_SPACY = ("--set", f"pipeline={PIPELINE}")
@@ -57,9 +60,67 @@ def test_a_warm_run_does_not_import_spacy(database):
     assert [imports_spacy(pipeline=PIPELINE) for _ in range(2)] == [True, False]
 
 
-def test_the_shipped_tagger_needs_neither_spacy_nor_the_cache(database):
+def test_the_shipped_tagger_needs_no_spacy(database):
     assert not imports_spacy()
-    assert not database.parent.exists()
+
+
+@pytest.fixture
+def runs(monkeypatch):
+    """The files that each run of pandoc reads."""
+    files, run_pandoc = [], running.run_pandoc
+
+    def noting(options, given, names, *rest):
+        files.append([Path(name).name for name in names])
+        return run_pandoc(options, given, names, *rest)
+
+    monkeypatch.setattr(running, "run_pandoc", noting)
+    return files
+
+
+def test_only_an_edited_chapter_is_read_and_proved_again(database, tmp_path, runs):
+    files = [tmp_path / f"{name}.md" for name in "abc"]
+    for path in files:
+        path.write_text(f"# Part {path.stem}\n\nThe tide turns, and the tide falls.\n", "utf-8")
+    (tmp_path / "bbi.toml").write_text('choose = false\n[decisions]\nadd = ["tide"]\n', "utf-8")
+    book = Book(files)
+    cold = book.plan_marks().diff()
+    assert "{.index" in cold
+    runs.clear()
+    assert book.plan_marks().diff() == cold
+    assert not runs
+    files[1].write_text(files[1].read_text("utf-8").replace("falls", "ebbs"), "utf-8")
+    edited = book.plan_marks().diff()
+    assert runs == [["b.md"], ["b.md"]]
+    database.write_bytes(b"rubbish" * 1000)
+    assert book.plan_marks().diff() == edited != cold
+
+
+def test_a_reading_follows_the_dialect_and_the_users_abbreviations(database, tmp_path, monkeypatch):
+    def words(dialect):
+        [document] = running.read_texts([running.Text("a.md", dialect, "Adm. ^Byng^")])
+        return [inline["t"] for inline in document["blocks"][0]["c"]]
+
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    (tmp_path / "pandoc").mkdir()
+    assert words("gfm") == ["Str", "Space", "Str"]
+    assert words("markdown") == ["Str", "Space", "Superscript"]
+    (tmp_path / "pandoc" / "abbreviations").write_text("Adm.\n", "utf-8")
+    assert words("markdown") == ["Str", "Superscript"]
+
+
+def test_a_cached_reading_depends_on_no_other_file(database, tmp_path):
+    (other := tmp_path / "other.rst").write_text("Elsewhere.\n", "utf-8")
+    [document] = running.read_texts([running.Text("a.rst", "rst", f".. include:: {other}\n")])
+    assert "Elsewhere" not in str(document)
+
+
+@pytest.mark.parametrize(("megabytes", "count"), [(50, 1), (150, 1), (400, 3)])
+def test_memory_limits_the_pandocs_on_many_cores(database, monkeypatch, runs, megabytes, count):
+    monkeypatch.setattr(os, "cpu_count", lambda: 64)
+    monkeypatch.setattr(running, "_CHARACTERS_PER_PROCESS", 1)
+    texts = [running.Text(f"{n}.md", "markdown", f"Chapter {n}") for n in range(12)]
+    assert len(list(running.read_texts(texts, megabytes))) == 12
+    assert len(runs) == count
 
 
 def test_only_new_texts_and_new_analysers_are_asked(database):
@@ -68,7 +129,7 @@ def test_only_new_texts_and_new_analysers_are_asked(database):
     assert shout(["b"], b"other") == ([b"B"], ["b"])
 
 
-def test_the_cache_is_private_and_holds_no_text(database):
+def test_the_cache_is_private_and_its_keys_are_hashes(database):
     cache.cached(["a secret plot"], b"one", lambda new: [b"tags"])
     assert b"secret" not in database.read_bytes()
     if os.name == "posix":

@@ -1,4 +1,4 @@
-"""Remember each text's analysis between runs. Any trouble here costs time, nothing else."""
+"""Remember each text's parse or analysis between runs. Any trouble here costs only time."""
 
 import hashlib
 import logging
@@ -20,9 +20,9 @@ _KEYS_PER_QUERY = 900
 def cached(
     texts: Sequence[str], analyser: bytes, analyse: Callable[[Sequence[str]], Iterable[bytes]]
 ) -> list[bytes]:
-    """`analyse`'s answer for each text. `analyser` identifies it; only hashes are stored."""
+    """`analyse`'s answer for each text. `analyser` identifies it; the keys are hashes."""
     keys = [
-        hashlib.blake2b(text.encode(errors="replace"), key=analyser, digest_size=16).digest()
+        hashlib.blake2b(text.encode(errors="surrogatepass"), key=analyser, digest_size=16).digest()
         for text in texts
     ]
     answers = _fetch(keys)
@@ -30,7 +30,7 @@ def cached(
         fresh = dict(zip(new, analyse(list(new.values())), strict=True))
         _store(fresh)
         answers |= fresh
-    log.debug("bbi: %d of %d passages were not in the cache", len(new), len(texts))
+    log.debug("bbi: %d of %d texts were not in the cache", len(new), len(texts))
     return [answers[key] for key in keys]
 
 

@@ -29,6 +29,8 @@ from bbi_filter.model.manuscript import Manuscript, Passage
 log = logging.getLogger(__name__)
 
 MOST_INCLUDE_DEPTH = 20
+_MEGABYTES_BESIDE_A_BOOK = 150
+"""For pandoc, once bbi itself holds the book and its index."""
 
 Edit = Callable[[list[Node], Node], None]
 """Changes a chapter's blocks, given its metadata, before they are read."""
@@ -65,13 +67,13 @@ class MarkdownBook(Reading):
     """By `Passage.file`."""
     positions: dict[str, Positions]
 
-    def parse(self, texts: dict[str, str]) -> dict[str, Node]:
-        """What pandoc would make of the book's files if they had these texts."""
-        versions = [
+    def parse(self, texts: dict[str, str]) -> Iterator[Node]:
+        """What pandoc would make of each of the book's files if it had this text."""
+        versions = (
             MarkdownFile(Path(n), text, self.files[n].borrowed) for n, text in texts.items()
-        ]
-        _parse(versions, self.project.flavour)
-        return {name: version.document for name, version in zip(texts, versions, strict=True)}
+        )
+        given = [_prepared(version, self.project.flavour) for version in versions]
+        return read_texts(given, _MEGABYTES_BESIDE_A_BOOK)
 
 
 def loader(sources: Sources) -> Load:
@@ -130,16 +132,18 @@ def _locate(manuscript: Manuscript, files: dict[str, MarkdownFile]) -> dict[str,
 
 
 def _parse(files: Sequence[MarkdownFile], flavour: Flavour) -> None:
-    texts = []
-    for file in files:
-        text = "" if file.text.startswith(GENERATED) else file.text
-        if file.path.suffix.lower() == ".rst":
-            texts.append(Text(str(file.path), "rst", text))
-            continue
-        prepared, file.includes, file.prose = prepare(text, flavour)
-        texts.append(Text(str(file.path), READERS[flavour], f"{prepared}\n\n{file.borrowed}"))
+    texts = [_prepared(file, flavour) for file in files]
     for file, document in zip(files, read_texts(texts), strict=True):
         file.document = document
+
+
+def _prepared(file: MarkdownFile, flavour: Flavour) -> Text:
+    """The text for pandoc. This also finds the file's `includes` and `prose`."""
+    text = "" if file.text.startswith(GENERATED) else file.text
+    if file.path.suffix.lower() == ".rst":
+        return Text(str(file.path), "rst", text)
+    prepared, file.includes, file.prose = prepare(text, flavour)
+    return Text(str(file.path), READERS[flavour], f"{prepared}\n\n{file.borrowed}")
 
 
 def _lend_definitions(files: Sequence[MarkdownFile]) -> None:

@@ -10,7 +10,7 @@ from bbi_filter.formats.interface import Reading
 from bbi_filter.formats.pandoc.ast import file_div, read_ast
 from bbi_filter.formats.pandoc.ast_marks import DOCBOOK_NAMESPACE
 from bbi_filter.formats.pandoc.nodes import Node, bbi_metadata
-from bbi_filter.formats.pandoc.running import run_pandoc
+from bbi_filter.formats.pandoc.running import decoded, run_pandoc
 from bbi_filter.formats.sources.source import LINE_END, MOST_ZIPPED_BYTES, Sources
 
 
@@ -41,7 +41,8 @@ class PandocReader:
             data = path.read_bytes()
         options = [f"--from={self.name}", "--to=json", *["--sandbox"] * self.sandbox]
         # A zipped book holds about ten characters for each byte, and others may include files.
-        return run_pandoc(options, self.prepare(data), [str(path)], 10 * len(data), path.parent)[0]
+        [line] = run_pandoc(options, self.prepare(data), [str(path)], 10 * len(data), path.parent)
+        return decoded(line, str(path))
 
 
 def with_docbook_namespace(xml: bytes) -> bytes:

@@ -1,15 +1,19 @@
 """Running pandoc's readers, within limits of time and memory."""
 
+import hashlib
 import os
+import re
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
+from bbi_filter.analysis.cache import cached
 from bbi_filter.errors import InputError
 from bbi_filter.formats.pandoc.nodes import Node
 
@@ -19,6 +23,8 @@ CHARACTERS_PER_SECOND = 20_000
 # At most 8 GB. The rest trade a little time for memory: pandoc would start with a heap of 64 MB.
 _HEAP = ("+RTS", "-M8g", "-H1m", "-A4m", "-O16m", "-F1.3", "-RTS")
 _CHARACTERS_PER_PROCESS = 100_000
+# One pandoc's memory, as measured on Markdown books.
+_BYTES_TO_START, _BYTES_PER_CHARACTER = 115_000_000, 70
 _SCRIPT = Path(__file__).with_name("read_texts.lua")
 
 
@@ -28,15 +34,28 @@ class Text(NamedTuple):
     text: str
 
 
-def read_texts(texts: Sequence[Text]) -> list[Node]:
-    """The AST of each text, read by itself. A long book is shared out among processes."""
-    size = sum(len(text.text) for text in texts)
-    count = min(os.cpu_count() or 1, 4, size // _CHARACTERS_PER_PROCESS + 1)
-    step = ceil(len(texts) / count) or 1
+def read_texts(texts: Sequence[Text], megabytes: int = 400) -> Iterator[Node]:
+    """The AST of each text, read by itself and decoded when it is asked for.
+
+    Those that are not in the cache are shared out among as many pandocs as fit into `megabytes`.
+    """
+    if not texts:
+        return
+    keys = [f"{text.format}\n{text.text}" for text in texts]
+    by_key = dict(zip(keys, texts, strict=True))
+    lines = cached(keys, _reader(), lambda new: _read([by_key[key] for key in new], megabytes))
+    for line, text in zip(lines, texts, strict=True):
+        yield decoded(line, text.file)
+
+
+def _read(texts: Sequence[Text], megabytes: int) -> list[bytes]:
+    sizes = [len(text.text) for text in texts]
+    fitting = megabytes * 10**6 // (_BYTES_TO_START + _BYTES_PER_CHARACTER * max(sizes))
+    count = min(os.cpu_count() or 1, fitting or 1, sum(sizes) // _CHARACTERS_PER_PROCESS + 1)
+    step = ceil(len(texts) / count)
     shares = [texts[at : at + step] for at in range(0, len(texts), step)]
-    _pandoc()  # pypandoc's first search for the program is not safe in several threads.
-    with ThreadPoolExecutor() as pool:
-        return [document for share in pool.map(_read_share, shares) for document in share]
+    with ThreadPoolExecutor(count) as pool:
+        return [line for share in pool.map(_read_share, shares) for line in share]
 
 
 def _pandoc() -> str:
@@ -45,7 +64,17 @@ def _pandoc() -> str:
     return str(pypandoc.get_pandoc_path())
 
 
-def _read_share(texts: Sequence[Text]) -> list[Node]:
+def _reader() -> bytes:
+    """Changes whenever pandoc's reading could: with its version, or the user's abbreviations."""
+    about = subprocess.run([_pandoc(), "--version"], capture_output=True, check=True).stdout
+    digest = hashlib.blake2b(about + _SCRIPT.read_bytes())
+    for folder in re.findall(rb"User data directory: ([^\r\n]+)", about):
+        with suppress(OSError):
+            digest.update(Path(os.fsdecode(folder), "abbreviations").read_bytes())
+    return digest.digest()
+
+
+def _read_share(texts: Sequence[Text]) -> list[bytes]:
     # Unlike pandoc's command line, `pandoc.read` leaves line ends and tabs to its caller.
     sources = [(text.format, _normal(text.text)) for text in texts]
     size = sum(len(text.text) for text in texts)
@@ -60,8 +89,8 @@ def _normal(text: str) -> str:
 
 def run_pandoc(
     options: list[str], given: bytes, files: list[str], size: int, folder: Path
-) -> list[Node]:
-    """The AST of each file. pandoc prints one line for each, which shows where it stopped."""
+) -> list[bytes]:
+    """The JSON of each file. pandoc prints one line for each, which shows where it stopped."""
     command = [_pandoc(), *options, *_HEAP]
     seconds = BASE_SECONDS + size // CHARACTERS_PER_SECOND
     try:
@@ -79,14 +108,14 @@ def run_pandoc(
         reason = done.stderr.decode("utf-8", "replace").split("stack traceback")[0]
         file = files[min(len(lines), len(files) - 1)]
         raise InputError(f"pandoc cannot read this: {' '.join(reason.split())}", file)
-    return [_decoded(line, file) for line, file in zip(lines, files, strict=True)]
+    return lines
 
 
 def _lines(output: bytes) -> list[bytes]:
     return [line for line in output.splitlines() if line]
 
 
-def _decoded(line: bytes, file: str) -> Node:
+def decoded(line: bytes, file: str) -> Node:
     try:
         return dict(msgspec.json.decode(line))
     except RecursionError:

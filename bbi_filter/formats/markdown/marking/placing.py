@@ -68,7 +68,7 @@ def _assign(marks: Sequence[Mark], gaps: Gaps, spell: Spell) -> dict[str, list[P
 def _failures(book: MarkdownBook, by_file: dict[str, list[Placed]]) -> list[Placed]:
     texts = {name: marked_text(book.files[name].text, rows) for name, rows in by_file.items()}
     failed = []
-    for name, document in book.parse(texts).items():
+    for name, document in zip(texts, book.parse(texts), strict=True):
         rows = by_file[name]
         lists = [id(row.gap.run.holder.nodes) for row in rows]
         proof = Proof(book.files[name].document, document, Counter(lists))
