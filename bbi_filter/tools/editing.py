@@ -1,18 +1,20 @@
 """Change the text of `bbi.toml` and leave the author's comments and layout as they are."""
 
 import logging
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
 import tomlkit
-from msgspec import Struct, field
+from msgspec import Struct, field, to_builtins
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Array, Table
 
-from bbi_filter.config.decisions import Decision, Decisions
+from bbi_filter.config.decisions import Decision, Decisions, Person
 from bbi_filter.config.loading import VERSION, read_config, settings_from
 from bbi_filter.errors import InputError
 from bbi_filter.formats.sources.files import replace_file
@@ -23,6 +25,9 @@ _NEW_FILE = f"""\
 # The settings of this book's index, and your decisions about it. Edit it freely.
 version = {VERSION}
 """
+_STRING_OR_COMMENT = re.compile(
+    r'''"""(?:\\[\s\S]|[^\\])*?"{3,5}|"(?:\\.|[^"\\])*"''' r"|'''[\s\S]*?'{3,5}|'[^']*'|(#.*)"
+)
 
 
 class Change(Struct, frozen=True):
@@ -30,6 +35,7 @@ class Change(Struct, frozen=True):
     withdrawn: Sequence[Decision] = ()
     settings: dict[str, int | bool | None] = field(default_factory=dict)
     """`None` takes a setting out."""
+    cast: dict[str, Person | None] = field(default_factory=dict)
 
 
 def add_decisions(path: Path, decisions: Sequence[Decision]) -> None:
@@ -61,6 +67,11 @@ def difference(before: str, after: str, path: Path) -> Change:
         [decision for decision in has if decision not in had],
         [decision for decision in had if decision not in has],
         {key: value for key, value in settings.items() if value != getattr(old, key)},
+        {
+            name: new.cast.get(name)
+            for name in old.cast | new.cast
+            if old.cast.get(name) != new.cast.get(name)
+        },
     )
 
 
@@ -72,6 +83,7 @@ def reversal(before: str, after: str, now: str, path: Path) -> Change:
         [decision for decision in back.made if decision[:2] not in set_anew],
         back.withdrawn,
         {key: value for key, value in back.settings.items() if key not in since.settings},
+        {name: person for name, person in back.cast.items() if name not in since.cast},
     )
 
 
@@ -79,13 +91,14 @@ def changed_text(text: str, change: Change, path: Path) -> str:
     had = dict.fromkeys(settings_from(text, path).decisions.all())
     made = [decision for decision in dict.fromkeys(change.made) if decision not in had]
     withdrawn = set(change.withdrawn).intersection(had).difference(change.made)
-    if not (made or withdrawn or change.settings):
+    if not (made or withdrawn or change.settings or change.cast):
         return text
     start, expected = (text or _NEW_FILE).replace("\r\n", "\n"), _expected(had, made, withdrawn)
     # Among dotted keys a new [table] would swallow the lines after it, so the result is read back.
     for new_table in (tomlkit.table, tomlkit.inline_table):
         with suppress(TOMLKitError, ValueError, InputError):
-            after = _edited(start, Change(made, list(withdrawn), change.settings), new_table)
+            needed = Change(made, list(withdrawn), change.settings, change.cast)
+            after = _with_comments(start, _edited(start, needed, new_table))
             if set(settings_from(after, path).decisions.all()) == expected:
                 return after.replace("\n", "\r\n") if "\r\n" in text else after
     raise InputError(
@@ -102,6 +115,8 @@ def _edited(text: str, change: Change, new_table: Callable[[], Any]) -> str:
             document.pop(key, None)
         else:
             document[key] = value
+    for name, person in change.cast.items():
+        _cast(document.setdefault("cast", tomlkit.table(is_super_table=True)), name, person)
     for (kind, key), values in _by_list(change.withdrawn).items():
         _withdraw(document["decisions"], kind, key, set(values))
     newest: dict[str, Any] = {}
@@ -123,6 +138,44 @@ def _edited(text: str, change: Change, new_table: Callable[[], Any]) -> str:
     for kind, item in newest.items():
         item.trivia.trail += "".join(lines[kind])
     return tomlkit.dumps(document)
+
+
+def _cast(cast: Any, name: str, person: Person | None) -> None:
+    if person is None:
+        cast.pop(name, None)
+        return
+    cast.setdefault(name, {})
+    for key, value in to_builtins(person).items():
+        if not value:
+            cast[name].pop(key, None)
+        elif cast[name].get(key) != (value := value if isinstance(value, str) else list(value)):
+            cast[name][key] = value
+
+
+def _with_comments(before: str, after: str) -> str:
+    """A comment that went with a deleted value comes back, on a line where that value stood."""
+    comments = _comments(before)
+    lost = Counter(comments.values()) - Counter(_comments(after).values())
+    if not lost:
+        return after
+    lines, result = after.split("\n"), []
+    for tag, low, high, start, end in SequenceMatcher(None, before.split("\n"), lines).get_opcodes():
+        for number in range(low, high) if tag != "equal" else ():
+            if lost[comment := comments.get(number, "")]:
+                lost[comment] -= 1
+                result.append(comment)
+        result += lines[start:end]
+    return "\n".join([*result, *lost.elements()])
+
+
+def _comments(text: str) -> dict[int, str]:
+    """By their line, counted from 0."""
+    found, line, counted = {}, 0, 0
+    for token in _STRING_OR_COMMENT.finditer(text):
+        if token[1]:
+            line, counted = line + text.count("\n", counted, token.start()), token.start()
+            found[line] = token[1].rstrip()
+    return found
 
 
 def _expected(

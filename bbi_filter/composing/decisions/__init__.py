@@ -34,8 +34,8 @@ class Decided:
     stale: list[Stale]
     tree: Tree
     nodes: dict[Entry, Node]
-    quoted: dict[Decision, tuple[Node | None, list[Stretch]]]
-    """The entry and the words that each decision about a locator was found to mean."""
+    locators: LocatorDecisions
+    """What each decision about a locator was found to mean."""
 
     def decisions_on(self, node: Node) -> list[Decision]:
         """Those that name it, as their subject or as their target."""
@@ -46,7 +46,7 @@ class Decided:
         related = {*node.ancestry(), *node.walk()}
         return [
             (decision, stretch)
-            for decision, (owner, stretches) in self.quoted.items()
+            for decision, (owner, stretches) in self.locators.quoted.items()
             if owner and owner.last_heir in related
             for stretch in stretches
         ]
@@ -92,10 +92,10 @@ class Decider:
             join_twins(root)
         filled = {node for node in tree.nodes if node.has_locators}
         locators = LocatorDecisions(tree, self.quotes, left_out(draft.manuscript, decisions))
-        take(locators.steps)
         for node in tree.nodes:
             if node.locators != drafted.get(node):
-                node.locators = without_repeats(node, locators.wanted, self.finder)
+                node.locators = without_repeats(node.locators, self.finder)
+        take(locators.steps)
 
         index, nodes = finished(tree)
         printed = set(nodes.values())
@@ -104,7 +104,7 @@ class Decider:
                 if node not in printed and node not in filled and not node.gone:
                     problems[decision] = _nothing_for(node)
         stale = located_stale(problems, decisions.file)
-        return Decided(settings, index, stale, tree, nodes, locators.quoted)
+        return Decided(settings, index, stale, tree, nodes, locators)
 
 
 def _holders(decisions: Decisions) -> set[Levels]:

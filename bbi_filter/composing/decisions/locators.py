@@ -1,7 +1,7 @@
 """Decisions about single locators, which quote the book."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
@@ -13,7 +13,7 @@ from bbi_filter.composing.decisions.tree import Tree
 from bbi_filter.config.decisions import Decision
 from bbi_filter.config.heading_names import parse_name
 from bbi_filter.model.index import Levels, Locator, Place
-from bbi_filter.model.pagination import FULLEST_PAGE, PAGE
+from bbi_filter.model.pagination import PAGE
 
 # In characters from a quotation: after an edit, bbi may prefer the paragraph's next mention.
 _QUOTATION_REACH = 600
@@ -23,8 +23,9 @@ _MOST_MENTIONS = 2000
 class LocatorDecisions:
     def __init__(self, tree: Tree, quotes: Quotes, left_out: set[int]) -> None:
         self._tree, self._quotes, self._left_out = tree, quotes, left_out
-        self.wanted: set[tuple[Node, Place]] = set()
-        """The locators that the author asked for one by one."""
+        self.touched: dict[Decision, list[tuple[Node, Place]]] = defaultdict(list)
+        self.added: set[Decision] = set()
+        """Those without which there would be no locator at their quotation."""
         self.quoted: dict[Decision, tuple[Node | None, list[Stretch]]] = {}
         self.steps: dict[str, Callable[[Decision], list[Node]]] = {
             "drop-locator": self._drop,
@@ -37,7 +38,7 @@ class LocatorDecisions:
         levels = parse_name(decision.key)
         if node := self._tree.find(levels) or self._tree.find(levels[:1]):
             for stretch in self._stretches(decision, node):
-                for holder, at in reversed(list(self._at(node, stretch))):
+                for holder, at in self._at(decision, node, stretch):
                     del holder.locators[at]
         else:
             self._stretches(decision, None)
@@ -46,24 +47,23 @@ class LocatorDecisions:
     def _plain(self, decision: Decision) -> list[Node]:
         node = self._tree.obtain(parse_name(decision.key))
         for stretch in self._stretches(decision, node):
-            for holder, at in self._at(node, stretch):
+            for holder, at in self._at(decision, node, stretch):
                 holder.locators[at] = replace(holder.locators[at], principal=False)
         return []
 
     def _add(self, decision: Decision) -> list[Node]:
         node = self._tree.obtain(parse_name(decision.key)).last_heir
         for stretch in self._stretches(decision, node):
-            self._point_to(node, stretch, principal=False)
+            self._point_to(decision, node, stretch)
         return []
 
     def _bold(self, decision: Decision) -> list[Node]:
         node = self._tree.obtain(parse_name(decision.key))
         for stretch in self._stretches(decision, node):
-            if not (found := list(self._at(node, stretch))):
-                self._point_to(node.last_heir, stretch, principal=True)
+            if not (found := self._at(decision, node, stretch)):
+                self._point_to(decision, node.last_heir, stretch)
             for holder, at in found:
                 holder.locators[at] = replace(holder.locators[at], principal=True)
-                self.wanted.add((holder, holder.locators[at].place))
         return []
 
     def _stretches(self, decision: Decision, node: Node | None) -> list[Stretch]:
@@ -77,18 +77,29 @@ class LocatorDecisions:
         self.quoted[decision] = node, found
         return found
 
-    def _at(self, node: Node, stretch: Stretch) -> Iterator[tuple[Node, int]]:
-        """The locators at a quotation, under whichever subheading they now stand."""
-        passages = self._tree.finder.draft.manuscript.passages
-        for holder in self._family(node):
-            for at, locator in enumerate(holder.locators):
-                if not is_at(locator.place, stretch):
-                    continue
-                if locator.by_author:
-                    passage = passages[stretch.passage]
-                    spot = f" at {passage.file}:{passage.line}" if passage.file else ""
-                    raise Unmatched(f"the mark{spot} is your own. Change the mark instead")
-                yield holder, at
+    def _at(self, decision: Decision, node: Node, stretch: Stretch) -> list[tuple[Node, int]]:
+        """The one locator that a quotation means, under whichever subheading it now stands."""
+        near = [
+            (holder, at)
+            for holder in self._family(node)
+            for at, locator in enumerate(holder.locators)
+            if is_at(locator.place, stretch)
+        ]
+
+        def distance(found: tuple[Node, int]) -> tuple[int, bool]:
+            passage, offset = found[0].locators[found[1]].place
+            outside = max(stretch.start - offset, offset - stretch.end, 0)
+            return outside * (passage == stretch.passage), found[0] is not node.last_heir
+
+        if not near:
+            return []
+        holder, at = min(near, key=distance)
+        if holder.locators[at].by_author:
+            passage = self._tree.finder.draft.manuscript.passages[stretch.passage]
+            spot = f" at {passage.file}:{passage.line}" if passage.file else ""
+            raise Unmatched(f"the mark{spot} is your own. Change the mark instead")
+        self.touched[decision].append((holder, holder.locators[at].place))
+        return [(holder, at)]
 
     def _family(self, node: Node) -> list[Node]:
         """What is under an entry, and what was until a decision moved it."""
@@ -103,15 +114,20 @@ class LocatorDecisions:
                 under[node.name[:-1]].append(node)
         return under
 
-    def _point_to(self, node: Node, stretch: Stretch, principal: bool) -> None:
+    def _point_to(self, decision: Decision, node: Node, stretch: Stretch) -> None:
         """The mark goes after the entry's own words if the quotation has them, else at its end."""
         start, end = Place(stretch.passage, stretch.start), Place(stretch.passage, stretch.end)
         inside = [mention for mention in self._tree.mentions(node) if start < mention.place <= end]
         locator = self._tree.finder.locator(inside[len(inside) // 2] if inside else Mention(end, 0))
         if not locator or stretch.passage in self._left_out:
             raise Unmatched("no mark can stand there. Quote running text that is not left out")
-        node.locators.append(replace(locator, principal=principal))
-        self.wanted.add((node, locator.place))
+        locator, finder = replace(locator, principal=decision.kind == "bold-locator"), self._tree.finder
+        same = next((x for x in node.locators if _repeats(locator, x, finder)), None)
+        if not same:
+            self.added.add(decision)
+        self.touched[decision].append((node, (same or locator).place))
+        if locator.principal or not same:
+            node.locators = without_repeats([*node.locators, locator], finder)
 
 
 def is_at(place: Place, stretch: Stretch) -> bool:
@@ -120,29 +136,26 @@ def is_at(place: Place, stretch: Stretch) -> bool:
     return (passage == stretch.passage and near) or place == stretch.moved
 
 
-def without_repeats(node: Node, wanted: set[tuple[Node, Place]], finder: Finder) -> list[Locator]:
-    """After a merge or an addition: one locator to a spot, and none inside a range."""
-
-    def precedence(x: Locator) -> tuple[bool, ...]:
-        return not x.until, not x.principal, (node, x.place) not in wanted
-
-    kept = [locator for locator in node.locators if locator.by_author]
-    for locator in sorted((x for x in node.locators if not x.by_author), key=precedence):
-        asked_for = (node, locator.place) in wanted
-        for at, other in enumerate(kept):
-            gap = finder.pagination.gap(locator, other)
-            if gap <= 0 and not other.by_author:
-                ends = [x.until for x in (locator, other) if x.until]
-                first = min(locator, other)
-                principal = locator.principal or other.principal
-                kept[at] = replace(first, until=max(ends, default=None), principal=principal)
-                break
-            reach = PAGE * (locator.place.passage == other.place.passage)
-            # makeindex prints "3, 3" for a plain and a bold mark on one page.
-            if other.principal and not (asked_for or locator.principal):
-                reach = FULLEST_PAGE
-            if gap <= reach:
-                break
-        else:
+def without_repeats(locators: list[Locator], finder: Finder) -> list[Locator]:
+    """Locators that lead to one passage become one. A range and bold both win."""
+    kept = [locator for locator in locators if locator.by_author]
+    for locator in sorted((x for x in locators if not x.by_author), key=lambda x: not x.until):
+        at = next((at for at, x in enumerate(kept) if _repeats(locator, x, finder)), None)
+        if at is None:
             kept.append(locator)
+        elif not (other := kept[at]).by_author:
+            ends = [x.until for x in (locator, other) if x.until]
+            kept[at] = replace(
+                min(locator, other) if ends else other,
+                until=max(*ends, locator.place) if ends else None,
+                principal=locator.principal or other.principal,
+            )
     return kept
+
+
+def _repeats(one: Locator, other: Locator, finder: Finder) -> bool:
+    """Whether they overlap, or share a paragraph and so far as is known a page."""
+    pagination = finder.pagination
+    together = one.place.passage == other.place.passage
+    together &= pagination.page_of(one.place) == pagination.page_of(other.place)
+    return pagination.gap(one, other) <= PAGE * together

@@ -1,51 +1,32 @@
-"""What each key of the review page means in `bbi.toml`."""
+"""Carry out what the author asks on the review page, and report what became of the index."""
 
-from typing import Annotated, Literal
+from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 
+from bbi_filter.composing.decisions import Decided
 from bbi_filter.composing.decisions.freezing import FROZEN_KINDS, snapshot
-from bbi_filter.composing.decisions.locators import is_at
-from bbi_filter.composing.decisions.nodes import Node
 from bbi_filter.config.decisions import Decision
 from bbi_filter.config.heading_names import format_name, parse_name
+from bbi_filter.config.loading import read_config
 from bbi_filter.errors import InputError
-from bbi_filter.model.index import Place
-from bbi_filter.tools.editing import Change
+from bbi_filter.tools.editing import Change, changed_text
+from bbi_filter.tools.review.differences import Difference, differences, lines_of
+from bbi_filter.tools.review.on_headings import OnHeading, plan_heading
+from bbi_filter.tools.review.on_passages import OnPassages, plan_passages
+from bbi_filter.tools.review.plan import Plan, combined
 from bbi_filter.tools.review.session import Session
 
-Name = Annotated[str, Meta(pattern=r"\S", max_length=2000)]
-
-
-class OnHeading(Struct, tag="heading"):
-    verb: Literal[
-        "accept",
-        "reject",
-        "rename",
-        "merge",
-        "under",
-        "see",
-        "see-from",
-        "see-also",
-        "drop-see-also",
-        "sort",
-        "phrases",
-        "sections",
-    ]
-    name: Name
-    value: str = ""
-
-
-class OnPassage(Struct, tag="passage"):
-    verb: Literal["add-locator", "drop-locator", "bold-locator", "plain-locator", "leave-out"]
-    name: Name
-    reading: int
-    place: Place
-    length: int
+CAST = "cast"
+"""The page lists each member of the cast as a decision of this kind."""
 
 
 class Withdraw(Struct, tag="withdraw"):
     decision: Decision
+
+
+class Several(Struct, tag="several"):
+    actions: Annotated[list[OnHeading | Withdraw], Meta(min_length=1)]
 
 
 class Resize(Struct, tag="size"):
@@ -60,102 +41,77 @@ class Undo(Struct, tag="undo"):
     redo: bool = False
 
 
-Action = OnHeading | OnPassage | Withdraw | Resize | Freeze | Undo
-
-# A new decision about a locator takes the place of these at the same spot.
-_OVERRULED = {
-    "add-locator": ("drop-locator",),
-    "drop-locator": ("add-locator", "bold-locator", "plain-locator"),
-    "bold-locator": ("drop-locator", "plain-locator"),
-    "plain-locator": ("bold-locator",),
-}
+Edit = OnHeading | OnPassages | Withdraw | Several | Resize | Freeze
+Action = Edit | Undo
 
 
-def perform(action: Action, session: Session) -> None:
+class Outcome(NamedTuple):
+    done: str
+    differences: list[Difference]
+    """Every line of the index that changed."""
+
+
+def perform(action: Action, session: Session) -> Outcome:
+    """An action that would not do what it says is refused, and nothing is saved."""
     session.refresh()
+    before = lines_of(session.decided)
+    if isinstance(action, Undo):
+        if not (session.undone if action.redo else session.done):
+            raise InputError(f"There is nothing to {'redo' if action.redo else 'undo'}.")
+        session.undo(action.redo)
+        done = "Redone" if action.redo else "Undone"
+        return Outcome(done, differences(before, lines_of(session.decided)))
+    plan, found = _plan(action, session), list[Difference]()
+
+    def check(decided: Decided) -> None:
+        found[:] = differences(before, lines_of(decided))
+        _require_printed(plan, decided)
+        if plan.futile and not found:
+            raise InputError(f"Nothing changed: {plan.futile}.")
+
+    session.apply(plan.change, check)
+    return Outcome(plan.done, found)
+
+
+def _plan(action: Edit, session: Session) -> Plan:
     match action:
-        case Undo():
-            session.undo(action.redo)
+        case Several():
+            return combined([_plan(each, session) for each in action.actions])
         case Withdraw():
-            session.apply(Change(withdrawn=[action.decision]))
+            return _withdrawal(action.decision, session)
         case Resize():
-            session.apply(Change(settings={"size": action.size}))
+            return Plan(Change(settings={"size": action.size}), "Set the size")
         case Freeze():
             recorded = list(session.decided.settings.decisions.of(*FROZEN_KINDS))
             record = snapshot(session.decided.tree) if action.on else []
-            session.apply(Change(record, recorded, {"freeze": action.on or None}))
+            change = Change(record, recorded, {"freeze": action.on or None})
+            return Plan(change, "Frozen" if action.on else "Thawed")
         case OnHeading():
-            session.apply(_on_heading(action, session))
-        case OnPassage():
-            session.apply(_on_passage(action, session))
+            return plan_heading(action, session)
+        case OnPassages():
+            return plan_passages(action, session)
 
 
-def _on_heading(action: OnHeading, session: Session) -> Change:
-    decided, verb, value = session.decided, action.verb, " ".join(action.value.split())
-    node = decided.tree.exact(parse_name(action.name))
-    # A decision on an entry must also name the entries that were merged into it in print.
-    names = [action.name, *(format_name(twin.name) for twin in (node.twins if node else ()))]
-    printed = {other.levels: other for other in decided.nodes.values()} if value else {}
-
-    def existing(*kinds: str) -> list[Decision]:
-        found = decided.settings.decisions.of(*kinds)
-        return [one for one in found if one.key in names or _means(session, one.key, node)]
-
-    def made(kind: str, value: str = "") -> list[Decision]:
-        return [Decision(kind, name, value) for name in names]
-
-    if verb == "accept":
-        return Change([Decision("add", action.name)], existing("remove"))
-    if verb == "reject":
-        return Change(made("remove"), existing("add"))
-    if not value:
-        return Change(withdrawn=existing(verb) if verb in ("rename", "under", "sort") else [])
-    if verb == "rename" and node:
-        levels = parse_name(value)
-        twin = printed.get(levels if len(levels) > 1 else (*node.levels[:-1], *levels))
-        if twin and twin is not node:
-            return Change(made("merge", format_name(twin.name)))
-    if verb in ("rename", "sort", "phrases", "sections"):
-        return Change(made(verb, value))
-    # The target is recorded by its original name, which still holds if it is renamed later.
-    target = format_name(other.name) if (other := printed.get(parse_name(value))) else value
-    if verb == "see-from":
-        return Change([Decision("see", target, action.name)])
-    if verb in ("see-also", "drop-see-also"):
-        opposite = existing("see-also" if verb == "drop-see-also" else "drop-see-also")
-        opposite = [one for one in opposite if _means(session, one.value, other)]
-        undoes = opposite and verb == "drop-see-also"
-        return Change([] if undoes else [Decision(verb, action.name, target)], opposite)
-    return Change(made(verb, target), [] if verb == "under" else existing("merge", "see"))
+def _withdrawal(decision: Decision, session: Session) -> Plan:
+    is_cast, text = decision.kind == CAST, read_config(session.config)
+    change = Change(cast={decision.key: None}) if is_cast else Change(withdrawn=[decision])
+    if changed_text(text, change, session.config) == text:
+        raise InputError(
+            f"Nothing changed: {session.config.name} does not hold {decision}. "
+            "If the book's metadata does, take it out there."
+        )
+    return Plan(change, f"Took back {decision}")
 
 
-def _means(session: Session, name: str, node: Node | None) -> bool:
-    return bool(node) and session.decided.tree.find(parse_name(name), other_names=False) is node
-
-
-def _on_passage(action: OnPassage, session: Session) -> Change:
-    decided, passages = session.decided, session.manuscript.passages
-    if action.reading != session.reading or not 0 <= action.place.passage < len(passages):
-        raise InputError("The book has changed meanwhile. Choose the passage again.")
-    if action.verb == "leave-out":
-        if not (section := passages[action.place.passage].section):
-            raise InputError("This passage stands before the first title, in no section.")
-        return Change([Decision("leave-out", session.decider.sections.name(section))])
-    name, node = action.name, decided.tree.exact(parse_name(action.name))
-    overruled = _overruled(action, node.last_heir, session) if node else []
-    # bbi may choose other subheadings next time, so the decision names the main heading.
-    if node and action.verb != "add-locator" and not decided.decisions_on(node):
-        name = format_name(node.name[:1])
-    quote = session.decider.quotes.quote(action.place, action.length)
-    made = [Decision(action.verb, name, quote)]
-    if action.verb == "plain-locator" and overruled:
-        made.append(Decision("add-locator", action.name, quote))
-    return Change(made, overruled)
-
-
-def _overruled(action: OnPassage, node: Node, session: Session) -> list[Decision]:
-    return [
-        decision
-        for decision, stretch in session.decided.quoted_for(node)
-        if decision.kind in _OVERRULED[action.verb] and is_at(action.place, stretch)
-    ]
+def _require_printed(plan: Plan, decided: Decided) -> None:
+    printed = set(decided.nodes.values()) if plan.printed else set()
+    for name in plan.printed:
+        node = decided.tree.find(parse_name(name))
+        if node and node.last_heir in printed:
+            continue
+        if removed := node and next((n for n in node.last_heir.ancestry() if n.removed), None):
+            raise InputError(
+                f"Nothing changed: “{format_name(removed.levels)}” is rejected. "
+                "Accept it in the Removed tab first."
+            )
+        raise InputError(f"Nothing changed: “{name}” would have no locator, nor lead to one.")

@@ -1,0 +1,139 @@
+"""The entries of a draft that most need the author's eye, each with the likely mend."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from bbi_filter.composing.decisions import Decided, Decider
+from bbi_filter.composing.decisions.finder import Mention
+from bbi_filter.composing.decisions.nodes import Node
+from bbi_filter.composing.locators import MOST_UNDIVIDED
+from bbi_filter.composing.topics import Topic
+from bbi_filter.config.heading_names import parse_name
+from bbi_filter.entities.names import DOUBTFUL
+from bbi_filter.model.index import Entry, Heading, Locator, Place
+from bbi_filter.tools.check.twins import name_remarks, word_remarks
+
+# A short form is doubted below this probability that it means its bearer.
+_SURE = 0.85
+_WEAK_SHARE = 0.15
+_SETTLING = ("add", "remove", "rename", "merge", "under", "see")
+
+PEOPLE, TWINS, NAMES, WEAK, LONG = (
+    "People to tell apart",
+    "Likely twins",
+    "Names to complete",
+    "Weak lines",
+    "Long lists",
+)
+
+
+class Doubt(NamedTuple):
+    kind: str
+    heading: Heading
+    question: str
+    twin: Heading | None = None
+    unsure: frozenset[Place] = frozenset()
+    """The locators that the mend would drop."""
+
+
+class Doubts:
+    """They come from the draft alone, and decisions settle them, so progress needs no record."""
+
+    def __init__(self, decider: Decider) -> None:
+        self.decider, self._draft = decider, decider.draft
+        topics = {topic.heading: topic for topic in self._draft.chosen}
+        mains = [entry for entries in self._draft.index.entries.values() for entry in entries]
+        self._mains = [entry for entry in mains if entry.locators or entry.subentries]
+        self._topics = {
+            entry: topics[entry.heading]
+            for entry in self._mains
+            if entry.heading in topics
+            and not any(x.by_author for _, part in entry.walk() for x in part.locators)
+        }
+        self._first: dict[Heading, Doubt] = {}
+        for find in (self._people, self._twins, self._names, self._weak, self._long):
+            for doubt in find() if self._topics else ():
+                self._first.setdefault(doubt.heading, doubt)
+
+    def __len__(self) -> int:
+        return len(self._first)
+
+    def open(self, decided: Decided) -> list[tuple[Doubt, Node]]:
+        """Those whose entry is in the index, and has had no decision on its heading."""
+        tree, settings = decided.tree, decided.settings
+        names = [decision.key for decision in settings.decisions.of(*_SETTLING)]
+        names += [person.glossed(name) for name, person in settings.cast.items()]
+        settled = {tree.find(parse_name(name), other_names=False) for name in names}
+        waiting = set(decided.nodes.values()) - settled
+        pairs = ((doubt, tree.exact((heading,))) for heading, doubt in self._first.items())
+        return [(doubt, node) for doubt, node in pairs if node and node in waiting]
+
+    def unassigned(self, topic: Topic) -> list[Mention]:
+        """Uses of a person's name that bbi gave to no one, since it could not tell who is meant."""
+        if not (topic.person and self._draft.ranking):
+            return []
+        entities = self._draft.ranking.entities
+        words, names = entities.words, entities.names
+        at = np.flatnonzero(names.bearer == DOUBTFUL)
+        at = at[words.key[at] == words.key[entities.last[entities.exemplar[topic.terms[0]]]]]
+        ends, lengths = words.end[at].tolist(), (words.end[at] - words.start[at]).tolist()
+        return list(map(Mention, map(Place, words.passage[at].tolist(), ends), lengths))
+
+    def _people(self) -> Iterator[Doubt]:
+        families = defaultdict(list)
+        for entry, topic in self._topics.items():
+            if topic.person:
+                families[topic.person.family].append(entry)
+        for family in sorted(families.values(), key=len, reverse=True):
+            for entry in family if len(family) > 1 else ():
+                if unsure := self._unsure(entry):
+                    others = "” or “".join(e.heading.text for e in family[:4] if e is not entry)
+                    question = f"Some locators give only part of the name, and may mean “{others}”."
+                    yield Doubt(PEOPLE, entry.heading, question, unsure=unsure)
+
+    def _unsure(self, entry: Entry) -> frozenset[Place]:
+        assert self._draft.ranking and self._draft.drafter
+        entities, rows = self._draft.ranking.entities, self._topics[entry].rows
+        rows = rows[entities.is_short[rows] & (entities.names.certainty[entities.last[rows]] < _SURE)]
+        places = set(map(self._draft.drafter.locators.place, rows.tolist()))
+        return frozenset(x.place for _, e in entry.walk() for x in e.locators if x.place in places)
+
+    def _twins(self) -> Iterator[Doubt]:
+        for find in (name_remarks, word_remarks):
+            for entry, _, said, twin in find(self._mains, self._draft.rules):
+                if twin and entry in self._topics:
+                    question = f"It may be the same as “{twin.heading.text}”."
+                    yield Doubt(TWINS, entry.heading, question, twin.heading)
+
+    def _names(self) -> Iterator[Doubt]:
+        for entry, _, said, twin in name_remarks(self._mains, self._draft.rules):
+            if not twin and entry in self._topics:
+                yield Doubt(NAMES, entry.heading, f"It {said}")
+        for entry, topic in self._topics.items():
+            if topic.person and not topic.person.forenames and " " not in topic.person.surname:
+                yield Doubt(NAMES, entry.heading, "bbi found no forename for this person.")
+
+    def _weak(self) -> Iterator[Doubt]:
+        assert (ranking := self._draft.ranking)
+        scores = {e: ranking.scores[topic.terms].max() for e, topic in self._topics.items()}
+        for entry in sorted(scores, key=scores.__getitem__)[: round(_WEAK_SHARE * len(scores))]:
+            yield Doubt(WEAK, entry.heading, "It only just made the index. Would a reader look it up?")
+
+    def _long(self) -> Iterator[Doubt]:
+        for entry in sorted(self._topics, key=lambda entry: -len(entry.locators)):
+            if len(entry.locators) > MOST_UNDIVIDED:
+                question = f"It has {len(entry.locators)} locators without a subheading."
+                yield Doubt(LONG, entry.heading, question, unsure=self._weakest(entry))
+
+    def _weakest(self, entry: Entry) -> frozenset[Place]:
+        assert self._draft.drafter
+        found = self._draft.drafter.locators
+        scores = {found.place(row): found.scores[row] for row in self._topics[entry].rows.tolist()}
+
+        def worth(locator: Locator) -> tuple[bool, bool, float]:
+            return locator.principal, bool(locator.until), scores.get(locator.place, 0)
+
+        return frozenset(x.place for x in sorted(entry.locators, key=worth)[:-MOST_UNDIVIDED])

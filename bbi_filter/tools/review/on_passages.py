@@ -1,0 +1,185 @@
+"""What each action on an entry's passages means in `bbi.toml`."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal, NamedTuple
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from bbi_filter.composing.decisions.nodes import Node
+from bbi_filter.config.decisions import Decision, Person
+from bbi_filter.config.heading_names import format_name, parse_name, plain_name
+from bbi_filter.errors import InputError
+from bbi_filter.model.index import Place
+from bbi_filter.tools.editing import Change
+from bbi_filter.tools.review.on_headings import Name, printed_as
+from bbi_filter.tools.review.plan import Plan, combined
+from bbi_filter.tools.review.session import Session
+
+
+class Words(NamedTuple):
+    place: Place
+    """Their end."""
+    length: int
+    subheading: str = ""
+    """Where their locator stands within the entry."""
+
+
+class OnPassages(Struct, tag="passages"):
+    verb: Literal[
+        "add-locator",
+        "drop-locator",
+        "bold-locator",
+        "plain-locator",
+        "leave-out",
+        "give",
+        "index",
+    ]
+    name: Name
+    """An entry's first name; for `index`, a heading as typed."""
+    reading: int
+    passages: Annotated[list[Words], Meta(min_length=1)]
+    value: str = ""
+    """The heading to which they are given."""
+
+
+_COVERED = "a locator or a range of {name} leads there already"
+_WORDS = {
+    "add-locator": ("Added {locators} to {name}", _COVERED),
+    "drop-locator": ("Dropped {locators} from {name}", "{name} has no locator there"),
+    "bold-locator": ("Made {locators} of {name} bold", "it is bold already"),
+    "plain-locator": ("Made {locators} of {name} plain", "it is plain already"),
+}
+# A new decision about a locator takes the place of these at the same spot.
+_OVERRULED = {
+    "add-locator": ("drop-locator",),
+    "drop-locator": ("add-locator", "bold-locator", "plain-locator"),
+    "bold-locator": ("drop-locator", "plain-locator"),
+    "plain-locator": ("bold-locator",),
+}
+
+
+def plan_passages(action: OnPassages, session: Session) -> Plan:
+    passages = session.manuscript.passages
+    inside = all(0 <= words.place.passage < len(passages) for words in action.passages)
+    if action.reading != session.reading or not inside:
+        raise InputError("The book has changed meanwhile. Choose the passage again.")
+    if action.verb == "leave-out":
+        sections = {passages[words.place.passage].section for words in action.passages}
+        if 0 in sections:
+            raise InputError("This passage stands before the first title, in no section.")
+        names = [session.decider.sections.name(section) for section in sorted(sections)]
+        made = [Decision("leave-out", name) for name in names]
+        return Plan(Change(made), f"Left out “{'”, “'.join(names)}”")
+    if action.verb == "give":
+        return _give(action, session)
+    if action.verb == "index":
+        return _locators("add-locator", _first_name(action.name, session), action.passages, session)
+    return _locators(action.verb, action.name, action.passages, session)
+
+
+def _locators(verb: str, name: str, chosen: list[Words], session: Session) -> Plan:
+    node = session.decided.tree.exact(parse_name(name))
+    changes = [Plan(_locator(verb, name, node, words, session), "") for words in chosen]
+    title = f"“{format_name(node.last_heir.levels) if node else name}”"
+    count = "a locator" if len(chosen) == 1 else f"{len(chosen)} locators"
+    done, futile = (text.format(name=title, locators=count) for text in _WORDS[verb])
+    return Plan(combined(changes).change, done, futile, [name] * (verb != "drop-locator"))
+
+
+def _locator(verb: str, name: str, node: Node | None, words: Words, session: Session) -> Change:
+    decided, quote = session.decided, session.decider.quotes.quote(words.place, words.length)
+    holder = _holder(node.last_heir, words) if node else None
+    if not holder and verb in ("drop-locator", "plain-locator"):
+        return Change()
+    owner = holder or (node.last_heir if node else None)
+    overruled = [
+        decision
+        for decision, spots in decided.locators.touched.items()
+        if decision.kind in _OVERRULED[verb] and (owner, words.place) in spots
+    ]
+    added = [decision for decision in overruled if decision in decided.locators.added]
+    if added and verb == "drop-locator":
+        return Change(withdrawn=overruled)
+    if added and verb == "plain-locator":
+        return Change([one._replace(kind="add-locator") for one in added], overruled)
+    name = _lasting_name(holder, words.place, session) if holder else name
+    return Change([Decision(verb, name, quote)], overruled)
+
+
+def _holder(node: Node, words: Words) -> Node | None:
+    """The entry or subentry with a locator at these words."""
+    depth = len(node.ancestry())
+    found = [
+        part
+        for part in node.walk()
+        if not part.gone and any(x.place == words.place for x in part.locators)
+    ]
+    named = [part for part in found if plain_name(part.levels[depth:]) == words.subheading]
+    return next(iter(named or found), None)
+
+
+def _lasting_name(holder: Node, place: Place, session: Session) -> str:
+    """bbi may choose other subheadings next time, so name the main heading where that is clear."""
+    main = holder.ancestry()[0]
+    there = [x for part in main.walk() for x in part.locators if x.place.passage == place.passage]
+    clear = len(there) == 1 and not session.decided.decisions_on(holder)
+    return format_name(main.name if clear else holder.name)
+
+
+def _first_name(typed: str, session: Session) -> str:
+    return format_name(node.name) if (node := printed_as(typed, session)) else typed
+
+
+def _give(action: OnPassages, session: Session) -> Plan:
+    """A namesake joins the cast. Any other heading just takes over the locators."""
+    if not (value := " ".join(action.value.split())):
+        raise InputError("Nothing changed: you named no heading.")
+    node, target = session.decided.tree.exact(parse_name(action.name)), _first_name(value, session)
+    done = f"Gave {len(action.passages)} of its passages to “{value}”"
+    if node and (cast := _split(node, target, action.passages, session)):
+        futile = "none of these passages has the name. Choose others"
+        return Plan(Change(cast=cast), done, futile, [target])
+    if node and session.decided.tree.find(parse_name(target)) is node:
+        raise InputError(f"Nothing changed: bbi takes “{value}” for this very entry.")
+    plans = [
+        _locators("drop-locator", action.name, action.passages, session),
+        _locators("add-locator", target, action.passages, session),
+    ]
+    return Plan(combined(plans).change, done, plans[1].futile, [target])
+
+
+def _split(node: Node, target: str, chosen: list[Words], session: Session) -> dict[str, Person | None]:
+    """The cast for a new person, or one who was split off before; empty for any other target."""
+    cast = session.decided.settings.cast
+    keys = {person.glossed(key): key for key, person in cast.items()}
+    key, levels = keys.get(target, target), parse_name(target)
+    is_new = len(levels) == 1 and key not in cast and not session.decided.tree.exact(levels)
+    person = Person() if is_new else cast.get(key)
+    if not (person and (is_new or person.is_confined) and any(t.person for t in node.topics)):
+        return {}
+    quotes, numbers = session.decider.quotes, {words.place.passage for words in chosen}
+    aliases = (*person.aliases, *_wordings(node, numbers, session))
+    passages = (*person.passages, *(quotes.quote(words.place, words.length) for words in chosen))
+    person = replace(
+        person, aliases=tuple(dict.fromkeys(aliases)), passages=tuple(dict.fromkeys(passages))
+    )
+    # Only a namesake who is in the cast keeps the rest of the book.
+    first = plain_name(node.name)
+    giver = cast.get(first := keys.get(first, first), Person())
+    kept = (q for q in giver.passages if numbers.isdisjoint(x.passage for x in quotes.find(q)))
+    rest = replace(giver, passages=tuple(kept))
+    return {first: rest if rest.is_confined == giver.is_confined else None, key: person}
+
+
+def _wordings(node: Node, passages: set[int], session: Session) -> Iterator[str]:
+    """How these passages spell the person's name, with its title and forenames."""
+    assert (ranking := session.decider.draft.ranking)
+    entities = ranking.entities
+    words, prefix = entities.words, entities.names.prefix
+    for row in (row for topic in node.topics for row in topic.rows.tolist()):
+        first, last = entities.first.item(row), entities.last.item(row)
+        if words.passage.item(last) in passages:
+            while first and prefix[first - 1] and entities.names.continues[first]:
+                first -= 1
+            yield words.text(first, last)
