@@ -13,9 +13,7 @@ from reviewing import Author, chromium, serving
 from tools import EXAMPLES, needs, run
 
 from bbi_filter.errors import InputError
-from bbi_filter.tools.review.actions import OnHeading, Resize, Undo, perform
 from bbi_filter.tools.review.session import Session
-from bbi_filter.tools.review.view import View
 
 # With `choose` off the headings are these, whatever the model would make of the book.
 START = """\
@@ -109,7 +107,7 @@ def test_passages_undo_and_the_other_lists(author, book):
     expect(page.locator(".passage[aria-current]")).to_contain_text("bold")
     author.press("x")
     assert "bold-locator" not in saved(book)
-    assert "great use" in saved(book)["drop-locator"]["compass"][0]
+    expect(page.locator(".passage.locator", has_text="It was of great use")).to_have_count(0)
 
     author.choose("gimbals").press("x").press("3")
     assert author.headings() == ["gimbals"]
@@ -123,10 +121,62 @@ def test_passages_undo_and_the_other_lists(author, book):
     assert "bold-locator" in saved(book)
 
     author.press("+", "kraken")
-    expect(page.locator("#toast")).to_contain_text("the book has nothing for “kraken”")
+    expect(page.locator("#report")).to_contain_text("the book has nothing for “kraken”")
     author.press("", "iron spheres")
     assert saved(book)["phrases"] == {"kraken": ["iron spheres"]}
     expect(page.locator("#details h2")).to_have_text("kraken")
+
+
+def test_many_at_once_double_clicks_and_the_text(author, book):
+    page = author.page
+    author.choose("gimbals")
+    page.locator("#details").get_by_role("button", name="Reject").dblclick(delay=150)
+    author.choose("latitude").press("Jx")
+    assert saved(book)["remove"] == ["gimbals", "latitude", "lodestone"]
+    expect(page.locator("#report")).to_contain_text("“lodestone” is gone")
+    assert "latitude" in author.press("u").headings()
+    author.choose("needle").press("m")
+    page.locator("#prompt-input").fill("gimbals")
+    page.get_by_role("button", name="OK").click()
+    expect(page.locator("#report")).to_contain_text("Nothing changed: “gimbals” is rejected")
+
+    author.press("5/")
+    page.keyboard.insert_text("iron spheres")
+    page.locator("#details mark", has_text="iron spheres").select_text()
+    page.get_by_role("button", name="Index the selection").click()
+    author.press("", "correctors")
+    [quote] = saved(book)["add-locator"]["correctors"]
+    assert "iron spheres" in quote
+    expect(page.locator("#details .chip", has_text="correctors")).to_be_visible()
+
+
+def test_search_finds_maths_apostrophes_and_names_in_any_order(browser, tmp_path):
+    (tmp_path / "a.md").write_text("# One\n\nJohn Tarn took the $p$-value by Ohm's law.\n")
+    names = "['Tarn, John', '$p$-value', 'Ohm’s law']"
+    (tmp_path / "bbi.toml").write_text(f"decisions.add = {names}", "utf-8")
+    run("bbi", "review", tmp_path / "a.md", "-o", "review.html", cwd=tmp_path)
+    assert tmp_path.parent.name not in (tmp_path / "review.html").read_text("utf-8")
+    author = Author(browser, (tmp_path / "review.html").as_uri())
+    for typed, heading in (
+        ("john tarn", "Tarn, John"),
+        ("p-value", "p-value"),
+        ("m's", "Ohm’s law"),
+    ):
+        author.page.locator("#search").fill(typed)
+        assert author.headings() == [heading]
+
+
+def test_the_queue_is_settled_by_single_keys_and_progress_outlasts_a_restart(browser, book):
+    (book / "bbi.toml").write_text("size = 40\n")
+    with serving(book, *FILES) as url:
+        author = Author(browser, url)
+        first, second, *rest = author.headings()
+        assert author.press("ax").headings() == rest
+    assert saved(book) == {"add": [first], "remove": [second]}
+    with serving(book, *FILES) as url:
+        author = Author(browser, url)
+        expect(author.page.locator("#progress")).to_contain_text(f"2 of {len(rest) + 2} doubts")
+        assert (author.headings(), author.errors) == (rest, [])
 
 
 def test_edits_made_meanwhile_are_shown_and_kept(author, book):
@@ -153,7 +203,7 @@ def test_edits_made_meanwhile_are_shown_and_kept(author, book):
 def test_the_size_slider_and_freezing(browser, book):
     (book / "bbi.toml").unlink()
     with serving(book, *FILES, "--size", "5") as url:
-        author = Author(browser, url)
+        author = Author(browser, url).press("1")
         author.page.locator("#size").fill("9")
         expect(author.page.locator("#status")).to_contain_text("9 headings")
         author.page.get_by_role("button", name="Freeze").click()
@@ -195,28 +245,6 @@ def test_only_the_page_itself_may_read_or_change(book):
         assert (book / "bbi.toml").read_text() == START
         assert post(url, Origin=own) == 200
         assert saved(book)["remove"] == ["sextant"]
-
-
-def test_undo_leaves_what_the_author_has_since_set_by_hand(book):
-    session = Session([book / name for name in FILES], config := book / "bbi.toml", {})
-    perform(OnHeading("rename", "sextant", "octant"), session)
-    perform(OnHeading("rename", "sextant", "quadrant"), session)
-    perform(Resize(7), session)
-    config.write_text(config.read_text().replace("quadrant", "mine").replace("= 7", "= 8"))
-    for _ in range(3):
-        perform(Undo(), session)
-    assert (saved(book)["rename"], session.decided.settings.size) == ({"sextant": "mine"}, 8)
-
-
-def test_pages_of_a_build_outlast_renaming(book):
-    (book / "bbi.toml").write_text('choose = false\ndecisions.add = ["gimbals", "gyrocompass"]\n')
-    (book / "a.idx").write_text("\\indexentry{gimbals}{12}\n\\indexentry{gyrocompass}{14}\n")
-    session = Session([book / name for name in FILES], book / "bbi.toml", {})
-    view = View(session, [book / "a.idx"])
-    perform(OnHeading("rename", "gimbals", "rings"), session)
-    perform(OnHeading("accept", "Gellibrand"), session)
-    rows = [row for group in view.state()["indexes"][0]["groups"] for row in group["entries"]]
-    assert [row["locators"][0][1][0].text for row in rows] == ["≈12", "14", "12"]
 
 
 def test_a_new_bbi_toml_goes_where_pandoc_runs(book):

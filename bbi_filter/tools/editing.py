@@ -159,7 +159,9 @@ def _with_comments(before: str, after: str) -> str:
     if not lost:
         return after
     lines, result = after.split("\n"), []
-    for tag, low, high, start, end in SequenceMatcher(None, before.split("\n"), lines).get_opcodes():
+    for tag, low, high, start, end in SequenceMatcher(
+        None, before.split("\n"), lines
+    ).get_opcodes():
         for number in range(low, high) if tag != "equal" else ():
             if lost[comment := comments.get(number, "")]:
                 lost[comment] -= 1

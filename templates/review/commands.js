@@ -3,33 +3,44 @@
 const MARKUP_HINT = "Write *italics*, `code` or $maths$.";
 const TARGET_HINT = "Choose a heading, or press ↑ to take a new one as typed.";
 
-const nameOf = (item) => `“${plain(item.heading)}”`;
-const decide = (verb, item, value, message) => send({ type: "heading", verb, name: item.name, value }, message);
-const inIndex = () => tab === "index";
+const nameOf = (items) => (items.length > 1 ? `${items.length} entries` : `“${plain(items[0].heading)}”`);
+const onEach = (verb, items, value) => items.map(({ name }) => ({ type: "heading", verb, name, value }));
+const decide = (verb, item, value) => send(onEach(verb, [item], value)[0]);
+const sendAll = (actions) => send({ type: "several", actions });
+const inIndex = () => tab === "index" || tab === "queue";
+const isTerm = () => inIndex() || tab === "next";
+const headingChoices = (except = []) =>
+  mainEntries()
+    .flatMap(withSubentries)
+    .filter(({ name }) => !except.includes(name))
+    .map(({ now }) => now);
 
-async function dismiss(action, message) {
+async function dismiss(actions) {
   const restore = dismissSelected();
-  await send(action, message);
+  await sendAll(actions);
   restore();
 }
 
-function accept(item) {
-  const action = { type: "heading", verb: "accept", name: item.name };
-  if (!inIndex()) return dismiss(action, `${nameOf(item)} is in the index`);
-  const row = selected;
-  row.classList.add("kept");
-  step(1);
-  send(action).then((saved) => saved || row.classList.toggle("kept", Boolean(item.kept)));
+function accept(items) {
+  if (tab !== "index") return dismiss(onEach("accept", items));
+  const chosen = chosenRows();
+  for (const row of chosen) row.classList.add("kept");
+  if (!marked.size) step(1);
+  unmarkAll();
+  const restore = () => chosen.forEach((row) => row.classList.toggle("kept", Boolean(row.item.kept)));
+  sendAll(onEach("accept", items)).then((saved) => saved || restore());
 }
 
 /** A command that asks for a text, or with `isTarget` for another heading. */
-function asking(verb, question, { done, initial = () => "", hint, isTarget = false, clears = false }) {
-  return async (item) => {
-    const others = isTarget ? mainEntries().flatMap(withSubentries) : [];
-    const choices = others.filter(({ name }) => name !== item.name).map(({ now }) => now);
-    const options = { value: initial(item), choices, hint: hint ?? TARGET_HINT };
-    const answer = await ask(question(nameOf(item)), options);
-    if (answer || (clears && answer === "")) decide(verb, item, answer, done);
+function asking(verb, question, { initial = () => "", hint, isTarget = false, clears = false }) {
+  return async (items) => {
+    const choices = isTarget ? headingChoices(items.length > 1 ? [] : [items[0].name]) : [];
+    const options = { value: initial(items[0]), choices, hint: hint ?? TARGET_HINT };
+    const answer = await ask(question(nameOf(items)), options);
+    if (!(answer || (clears && answer === ""))) return;
+    const others = items.filter(({ now, name }) => items.length === 1 || (now ?? name) !== answer);
+    unmarkAll();
+    sendAll(onEach(verb, others, answer));
   };
 }
 
@@ -38,72 +49,97 @@ async function addTerm(typed) {
   const name = typed || (await ask("Add a term", { hint }));
   if (!name) return;
   let keysBefore = keysPressed;
-  let added = await decide("accept", { name }, "", `Added “${name}”`);
-  if (!added) {
+  const added = await decide("add", { name }, "");
+  const details = await request(`details?${new URLSearchParams({ name })}`).catch(() => null);
+  if (!added && details && !details.included && !details.passages.length) {
     const phrase = await ask(`Which words of the book stand for “${name}”?`);
     keysBefore = keysPressed;
-    added = phrase && (await decide("phrases", { name }, phrase, `Added “${name}”`));
+    if (!phrase || !(await decide("phrases", { name }, phrase))) return;
   }
-  if (!added) return;
-  const { found } = await request(`details?${new URLSearchParams({ name })}`);
   // An author who has gone on meanwhile must not have another entry put under the keys.
-  if (keysPressed !== keysBefore) return;
-  lastChosen.index = found;
+  if (keysPressed !== keysBefore || !details) return;
+  lastChosen.index = details.found;
   showTab("index");
 }
 
+const RENAME = {
+  keys: ["r"],
+  label: "Rename",
+  applies: isTerm,
+  run: asking("rename", (name) => `Rename ${name}`, {
+    initial: (item) => item.spelling ?? item.name,
+    hint: MARKUP_HINT,
+    clears: true,
+  }),
+};
+
+// `many` commands act on all that is selected. The queue's question has buttons for `hidden` ones.
 const ENTRY_COMMANDS = [
-  { keys: ["a"], label: "Accept", help: "Accept, and keep it for good", applies: () => tab !== "decisions", run: accept },
   {
-    keys: ["x", "Delete"],
-    label: "Reject",
-    applies: () => tab === "index" || tab === "next",
-    run: (item) => dismiss({ type: "heading", verb: "reject", name: item.name }, `Removed ${nameOf(item)}`),
+    keys: ["y"],
+    label: "Mend",
+    help: "Mend as the queue proposes",
+    many: true,
+    hidden: true,
+    applies: () => tab === "queue",
+    run: mend,
   },
+  {
+    keys: ["a"],
+    label: "Accept",
+    help: "Accept, and keep it for good",
+    many: true,
+    applies: () => isTerm() || tab === "removed",
+    run: accept,
+  },
+  {
+    keys: ["a"],
+    label: "Index",
+    help: "Index the selected words, in Text",
+    many: true,
+    applies: () => tab === "text",
+    run: indexSelection,
+  },
+  { keys: ["x", "Delete"], label: "Reject", many: true, applies: isTerm, run: (items) => dismiss(onEach("reject", items)) },
   {
     keys: ["x", "Delete"],
     label: "Take back",
     help: "Take back, in Decisions",
+    many: true,
     applies: () => tab === "decisions",
-    run: ({ decision }) => dismiss({ type: "withdraw", decision }, "Taken back"),
+    run: (items) => dismiss(items.map(({ decision }) => ({ type: "withdraw", decision }))),
   },
-  {
-    keys: ["r"],
-    label: "Rename",
-    applies: () => tab === "index" || tab === "next",
-    run: asking("rename", (name) => `Rename ${name}`, {
-      done: "Renamed",
-      initial: (item) => item.spelling ?? item.name,
-      hint: MARKUP_HINT,
-      clears: true,
-    }),
-  },
+  RENAME,
   {
     keys: ["m"],
     label: "Merge",
     help: "Merge into another",
-    applies: () => tab === "index" || tab === "next",
-    run: asking("merge", (name) => `Merge ${name} into…`, { done: "Merged", isTarget: true }),
+    many: true,
+    applies: isTerm,
+    run: asking("merge", (name) => `Merge ${name} into…`, { isTarget: true }),
   },
   {
     keys: ["n"],
     label: "Nest",
     help: "Nest under another",
-    applies: () => tab === "index" || tab === "next",
-    run: asking("under", (name) => `Move ${name} under…`, { done: "Moved", isTarget: true, clears: true }),
+    many: true,
+    applies: isTerm,
+    run: asking("under", (name) => `Move ${name} under…`, { isTarget: true, clears: true }),
   },
   {
     keys: ["s"],
     label: "See",
     help: "Send its readers to another",
-    applies: () => tab === "index" || tab === "next",
-    run: asking("see", (name) => `${name}, see… (its locators move there)`, { done: "Referred", isTarget: true }),
+    many: true,
+    applies: isTerm,
+    run: asking("see", (name) => `${name}, see… (its locators move there)`, { isTarget: true }),
   },
   {
     keys: ["c"],
     label: "See also",
+    many: true,
     applies: inIndex,
-    run: asking("see-also", (name) => `${name}, see also…`, { done: "Referred", isTarget: true }),
+    run: asking("see-also", (name) => `${name}, see also…`, { isTarget: true }),
   },
   {
     keys: ["f"],
@@ -111,7 +147,6 @@ const ENTRY_COMMANDS = [
     help: "Lead here from another name",
     applies: inIndex,
     run: asking("see-from", (name) => `Which other name should lead to ${name}?`, {
-      done: "Referred",
       hint: MARKUP_HINT,
     }),
   },
@@ -121,7 +156,6 @@ const ENTRY_COMMANDS = [
     help: "Add a phrase that stands for it",
     applies: inIndex,
     run: asking("phrases", (name) => `Which other words of the book stand for ${name}?`, {
-      done: "Phrase added",
       hint: "Its discussions become locators of this entry.",
     }),
   },
@@ -131,7 +165,6 @@ const ENTRY_COMMANDS = [
     help: "Add a whole section",
     applies: inIndex,
     run: asking("sections", (name) => `Which section is wholly about ${name}?`, {
-      done: "Section added",
       hint: "Give its title. The section becomes a range.",
     }),
   },
@@ -140,24 +173,40 @@ const ENTRY_COMMANDS = [
     label: "Sort as",
     applies: inIndex,
     run: asking("sort", (name) => `File ${name} as…`, {
-      done: "Filed",
       hint: "Leave it empty for the usual order.",
       clears: true,
     }),
   },
 ];
 
-function onPassage(verb, message) {
-  return ({ place, length }) =>
-    send({ type: "passage", verb, name: shown.name, reading: shown.reading, place, length }, message);
+function onPassages(verb, chosen, value, { name, reading } = shown) {
+  const passages = chosen.map(({ place, length, subheading }) => [place, length, subheading]);
+  unmarkAll();
+  send({ type: "passages", verb, name, reading, passages, value });
+}
+
+async function give(chosen) {
+  const entry = shown;
+  const hint = "For a namesake, write a new heading, such as Tarn, John (the younger).";
+  const value = await ask(`Whose or what ${chosen.length > 1 ? "are these passages" : "is this passage"}?`, {
+    choices: headingChoices([entry.name]),
+    hint,
+  });
+  if (value) onPassages("give", chosen, value, entry);
+}
+
+function passageCommand(keys, label, verb, applies, help) {
+  return { keys, label, help, applies, many: true, run: (chosen) => onPassages(verb, chosen.filter(applies)) };
 }
 
 const PASSAGE_COMMANDS = [
-  { keys: ["a"], label: "Add", applies: (one) => !one.locator, run: onPassage("add-locator", "Locator added") },
-  { keys: ["x", "Delete"], label: "Drop", applies: (one) => one.locator, run: onPassage("drop-locator", "Locator dropped") },
-  { keys: ["b"], label: "Bold", applies: (one) => !one.bold, run: onPassage("bold-locator", "Now bold") },
-  { keys: ["b"], label: "Plain", help: "Plain, if it is bold", applies: (one) => one.bold, run: onPassage("plain-locator", "Now plain") },
-  { keys: ["L"], label: "Leave out section", applies: () => true, run: onPassage("leave-out", "Section left out") },
+  passageCommand(["a"], "Add", "add-locator", (one) => !one.locator),
+  passageCommand(["x", "Delete"], "Drop", "drop-locator", (one) => one.locator),
+  passageCommand(["b"], "Bold", "bold-locator", (one) => !one.bold),
+  passageCommand(["b"], "Plain", "plain-locator", (one) => one.bold, "Plain, if it is bold"),
+  { keys: ["t"], label: "Give to", help: "Give to a namesake or other heading", many: true, applies: () => true, run: give },
+  { keys: ["v"], label: "Read", help: "Read it in the text", applies: () => true, run: ([one]) => readInContext(one) },
+  passageCommand(["L"], "Leave out section", "leave-out", () => true),
 ];
 
 function nudgeSize(factor) {
@@ -171,7 +220,7 @@ function resize(size) {
   send({ type: "size", size });
 }
 
-const undo = (redo) => send({ type: "undo", redo }, state[redo ? "canRedo" : "canUndo"] && (redo ? "Redone" : "Undone"));
+const undo = (redo) => send({ type: "undo", redo });
 
 const INDEX_COMMANDS = [
   { keys: ["+", "i"], label: "Add a term", run: () => addTerm() },
@@ -180,37 +229,3 @@ const INDEX_COMMANDS = [
   { keys: ["["], label: "Fewer headings", run: () => nudgeSize(-0.1) },
   { keys: ["]"], label: "More headings", run: () => nudgeSize(0.1) },
 ];
-
-const move = (by) => () => (card < 0 ? step(by) : chooseCard(Math.max(card + by, 0)));
-
-const MOVES = [
-  { keys: ["j", "ArrowDown"], label: "Down", run: move(1) },
-  { keys: ["k", "ArrowUp"], label: "Up", run: move(-1) },
-  { keys: ["l", "ArrowRight"], label: "To the passages", run: () => chooseCard(Math.max(card, 0)) },
-  { keys: ["h", "ArrowLeft", "Escape"], label: "Back to the list", run: () => chooseCard(-1) },
-  { keys: ["PageDown"], run: move(20) },
-  { keys: ["PageUp"], run: move(-20) },
-  { keys: ["Home"], run: move(-Infinity) },
-  { keys: ["End"], run: move(Infinity) },
-  { keys: ["/"], label: "Search", run: () => $("search").select() },
-  ...Object.entries(TABS).map(([name, { label }], at) => ({ keys: [`${at + 1}`], label, run: () => showTab(name) })),
-  { keys: ["?"], label: "These keys", run: showKeys },
-];
-
-function commandButtons() {
-  const { item } = selected;
-  const commands = ENTRY_COMMANDS.filter(({ applies }) => applies());
-  // The details lag a moment behind the list.
-  const click = (run) => () => selected?.item.name === item.name && run(item);
-  return commands.map(({ label, keys, run }) => button(label, keys[0], click(run)));
-}
-
-function commandFor(key) {
-  const inPassages = card >= 0 && inIndex();
-  // Until the chosen entry's passages have arrived, those on show are another's.
-  const subject = inPassages ? shown.name === selected.item.name && cards[card].passage : selected?.item;
-  const onSubject = subject ? (inPassages ? PASSAGE_COMMANDS : ENTRY_COMMANDS) : [];
-  const editing = [...onSubject.filter(({ applies }) => applies(subject)), ...INDEX_COMMANDS];
-  const command = [...MOVES, ...(readOnly ? [] : editing)].find(({ keys }) => keys.includes(key));
-  return command && (() => command.run(subject));
-}

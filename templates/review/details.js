@@ -3,12 +3,15 @@
 let shown = null;
 let cards = [];
 let card = -1;
+const markedCards = new Set();
+const cardKey = ({ place, subheading }) => `${place} ${subheading}`;
 let latestDetails = 0;
 let reasonsOpen = false;
 
 async function showDetails(moved) {
   const [item, ticket] = [selected?.item, ++latestDetails];
   if (moved) chooseCard(-1);
+  if (moved && markedCards.size) unmarkAll();
   if (!item || item.decision) {
     [shown, cards] = [null, []];
     $("details").replaceChildren(...(item ? decisionDetails(item.decision) : []));
@@ -17,6 +20,10 @@ async function showDetails(moved) {
   // While a key is held down, only the entry at which it stops is asked for.
   await new Promise((resolve) => setTimeout(resolve, 15));
   if (ticket !== latestDetails) return;
+  if (tab === "text") {
+    [shown, cards] = [null, []];
+    return showText(item, () => ticket === latestDetails);
+  }
   const route = `details?${new URLSearchParams({ name: item.name })}`;
   const details = storedDetails?.get(item.name) ?? (await request(route).catch(() => null));
   if (ticket !== latestDetails || !details) return;
@@ -25,6 +32,7 @@ async function showDetails(moved) {
   shown = { ...details, name: item.name };
   cards = details.passages.map(passageCard);
   $("details").replaceChildren(...entryDetails(item, details).flat().filter(Boolean));
+  renderMarks();
   if (another) $("details").scrollTop = 0;
   const same = cards.findIndex((other) => String(other.passage.place) === place);
   chooseCard(same < 0 ? card : same);
@@ -46,7 +54,7 @@ function entryDetails(item, details) {
   const unshown = details.mentions - others.length;
   return [
     make("h2", {}, inIndex() && make("span.faint", {}, details.above), styled(item.heading)),
-    make("p", {}, details.summary),
+    item.question ? questionBox(item) : make("p", {}, details.summary),
     reasons.length > 0 &&
       make(
         "details",
@@ -74,10 +82,10 @@ function chips(item, details) {
     ...decided.map((decision) => {
       const [kind, name, value] = decision;
       const text = [name !== item.name && name, kind, value].filter(Boolean).join(" · ");
-      return chip(text, () => send({ type: "withdraw", decision }, "Taken back"));
+      return chip(text, () => send({ type: "withdraw", decision }));
     }),
     ...(item.targets ?? []).map((target) =>
-      chip(`see also · ${target}`, () => decide("drop-see-also", item, target, "Reference dropped")),
+      chip(`see also · ${target}`, () => decide("drop-see-also", item, target)),
     ),
   ];
   return all.length > 0 && make("div.chips", {}, all);
@@ -114,29 +122,38 @@ function strip(details, locators) {
 function passageCard(passage, number) {
   const [before, term, after] = passage.excerpt;
   const notes = [
+    !passage.page && passage.label,
     passage.page && `p. ${passage.page}`,
     passage.subheading && `under “${passage.subheading}”`,
     passage.bold && "bold",
     passage.until && "range",
   ];
+  const doubted = selected.item.unsure?.some(([place]) => passage.locator && String(place) === String(passage.place));
+  const onclick = (event) => {
+    chooseCard(number);
+    if (!readOnly && (event.ctrlKey || event.metaKey)) mark();
+  };
   const source = make("span", { title: passage.source }, passage.source.split(/[\\/]/).pop());
   const goesOn = passage.goesOn && make("span.faint", {}, ` · ${passage.goesOn}`);
-  const actions = PASSAGE_COMMANDS.filter(({ applies }) => tab === "index" && applies(passage));
+  const actions = PASSAGE_COMMANDS.filter(({ applies }) => inIndex() && applies(passage));
   return make(
     passage.locator ? "article.passage.locator" : "article.passage",
-    { passage, onclick: () => chooseCard(number) },
-    make("div.where", {}, make("strong", {}, passage.section), notes.filter(Boolean).join(" · "), source),
+    { passage, onclick },
+    make("div.where", {}, make("strong", {}, passage.section), doubted && make("span.doubted", {}, "doubted"), notes.filter(Boolean).join(" · "), source),
     make("blockquote", { lang: state.language }, before, make("mark", {}, term), after, goesOn),
     make("div.why", {}, passage.why),
-    make("div.on-passage", {}, actions.map(({ label, keys, run }) => button(label, keys[0], () => run(passage)))),
+    make("div.on-passage", {}, actions.map(({ label, keys, run }) => button(label, keys[0], () => run([passage])))),
   );
 }
+
+const chosenPassages = () =>
+  cards.map(({ passage }) => passage).filter((one, at) => (markedCards.size ? markedCards.has(cardKey(one)) : at === card));
 
 /** -1 gives the keys back to the list. */
 function chooseCard(number) {
   cards[card]?.removeAttribute("aria-current");
   card = Math.min(number, cards.length - 1);
-  if (card < 0) return;
+  if (card < 0) return void (markedCards.size && unmarkAll());
   cards[card].ariaCurrent = "true";
   cards[card].scrollIntoView({ block: "nearest" });
 }

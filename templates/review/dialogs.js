@@ -19,12 +19,12 @@ function ask(label, { value = "", choices = [], hint = "" } = {}) {
         }),
       );
     input.oninput = () => {
-      const typed = input.value.trim();
-      const query = folded(typed);
-      const distance = (choice) => (folded(choice).startsWith(query) ? 0 : 1000) + choice.length;
-      const found = query ? choices.filter((choice) => folded(choice).includes(query)) : [];
-      matches = found.sort((one, other) => distance(one) - distance(other)).slice(0, MOST_CHOICES);
-      active = matches.length && distance(matches[0]) < 1000 ? 0 : -1;
+      const query = wordsOf(input.value);
+      const fits = query.length ? choices.map((choice) => [misfit(wordsOf(choice), query), choice]) : [];
+      const best = fits.filter(([ill]) => ill < Infinity).sort(([one], [other]) => one - other);
+      matches = best.slice(0, MOST_CHOICES).map(([, choice]) => choice);
+      // A text that was filled in beforehand is not given up for a longer heading.
+      active = best[0]?.[0] < (input.value === value ? 2 : 2000) ? 0 : -1;
       show();
     };
     input.onkeydown = (event) => {
@@ -36,6 +36,8 @@ function ask(label, { value = "", choices = [], hint = "" } = {}) {
       active = Math.min(Math.max(active + by, -1), matches.length - 1);
       show();
     };
+    $("prompt-ok").onclick = () => finish(matches[active] ?? input.value.trim());
+    $("prompt-cancel").onclick = () => finish(null);
     dialog.oncancel = () => resolve(null);
     $("prompt-label").textContent = label;
     $("prompt-hint").textContent = hint;
@@ -47,7 +49,7 @@ function ask(label, { value = "", choices = [], hint = "" } = {}) {
 }
 
 function showKeys() {
-  const NAMES = { ArrowDown: "↓", ArrowUp: "↑", ArrowLeft: "←", ArrowRight: "→", Escape: "Esc" };
+  const NAMES = { ArrowDown: "↓", ArrowUp: "↑", ArrowLeft: "←", ArrowRight: "→", Escape: "Esc", " ": "Space" };
   const section = (title, commands) =>
     make(
       "section",
@@ -63,8 +65,9 @@ function showKeys() {
   const editing = [
     section("An entry", ENTRY_COMMANDS),
     section("A passage", PASSAGE_COMMANDS),
+    section("Many at once", SELECTING),
     section("The index", INDEX_COMMANDS),
   ];
-  $("keys").replaceChildren(section("Moving", MOVES), ...(readOnly ? [] : editing));
+  $("keys").replaceChildren(section("Moving", MOVES), ...(readOnly ? [] : editing), make("button", {}, "Close"));
   $("keys").showModal();
 }

@@ -20,18 +20,30 @@ const STYLE_TAGS = { italic: "i", code: "code", math: "var" };
 const styled = (pieces = []) =>
   pieces.map(([text, style]) => (STYLE_TAGS[style] ? make(STYLE_TAGS[style], {}, text) : text));
 const plain = (pieces = []) => pieces.map(([text]) => text).join("");
-const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+const folded = (text) =>
+  text.normalize("NFD").replace(/[\p{M}$*`\\{}]/gu, "").replace(/[‘’ʼ]/g, "'").replace(/[“”]/g, '"').toLowerCase();
+const wordsOf = (text) => folded(text).split(/[\s,\p{Pd}−]+/u).filter(Boolean);
+
+/** How ill a heading fits a search: 0 for the same words, Infinity if it lacks one. Order is free. */
+function misfit(words, query) {
+  const [text, typed] = [words.join(" "), query.join(" ")];
+  if (!query.every((word) => text.includes(word))) return Infinity;
+  const whole = query.every((word) => words.includes(word));
+  if (whole && words.length === query.length) return text === typed ? 0 : 1;
+  return (text.startsWith(typed) ? 1000 : whole ? 2000 : 3000) + text.length;
+}
+
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 function button(label, key, onclick) {
   return make("button.editing", { onclick }, label, key && make("kbd", {}, key));
 }
 
-let toastTimer;
-function toast(message, isError = false) {
-  Object.assign($("toast"), { textContent: message, hidden: false, className: isError ? "error" : "" });
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => ($("toast").hidden = true), isError ? 8000 : 2500);
+/** Stays until the next action, so that there is time to read what changed. */
+function toast(message, isError = false, changes = []) {
+  $("report").classList.toggle("error", isError);
+  $("report").replaceChildren(make("strong", {}, message), make("ul", {}, changes.map((one) => make("li", {}, one))));
+  $("report").scrollTop = 0;
 }
 
 async function request(route, options) {

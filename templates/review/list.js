@@ -1,27 +1,40 @@
 // The left half: the index and the other lists. Only blocks that changed are built again.
 
 const TABS = {
-  index: { label: "Index", count: () => mainEntries().length, blocks: indexBlocks, none: "The index is empty." },
+  queue: {
+    key: "0",
+    label: "Queue",
+    count: () => state.doubts.length,
+    blocks: () => queueBlocks(),
+    none: "No doubts are left. Read through the index, and see what the next best terms add.",
+  },
+  index: { key: "1", label: "Index", count: () => mainEntries().length, blocks: indexBlocks, none: "The index is empty." },
   next: {
+    key: "2",
     label: "Next best",
     count: () => state.nextBest.length,
     blocks: () => state.nextBest.map((row) => [row, termBlock]),
     none: "No other terms are waiting.",
   },
   removed: {
+    key: "3",
     label: "Removed",
     count: () => state.removed.length,
     blocks: () => state.removed.map((row) => [row, termBlock]),
     none: "Terms that you reject are listed here.",
   },
   decisions: {
+    key: "4",
     label: "Decisions",
     count: () => state.decisions.length,
     blocks: () => state.decisions.map((row) => [row, decisionBlock]),
     none: "Your decisions are listed here.",
   },
+  ...(readOnly ? {} : { text: { key: "5", label: "Text", blocks: () => textBlocks(), none: "The book has no text." } }),
 };
-let tab = "index";
+let tab = state.doubts.length && !readOnly ? "queue" : "index";
+/** The keys of the rows that are selected together. */
+const marked = new Set();
 let blocks = new Map();
 let rows = [];
 let selected = null;
@@ -44,7 +57,7 @@ function indexBlocks() {
 
 function makeRow(item, key, words, ...children) {
   const id = `row-${++rowCount}`;
-  const row = make("div.row", { id, role: "option", item, key, words: folded(words) }, children);
+  const row = make("div.row", { id, role: "option", item, key, words: wordsOf(words), shown: wordsOf(plain(item.heading)) }, children);
   row.classList.toggle("kept", Boolean(item.kept));
   row.classList.toggle("own", Boolean(item.own && !item.kept));
   return row;
@@ -71,8 +84,9 @@ function entryBlock(entry) {
 
 function termBlock(term) {
   const count = term.count && make("span.locators", {}, ` ${counted(term.count, "mention")}`);
+  const twin = term.twin && make("span.locators", {}, ` or ${term.twin}`);
   const heading = make("span.heading", {}, styled(term.heading));
-  return make("div", {}, makeRow(term, term.name, term.name, heading, count));
+  return make("div", {}, makeRow(term, term.name, term.name, heading, count, twin));
 }
 
 function decisionBlock({ decision, problem }) {
@@ -105,9 +119,9 @@ function renderList() {
 
 function renderTabs() {
   $("tabs").replaceChildren(
-    ...Object.entries(TABS).map(([name, { label, count }]) => {
-      const properties = { role: "tab", ariaSelected: String(name === tab), onclick: () => showTab(name) };
-      return make("button", properties, label, make("small", {}, count().toLocaleString("en")));
+    ...Object.entries(TABS).map(([name, { label, count, key }]) => {
+      const properties = { role: "tab", ariaSelected: String(name === tab), title: `Key ${key}`, onclick: () => showTab(name) };
+      return make("button", properties, label, count && make("small", {}, count().toLocaleString("en")));
     }),
   );
   $("letters").replaceChildren(
@@ -121,19 +135,23 @@ function renderTabs() {
   );
 }
 
+// Maths is found by its TeX and as it prints.
+const rowMisfit = (row, query) => Math.min(misfit(row.words, query), misfit(row.shown, query) + 2);
+
 /** Apply the search, and keep the selection on its entry or else at its position. */
 function filterList(position = 0) {
-  const query = folded($("search").value.trim());
+  const query = tab === "text" ? [] : wordsOf($("search").value);
   rows = [];
   for (const block of blocks.values()) {
-    const hidden = Boolean(query) && !block.rows.some((row) => row.words.includes(query));
+    const hidden = query.length > 0 && block.rows.every((row) => rowMisfit(row, query) === Infinity);
     if (block.hidden !== hidden) block.hidden = hidden;
     if (!hidden) rows.push(...block.rows.filter((row) => !row.parentNode.closest(".leaving")));
   }
   const offer = tab === "index" && !readOnly ? " Press Enter to add it." : "";
-  nothing.textContent = query ? `Nothing matches.${offer}` : TABS[tab].none;
+  nothing.textContent = $("search").value.trim() ? `Nothing matches.${offer}` : TABS[tab].none;
   nothing.hidden = rows.length > 0;
-  $("letters").hidden = Boolean(query);
+  $("letters").hidden = query.length > 0;
+  renderMarks();
   const same = rows.find((row) => row.key === lastChosen[tab]);
   select(same ?? rows[Math.min(Math.max(position, 0), rows.length - 1)]);
 }
@@ -156,21 +174,71 @@ function step(by) {
   select(rows[Math.min(Math.max(rows.indexOf(selected) + by, 0), rows.length - 1)]);
 }
 
-/** Take the chosen row out of sight before the server has answered. */
+/** Take the chosen rows out of sight before the server has answered. */
 function dismissSelected() {
-  const [block, position] = [selected.parentNode, rows.indexOf(selected)];
-  block.classList.add("leaving");
+  const chosen = chosenRows();
+  const [leaving, position] = [chosen.map((row) => row.parentNode), rows.indexOf(chosen[0])];
+  marked.clear();
+  for (const block of leaving) block.classList.add("leaving");
   filterList(position);
   return () => {
-    block.classList.remove("leaving");
+    for (const block of leaving) block.classList.remove("leaving");
     filterList(rows.indexOf(selected));
   };
 }
 
+const chosenRows = () => (marked.size ? rows.filter((row) => marked.has(row.key)) : selected ? [selected] : []);
+const chosenItems = () => chosenRows().map((row) => row.item);
+
+/** Add the current row or passage to the selection; without `on`, take it out if it is in. */
+function mark(on) {
+  const [set, key] = card < 0 ? [marked, selected?.key] : [markedCards, cardKey(cards[card].passage)];
+  if (key && (on || !set.delete(key))) set.add(key);
+  renderMarks();
+}
+
+function markAll() {
+  const query = tab === "text" ? [] : wordsOf($("search").value);
+  if (card >= 0) for (const { passage } of cards) markedCards.add(cardKey(passage));
+  else for (const row of rows) if (!query.length || rowMisfit(row, query) < Infinity) marked.add(row.key);
+  renderMarks();
+}
+
+function unmarkAll() {
+  marked.clear();
+  markedCards.clear();
+  renderMarks();
+}
+
+/** A row that a search hides leaves the selection, so that no key acts on what is out of sight. */
+function renderMarks() {
+  const listed = new Set(marked.size ? rows.map((row) => row.key) : []);
+  for (const key of marked) if (!listed.has(key)) marked.delete(key);
+  for (const row of rows) row.classList.toggle("marked", marked.has(row.key));
+  for (const one of cards) one.classList.toggle("marked", markedCards.has(cardKey(one.passage)));
+  const count = markedCards.size || marked.size;
+  $("selection").hidden = !count;
+  if (!count) return;
+  const onCards = () => fitting(PASSAGE_COMMANDS, chosenPassages()).map(({ label, keys, run }) => button(label, keys[0], () => run(chosenPassages())));
+  const onRows = () => fitting(ENTRY_COMMANDS, chosenItems()).filter(({ many }) => many).map(({ label, keys, run }) => button(label, keys[0], () => run(chosenItems())));
+  const buttons = markedCards.size ? onCards() : onRows();
+  $("selection").replaceChildren(make("strong", {}, `${count} selected`), ...buttons, button("Clear", "Esc", unmarkAll));
+}
+
+function clearSearch() {
+  $("search").value = "";
+  if (tab === "text") return searchText();
+  filterList();
+  selected?.scrollIntoView({ block: "center" });
+}
+
 function showTab(name) {
   tab = name;
-  rows = [];
+  [rows, found, shownText] = [[], null, null];
+  unmarkAll();
+  chooseCard(-1);
   $("search").value = "";
+  $("search").placeholder = `Search ${name === "text" ? "the text" : "headings"}  ( / )`;
   renderList();
   $("list").focus();
 }

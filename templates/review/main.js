@@ -6,14 +6,17 @@ let pending = 0;
 let keysPressed = 0;
 
 /** Changes are sent one at a time, in the order made. Resolves to whether it was saved. */
-function send(action, message) {
+function send(action) {
   pending++;
   renderStatus();
   const options = { method: "POST", referrerPolicy: "same-origin", body: JSON.stringify(action) };
   queue = queue.then(async () => {
     const answer = await request("action", options).catch((error) => toast(error.message, true));
     pending--;
-    if (answer && message) toast(message);
+    if (answer) {
+      const { done, changes } = answer.report;
+      toast(`${done}.${changes.length ? "" : " The index is as it was."}`, false, changes);
+    }
     render(answer ?? state);
     return Boolean(answer);
   });
@@ -45,6 +48,7 @@ function render(news) {
   }
   renderStatus();
   renderBanner();
+  renderProgress();
   renderList();
 }
 
@@ -60,46 +64,25 @@ function renderBanner() {
   $("banner").hidden = !stale;
 }
 
-function onSearchKey(event) {
-  if (!["Enter", "Escape", "ArrowDown"].includes(event.key) || event.isComposing) return;
-  event.preventDefault();
-  const typed = $("search").value.trim();
-  $("list").focus();
-  if (event.key === "Enter" && !rows.length && typed && inIndex() && !readOnly) addTerm(typed);
-  if (event.key === "Escape") clearSearch();
-}
-
-function clearSearch() {
-  $("search").value = "";
-  filterList();
-  selected?.scrollIntoView({ block: "center" });
-}
-
-document.addEventListener("keydown", (event) => {
-  keysPressed++;
-  if (event.target === $("search")) return onSearchKey(event);
-  if (document.querySelector("dialog[open]")) return;
-  if (event.target === $("size") && event.key.length > 1) return;
-  if (event.key === "Escape" && card < 0) return clearSearch();
-  // AltGr, which some keyboards need for [ and ], reads as Control and Alt.
-  const shortcut = (event.ctrlKey && !event.altKey) || event.metaKey || (event.altKey && event.key.length > 1);
-  const undoKey = event.key.toLowerCase() === "z" && (event.shiftKey ? "U" : "u");
-  const run = commandFor(shortcut ? undoKey : event.key);
-  if (!run) return;
-  event.preventDefault();
-  run();
-});
-
 $("list").onclick = (event) => {
   const row = event.target.closest(".row");
   chooseCard(-1);
-  if (row) select(row);
+  if (!row) return;
+  const [from, to] = [selected, row].map((one) => rows.indexOf(one)).sort((one, other) => one - other);
+  const adding = !readOnly && (event.ctrlKey || event.metaKey);
+  if (adding && !marked.size && row !== selected) mark(true);
+  select(row);
+  if (adding) return mark();
+  if (!event.shiftKey || readOnly) return unmarkAll();
+  for (const { key } of rows.slice(from, to + 1)) marked.add(key);
+  renderMarks();
 };
 $("search").oninput = () => {
-  const query = folded($("search").value.trim());
+  if (tab === "text") return searchText();
+  const query = wordsOf($("search").value);
   filterList();
-  const best = (test) => rows.find(({ words }) => test(words));
-  if (query) select(best((words) => words.startsWith(query)) ?? best((words) => words.includes(query)));
+  const better = (best, row) => (rowMisfit(row, query) < rowMisfit(best, query) ? row : best);
+  if (query.length && rows.length) select(rows.reduce(better));
 };
 $("size").oninput = () => ($("size-value").value = $("size").value);
 $("size").onchange = () => resize(Number($("size").value));
@@ -107,7 +90,7 @@ $("size").onpointerup = () => setTimeout(() => $("list").focus());
 $("add").onclick = () => addTerm();
 $("undo").onclick = () => undo(false);
 $("redo").onclick = () => undo(true);
-$("freeze").onclick = () => send({ type: "freeze", on: !state.frozen }, state.frozen ? "Thawed" : "Frozen");
+$("freeze").onclick = () => send({ type: "freeze", on: !state.frozen });
 $("help").onclick = showKeys;
 $("keys").onclick = () => $("keys").close();
 

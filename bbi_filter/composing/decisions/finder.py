@@ -142,7 +142,7 @@ class Finder:
     def _mentions(self, phrase: str) -> list[Mention]:
         """Every use of a phrase, whether or not bbi took it for a term."""
         passages = self.draft.manuscript.passages
-        found = [*self._search.find(phrase)] or self._search.find(plain_name(parse_name(phrase)))
+        found = [*self.search.find(phrase)] or self.search.find(plain_name(parse_name(phrase)))
         texts = {each: passages[each.passage].text[each.start : each.end] for each in found}
         # "IT" is not "it", in a book that has both.
         capitals = _CAPITALS.findall(phrase)
@@ -176,7 +176,7 @@ class Finder:
         return self.best_locators(self.mentions(phrase), MOST_UNDIVIDED)
 
     @functools.cached_property
-    def _search(self) -> Search:
+    def search(self) -> Search:
         manuscript, rules = self.draft.manuscript, self.draft.rules
         unwanted = left_out(manuscript, self.draft.settings.decisions)
         numbers = (number for number in indexable(manuscript, rules) if number not in unwanted)

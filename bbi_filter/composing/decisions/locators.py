@@ -121,7 +121,10 @@ class LocatorDecisions:
         locator = self._tree.finder.locator(inside[len(inside) // 2] if inside else Mention(end, 0))
         if not locator or stretch.passage in self._left_out:
             raise Unmatched("no mark can stand there. Quote running text that is not left out")
-        locator, finder = replace(locator, principal=decision.kind == "bold-locator"), self._tree.finder
+        locator, finder = (
+            replace(locator, principal=decision.kind == "bold-locator"),
+            self._tree.finder,
+        )
         same = next((x for x in node.locators if _repeats(locator, x, finder)), None)
         if not same:
             self.added.add(decision)

@@ -59,6 +59,16 @@ class Quotes:
                 break
         return quote
 
+    def quote_up_to(self, place: Place, length: int) -> str:
+        """One that ends at `place` if it can, since the mark goes at a quotation's end."""
+        text, spans = self._passages[place.passage].text, self._word_spans(place.passage)
+        first = bisect_left(spans, (place.offset - length, 0))
+        for context in _CONTEXTS if spans else ():
+            quote = text[spans[max(first - context, 0)][0] : place.offset].replace(OPAQUE, "…")
+            if [found.passage for found in self.find(quote)] == [place.passage]:
+                return quote
+        return self.quote(place, length)
+
     def find(self, quote: str) -> list[Stretch]:
         if quote not in self._found:
             self._found[quote] = list(islice(self._matches(_words(quote)), _MOST_MATCHES))

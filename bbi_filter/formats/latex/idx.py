@@ -2,12 +2,12 @@
 
 import logging
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from bbi_filter.errors import InputError, located
-from bbi_filter.model.index import SUBJECTS, Index, Kind, Mark, Place, Style
+from bbi_filter.model.index import SUBJECTS, Entry, Index, Kind, Levels, Mark, Place, Style
 from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.model.pages import Page, PageMap, in_series
 from bbi_filter.model.syntax import USUAL, Syntax
@@ -58,12 +58,12 @@ def read_pages(paths: Sequence[Path], index: Index, manuscript: Manuscript) -> P
                     opened[key] = len(built[key]) - 1
     pages = Pages(PageMap(), built)
     _compare(pages, index, paths[0])
-    return Pages(_marked_places(pages, index), built)
+    return Pages(marked_places(pages, index.walk()), built)
 
 
-def _marked_places(pages: Pages, index: Index) -> PageMap:
+def marked_places(pages: Pages, rows: Iterable[tuple[str, Levels, Entry]]) -> PageMap:
     found: dict[Place, Page] = {}
-    for row in index.walk():
+    for row in rows:
         for locator, extent in pages.of_locators(*row).items():
             found[locator.place] = extent.start
             if locator.until:

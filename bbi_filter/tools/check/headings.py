@@ -30,7 +30,7 @@ def heading_faults(index: Index, manuscript: Manuscript, rules: Rules) -> Iterat
             message = f"“{name}” is nearly “{usual.heading.text}”. Merge them, or qualify each."
             yield _first_place(odd), "near-duplicate", name, message
         remarks = () if above else (*name_remarks(siblings, rules), *word_remarks(siblings, rules))
-        for entry, rule, remark in remarks:
+        for entry, rule, remark, _ in remarks:
             yield _first_place(entry), rule, entry.heading.text, f"“{entry.heading.text}” {remark}"
         for entry in siblings:
             if problem := _weakness(above, entry, manuscript, rules):

@@ -9,8 +9,8 @@ from bbi_filter.entities.twins import roots
 from bbi_filter.model.index import Entry, Style
 from bbi_filter.model.names import Name, folded
 
-Remark = tuple[Entry, str, str]
-"""The entry, the rule, and what is said of its heading."""
+Remark = tuple[Entry, str, str, Entry | None]
+"""The entry, the rule, what is said of its heading, and its likely twin."""
 
 
 def name_remarks(mains: Sequence[Entry], rules: Rules) -> Iterator[Remark]:
@@ -20,14 +20,14 @@ def name_remarks(mains: Sequence[Entry], rules: Rules) -> Iterator[Remark]:
     for entry, name in people:
         families[name.family].append((entry, name))
         if problem := _oddity(name, rules):
-            yield entry, "suspect-name", f"{problem}. Check the name."
+            yield entry, "suspect-name", f"{problem}. Check the name.", None
     bare = [(e, Name(e.heading.text)) for e in mains if e.heading.text.istitle()]
     for entry, name in (*people, *bare):
         # A gloss, a suffix or a title with forenames is how an index tells namesakes apart.
         plain = entry.heading == entry.heading.unqualified and not name.suffix
         for other, fuller in families.get(name.family, []) if plain else ():
             if _is_short_for(name, fuller, rules):
-                yield entry, "twin", f"may be “{other.heading.text}”. Merge them, or add a gloss."
+                yield _twin(entry, other)
                 break
 
 
@@ -45,11 +45,11 @@ def word_remarks(mains: Sequence[Entry], rules: Rules) -> Iterator[Remark]:
         nouns = [entry for entry in group if not entry.heading.text.endswith(("ing", "ed"))]
         for entry in group if nouns else ():
             if entry not in nouns and not (entry.see_also or nouns[0].see_also):
-                yield (
-                    entry,
-                    "twin",
-                    f"may be “{nouns[0].heading.text}”. Merge them, or add a gloss.",
-                )
+                yield _twin(entry, nouns[0])
+
+
+def _twin(entry: Entry, other: Entry) -> Remark:
+    return entry, "twin", f"may be “{other.heading.text}”. Merge them, or add a gloss.", other
 
 
 def _oddity(name: Name, rules: Rules) -> str:

@@ -26,7 +26,7 @@ class Withdraw(Struct, tag="withdraw"):
 
 
 class Several(Struct, tag="several"):
-    actions: Annotated[list[OnHeading | Withdraw], Meta(min_length=1)]
+    actions: Annotated[list[OnHeading | OnPassages | Withdraw], Meta(min_length=1)]
 
 
 class Resize(Struct, tag="size"):

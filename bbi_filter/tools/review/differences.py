@@ -22,7 +22,7 @@ class Spot(NamedTuple):
 class Line(NamedTuple):
     """All that the index says in one heading's line."""
 
-    index: str
+    index_name: str
     levels: Levels
     sort: str
     spots: tuple[Spot, ...]
@@ -85,8 +85,8 @@ def described(difference: Difference, labels: Labels) -> str:
 
 
 def _refiled(old: Line, new: Line) -> Iterator[str]:
-    if old.index != new.index:
-        yield f"moved to the {new.index or 'main'} index"
+    if old.index_name != new.index_name:
+        yield f"moved to the {new.index_name or 'main'} index"
     if old.levels != new.levels:
         yield f"is now “{format_name(new.levels)}”"
     elif old.sort != new.sort:

@@ -97,13 +97,15 @@ class Doubts:
     def _unsure(self, entry: Entry) -> frozenset[Place]:
         assert self._draft.ranking and self._draft.drafter
         entities, rows = self._draft.ranking.entities, self._topics[entry].rows
-        rows = rows[entities.is_short[rows] & (entities.names.certainty[entities.last[rows]] < _SURE)]
+        rows = rows[
+            entities.is_short[rows] & (entities.names.certainty[entities.last[rows]] < _SURE)
+        ]
         places = set(map(self._draft.drafter.locators.place, rows.tolist()))
         return frozenset(x.place for _, e in entry.walk() for x in e.locators if x.place in places)
 
     def _twins(self) -> Iterator[Doubt]:
         for find in (name_remarks, word_remarks):
-            for entry, _, said, twin in find(self._mains, self._draft.rules):
+            for entry, _, _, twin in find(self._mains, self._draft.rules):
                 if twin and entry in self._topics:
                     question = f"It may be the same as “{twin.heading.text}”."
                     yield Doubt(TWINS, entry.heading, question, twin.heading)
@@ -117,10 +119,13 @@ class Doubts:
                 yield Doubt(NAMES, entry.heading, "bbi found no forename for this person.")
 
     def _weak(self) -> Iterator[Doubt]:
-        assert (ranking := self._draft.ranking)
+        ranking = self._draft.ranking
+        assert ranking
         scores = {e: ranking.scores[topic.terms].max() for e, topic in self._topics.items()}
         for entry in sorted(scores, key=scores.__getitem__)[: round(_WEAK_SHARE * len(scores))]:
-            yield Doubt(WEAK, entry.heading, "It only just made the index. Would a reader look it up?")
+            yield Doubt(
+                WEAK, entry.heading, "It only just made the index. Would a reader look it up?"
+            )
 
     def _long(self) -> Iterator[Doubt]:
         for entry in sorted(self._topics, key=lambda entry: -len(entry.locators)):

@@ -63,7 +63,8 @@ def plan_heading(action: OnHeading, session: Session) -> Plan:
         withdrawn = entry.existing(verb) if verb in ("rename", "under", "sort") else []
         futile = f"you gave no text, and {entry.title} is as bbi had it"
         return Plan(Change(withdrawn=withdrawn), f"Reset {entry.title}", futile)
-    change = entry.change(verb, value)
+    # A card's excerpt may start or end with dots that the book lacks.
+    change = entry.change(verb, value.strip("… ") or value if verb == "phrases" else value)
     done, futile = (text.format(name=entry.title, value=f"“{value}”") for text in _WORDS[verb])
     return Plan(change, done, futile, [action.name] * (verb != "drop-see-also"))
 

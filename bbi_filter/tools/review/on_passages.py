@@ -88,7 +88,7 @@ def _locators(verb: str, name: str, chosen: list[Words], session: Session) -> Pl
 
 
 def _locator(verb: str, name: str, node: Node | None, words: Words, session: Session) -> Change:
-    decided, quote = session.decided, session.decider.quotes.quote(words.place, words.length)
+    decided, quotes = session.decided, session.decider.quotes
     holder = _holder(node.last_heir, words) if node else None
     if not holder and verb in ("drop-locator", "plain-locator"):
         return Change()
@@ -100,11 +100,22 @@ def _locator(verb: str, name: str, node: Node | None, words: Words, session: Ses
     ]
     added = [decision for decision in overruled if decision in decided.locators.added]
     if added and verb == "drop-locator":
-        return Change(withdrawn=overruled)
+        return Change(_keeping(holder, overruled, session), overruled)
     if added and verb == "plain-locator":
         return Change([one._replace(kind="add-locator") for one in added], overruled)
     name = _lasting_name(holder, words.place, session) if holder else name
+    is_own = holder or (owner and words.place in (m.place for m in decided.tree.mentions(owner)))
+    quote = (quotes.quote if is_own else quotes.quote_up_to)(words.place, words.length)
     return Change([Decision(verb, name, quote)], overruled)
+
+
+def _keeping(node: Node | None, withdrawn: list[Decision], session: Session) -> list[Decision]:
+    """An entry that only the withdrawn decisions brought in must keep its other locators."""
+    if not node or any(topic in session.decider.draft.chosen for topic in node.topics):
+        return []
+    others = sum(len(part.locators) for part in node.walk()) > 1
+    alone = len(node.name) == 1 and set(session.decided.decisions_on(node)) <= set(withdrawn)
+    return [Decision("add", format_name(node.name))] * (others and alone)
 
 
 def _holder(node: Node, words: Words) -> Node | None:
@@ -149,7 +160,9 @@ def _give(action: OnPassages, session: Session) -> Plan:
     return Plan(combined(plans).change, done, plans[1].futile, [target])
 
 
-def _split(node: Node, target: str, chosen: list[Words], session: Session) -> dict[str, Person | None]:
+def _split(
+    node: Node, target: str, chosen: list[Words], session: Session
+) -> dict[str, Person | None]:
     """The cast for a new person, or one who was split off before; empty for any other target."""
     cast = session.decided.settings.cast
     keys = {person.glossed(key): key for key, person in cast.items()}
@@ -174,7 +187,8 @@ def _split(node: Node, target: str, chosen: list[Words], session: Session) -> di
 
 def _wordings(node: Node, passages: set[int], session: Session) -> Iterator[str]:
     """How these passages spell the person's name, with its title and forenames."""
-    assert (ranking := session.decider.draft.ranking)
+    ranking = session.decider.draft.ranking
+    assert ranking
     entities = ranking.entities
     words, prefix = entities.words, entities.names.prefix
     for row in (row for topic in node.topics for row in topic.rows.tolist()):
@@ -182,4 +196,4 @@ def _wordings(node: Node, passages: set[int], session: Session) -> Iterator[str]
         if words.passage.item(last) in passages:
             while first and prefix[first - 1] and entities.names.continues[first]:
                 first -= 1
-            yield words.text(first, last)
+            yield " ".join(words.text(first, last).split())

@@ -12,7 +12,7 @@ from bbi_filter.tools.review.rows import Data
 from bbi_filter.tools.review.view import View
 
 _FOLDER = files("bbi_filter.templates") / "review"
-_SCRIPTS = ("elements.js", "list.js", "details.js", "dialogs.js", "commands.js", "main.js")
+_SCRIPTS = ("elements", "list", "details", "text", "dialogs", "commands", "queue", "keys", "main")
 _MENTIONS_IN_A_COPY = 3
 
 
@@ -22,7 +22,7 @@ def live_page(state: Data) -> str:
 
 def read_only_copy(view: View) -> str:
     """With every entry's passages inside it, since it has no server to ask."""
-    state = view.state()
+    state: Data = view.state() | {"file": "", "contents": []}
     groups = (group["entries"] for index in state["indexes"] for group in index["groups"])
     names = _names(chain(*groups, state["nextBest"], state["removed"]))
     details = {name: view.details(name, _MENTIONS_IN_A_COPY) for name in names}
@@ -36,7 +36,7 @@ def _names(rows: Iterable[Data]) -> Iterator[str]:
 
 
 def _page(data: Data, may_connect_to: str) -> str:
-    script = "\n".join(map(_read, _SCRIPTS))
+    script = "\n".join(_read(f"{name}.js") for name in _SCRIPTS)
     style = _read("review.css")
     policy = (
         f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(style)}; "

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from bbi_filter.tools.editing import Change
 
+_MOST_NAMED = 2
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -29,5 +31,7 @@ def combined(plans: Sequence[Plan]) -> Plan:
         {name: person for each in changes for name, person in each.cast.items()},
     )
     futile = plans[0].futile if all(plan.futile for plan in plans) else ""
+    done = ". ".join(plan.done for plan in plans[:_MOST_NAMED])
+    done += f", and {len(plans) - _MOST_NAMED} more" * (len(plans) > _MOST_NAMED)
     printed = [name for plan in plans for name in plan.printed]
-    return Plan(change, f"Saved {len(plans)} decisions", futile, printed)
+    return Plan(change, done, futile, printed)

@@ -12,7 +12,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import msgspec
 
-from bbi_filter.errors import InputError
+from bbi_filter.errors import InputError, located
 from bbi_filter.tools.review.actions import Action, perform
 from bbi_filter.tools.review.page import live_page
 from bbi_filter.tools.review.rows import Data
@@ -20,7 +20,7 @@ from bbi_filter.tools.review.view import View
 
 log = logging.getLogger(__name__)
 
-_LARGEST_REQUEST = 100_000
+_LARGEST_REQUEST = 2_000_000
 
 
 class ReviewServer(ThreadingHTTPServer):
@@ -49,6 +49,10 @@ class _Handler(BaseHTTPRequestHandler):
                 self._answer(lambda: self._news(query.get("known")))
             case "details" if query.get("name", "").strip():
                 self._answer(lambda: self.server.view.details(query["name"]))
+            case "section" if query.get("number", "").isdecimal():
+                self._answer(lambda: self.server.view.section(int(query["number"])))
+            case "search":
+                self._answer(lambda: self.server.view.search(query.get("text", "")))
             case _:
                 self.send_error(HTTPStatus.FORBIDDEN, "Open the address that bbi review printed")
 
@@ -75,14 +79,17 @@ class _Handler(BaseHTTPRequestHandler):
         return {} if known == str(self.server.session.version) else self.server.view.state()
 
     def _act(self, body: bytes) -> Data:
-        perform(msgspec.json.decode(body, type=Action), self.server.session)
-        return self.server.view.state()
+        outcome = perform(msgspec.json.decode(body, type=Action), self.server.session)
+        return self.server.view.state() | {"report": self.server.view.report(outcome)}
 
     def _answer(self, work: Callable[[], Data]) -> None:
         try:
             with self.server.lock:
                 status, answer = HTTPStatus.OK, work()
-        except (InputError, OSError, msgspec.DecodeError, UnicodeError) as error:
+        except OSError as error:
+            problem = located(error.strerror or str(error), error.filename)
+            status, answer = HTTPStatus.UNPROCESSABLE_ENTITY, {"error": problem}
+        except (InputError, msgspec.DecodeError, UnicodeError) as error:
             status, answer = HTTPStatus.UNPROCESSABLE_ENTITY, {"error": str(error)}
         except Exception as error:
             log.debug("a fault in bbi", exc_info=True)

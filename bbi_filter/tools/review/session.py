@@ -1,6 +1,6 @@
 """A book under review. It follows `bbi.toml` and the sources, which an editor may change too."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -52,18 +52,23 @@ class Session:
         self._text = None  # If deciding fails, the next refresh must report the fault again.
         self._decide(text)
 
-    def apply(self, change: Change) -> None:
-        """Save a change at once, unless it would have no effect but to be reported as stale."""
+    def apply(self, change: Change, check: Callable[[Decided], None]) -> None:
+        """Save a change at once, unless it would be stale or `check` refuses its result."""
         if "size" in change.settings:
             self._flags.pop("size", None)
         while True:
             before = read_config(self.config)
-            self._decide(after := changed_text(before, change, self.config))
-            if refused := [one for one in self.decided.stale if one.decision in change.made]:
+            after = changed_text(before, change, self.config)
+            try:
+                self._decide(after)
+                if refused := [one for one in self.decided.stale if one.decision in change.made]:
+                    raise InputError(refused[0].message)
+                check(self.decided)
+                if swap_text(self.config, before, after):
+                    break
+            except (InputError, OSError):
                 self._decide(before)
-                raise InputError(refused[0].message)
-            if swap_text(self.config, before, after):
-                break
+                raise
         if before != after:
             self.done.append((before, after))
             self.undone.clear()

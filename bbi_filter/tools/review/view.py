@@ -1,17 +1,28 @@
 """What the review page shows, as plain data. The page sets all of it as text, never as markup."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
 from bbi_filter.composing.decisions.freezing import FROZEN_KINDS
+from bbi_filter.composing.decisions.nodes import Node
 from bbi_filter.composing.topics import Topic
-from bbi_filter.config.heading_names import format_name, parse_name
+from bbi_filter.config.decisions import Decision
+from bbi_filter.config.heading_names import format_name, parse_name, plain_name
 from bbi_filter.errors import located
+from bbi_filter.formats.latex.marking.placing import without_clashes
 from bbi_filter.model.index import Place, joined
+from bbi_filter.rendering.labels import Labels
+from bbi_filter.rendering.spelling import as_text
+from bbi_filter.rendering.words import words_for
 from bbi_filter.tools.explain import Explainer
 from bbi_filter.tools.explain.mentions import Verdict, excerpt
+from bbi_filter.tools.review import text
+from bbi_filter.tools.review.actions import CAST, Outcome
+from bbi_filter.tools.review.differences import described
+from bbi_filter.tools.review.doubts import LONG, Doubt, Doubts
 from bbi_filter.tools.review.paging import Paging
 from bbi_filter.tools.review.rows import Data, Rows, readable
 from bbi_filter.tools.review.session import Session
@@ -19,6 +30,28 @@ from bbi_filter.tools.review.session import Session
 NEXT_BEST = 200
 _MOST_MENTIONS = 150
 _STRIP_BINS = 200
+_UNASSIGNED = "bbi cannot tell whom this name means"
+
+
+class _Book:
+    """What holds until the book is drafted again."""
+
+    def __init__(self, session: Session) -> None:
+        manuscript, words = session.manuscript, words_for(session.decider.draft.language)
+        self.doubts = Doubts(session.decider)
+        self.labels = Labels(manuscript, words, by_section=False)
+        files = {passage.file for passage in manuscript.passages if passage.file}
+        top = os.path.commonpath([Path(file).absolute().parent for file in files] or [Path()])
+        self._short = {file: os.path.relpath(file, top) for file in sorted(files, key=len)[::-1]}
+
+    def label(self, place: Place) -> str:
+        title, paragraph = self.labels.of(place)
+        return f"{as_text(title)} ¶{paragraph}"
+
+    def short(self, message: str) -> str:
+        """Without the folders above the book, which a copy of the page must not disclose."""
+        file = next((file for file in self._short if file in message), None)
+        return message.replace(file, self._short[file]) if file else message
 
 
 class View:
@@ -26,12 +59,20 @@ class View:
         self.session, self._paging = session, Paging(idx, session)
         self._rows = Rows(session, self._paging)
         self._next_best: tuple[object, list[Topic]] = (None, [])
+        self._known: _Book | None = None
+
+    @property
+    def _book(self) -> "_Book":
+        if not self._known or self._known.doubts.decider is not self.session.decider:
+            self._known = _Book(self.session)
+        return self._known
 
     def state(self) -> Data:
         session = self.session
         decided, draft = session.decided, session.decider.draft
         settings = decided.settings
         stale = {one.decision: one for one in decided.stale}
+        cast = [Decision(CAST, name) for name in settings.cast]
         return {
             "version": session.version,
             "title": draft.manuscript.title or session.config.resolve().parent.name,
@@ -44,6 +85,9 @@ class View:
             "canUndo": bool(session.done),
             "canRedo": bool(session.undone),
             "chapters": list(self._chapters()),
+            "contents": list(text.contents(draft.manuscript)),
+            "doubts": [_doubt(*pair, session) for pair in self._book.doubts.open(decided)],
+            "doubted": len(self._book.doubts),
             "indexes": list(self._rows.indexes()),
             "nextBest": self._waiting(),
             "removed": [
@@ -51,11 +95,47 @@ class View:
                 for name in reversed(settings.decisions.remove)
             ],
             "decisions": [
-                {"decision": one, "problem": stale[one].problem if one in stale else ""}
-                for one in sorted(settings.decisions.all(), key=lambda one: one not in stale)
+                {
+                    "decision": one,
+                    "problem": self._book.short(stale[one].problem) if one in stale else "",
+                }
+                for one in sorted(
+                    [*cast, *settings.decisions.all()], key=lambda one: one not in stale
+                )
                 if one.kind not in FROZEN_KINDS or one in stale
             ],
         }
+
+    def report(self, outcome: Outcome) -> Data:
+        changes = [described(each, self._book.labels) for each in outcome.differences]
+        return {"done": outcome.done, "changes": [*changes, *self._unmarked(outcome)]}
+
+    def section(self, number: int) -> Data:
+        session = self.session
+        found = text.paragraphs(session.manuscript, session.decided.index, number)
+        return {"reading": session.reading, "paragraphs": list(found)}
+
+    def search(self, query: str) -> Data:
+        found = list(text.hits(self.session.manuscript, self.session.decider.finder.search, query))
+        return {
+            "reading": self.session.reading,
+            "hits": found,
+            "more": len(found) == text.MOST_HITS,
+        }
+
+    def _unmarked(self, outcome: Outcome) -> Iterator[str]:
+        """Locators of the changed entries that marks for makeindex cannot hold."""
+        manuscript = self.session.manuscript
+        changed = {each.after.levels for each in outcome.differences if each.after}
+        if changed and any(path.suffix.lower() == ".tex" for path in manuscript.files):
+            marks = [m for m in self.session.decided.index.new_marks() if m.levels in changed]
+            kept = set(without_clashes(manuscript, marks))
+            for mark in (mark for mark in marks if mark not in kept):
+                fate, rival = ("be plain", "plain") if mark.principal else ("be left out", "bold")
+                yield (
+                    f"In LaTeX, “{plain_name(mark.levels)}” at {self._book.label(mark.place)} will "
+                    f"{fate}, since it may share a page with a {rival} locator"
+                )
 
     def details(self, name: str, others: int = _MOST_MENTIONS) -> Data:
         """An entry's passages: every locator, and this many of its other mentions."""
@@ -63,6 +143,11 @@ class View:
         explanation = Explainer(session.decider, session.decided).explain(levels)
         node, verdicts = session.decided.tree.find(levels), explanation.verdicts
         rest = [verdict for verdict in verdicts if not verdict.locator]
+        unassigned = self._book.doubts.unassigned(node.topics[0]) if node and node.topics else []
+        taken = {verdict.place for verdict in verdicts}
+        rest[:0] = [
+            Verdict(m.place, m.length, _UNASSIGNED) for m in unassigned if m.place not in taken
+        ]
         shown = [verdict for verdict in verdicts if verdict.locator] + rest[:others]
         bins = Counter(int(self._share(one.place) * _STRIP_BINS) for one in verdicts)
         return {
@@ -122,10 +207,33 @@ class View:
             "locator": bool(locator),
             "bold": bool(locator and locator.principal),
             "subheading": verdict.subheading,
-            "section": f"{section.number} {section.title}".strip(),
-            "source": located("", passage.file, passage.line).rstrip(": "),
+            "section": section.title,
+            "sectionNumber": passage.section,
+            "label": self._book.label(at.place),
+            "source": self._book.short(located("", passage.file, passage.line).rstrip(": ")),
             "page": self._paging.label(self.session, at.place),
             "excerpt": excerpt(manuscript, verdict.place, verdict.length),
             "goesOn": "".join(excerpt(manuscript, at.place, 0)) if in_title else "",
             "why": verdict.why,
         }
+
+
+def _doubt(doubt: Doubt, node: Node, session: Session) -> Data:
+    twin = session.decided.tree.exact((doubt.twin,)) if doubt.twin else None
+    parts = [node] if doubt.kind == LONG else list(node.walk())
+    unsure = [
+        (x.place, x.length, plain_name(part.levels[1:]))
+        for part in parts
+        for x in part.locators
+        if x.place in doubt.unsure
+    ]
+    return {
+        "kind": doubt.kind,
+        "name": format_name(node.name),
+        "heading": readable(node.heading.pieces),
+        "question": doubt.question,
+        "twin": format_name(twin.last_heir.levels) if twin and not twin.last_heir.gone else "",
+        "reading": session.reading,
+        "unsure": unsure,
+        "all": len(unsure) == sum(len(part.locators) for part in node.walk()),
+    }

@@ -28,7 +28,7 @@ def place_marks(
         raise InputError(message, *book.apparatus.own_index)
     last = _last_place(book, barred)
     rows: dict[object, tuple[Mark, tuple[Place, Slot]]] = {}
-    for mark in _joined_references(_without_clashes(book.manuscript, marks)):
+    for mark in _joined_references(without_clashes(book.manuscript, marks)):
         # makeindex puts a cross-reference among the pages by the page of its own mark.
         wanted = last if mark.kind is Kind.SEE_ALSO and last else mark.place
         # Notes and floats reach the page out of order, so a range must not start or end in one.
@@ -115,7 +115,7 @@ def _last_place(book: LatexBook, barred: Collection[int]) -> Place | None:
     return None
 
 
-def _without_clashes(manuscript: Manuscript, marks: Sequence[Mark]) -> list[Mark]:
+def without_clashes(manuscript: Manuscript, marks: Sequence[Mark]) -> list[Mark]:
     """makeindex prints a page twice if it has a bold and a plain mark, so only one is kept."""
     measure = Pagination(manuscript).position
 

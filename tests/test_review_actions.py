@@ -1,0 +1,288 @@
+"""Each action of the review page does what it says, and reports all that it changed."""
+
+import random
+import shutil
+from collections import Counter
+
+import pytest
+from tools import EXAMPLES
+
+from bbi_filter.composing import compose
+from bbi_filter.config.decisions import Decision
+from bbi_filter.config.heading_names import format_name, plain_name
+from bbi_filter.config.loading import load_settings
+from bbi_filter.config.section_names import nearest_place
+from bbi_filter.errors import InputError
+from bbi_filter.model.index import Place
+from bbi_filter.tools.review.actions import Freeze, Resize, Several, Undo, Withdraw, perform
+from bbi_filter.tools.review.differences import line_of
+from bbi_filter.tools.review.on_headings import OnHeading
+from bbi_filter.tools.review.on_passages import OnPassages, Words
+from bbi_filter.tools.review.session import Session
+from bbi_filter.tools.review.view import View
+
+FILLER = "The day went by as days do. " * 60
+
+
+def opened(folder, toml=None, paragraphs=(), idx=()):
+    """A view of a book whose paragraphs lie pages apart, unless they end in a space."""
+    if toml is not None:
+        (folder / "bbi.toml").write_text(f"choose = false\n{toml}", "utf-8")
+        texts = (text if text.endswith(" ") else f"{text}\n\n{FILLER}" for text in paragraphs)
+        (folder / "book.md").write_text("# One\n\n" + "\n\n".join(texts), "utf-8")
+    return View(Session([folder / "book.md"], folder / "bbi.toml", {}), idx)
+
+
+def at(view, verb, name, *phrases, value=""):
+    passages = view.session.manuscript.passages
+    chosen = [
+        Words(Place(number, passage.text.index(phrase) + len(phrase)), len(phrase.split()[-1]))
+        for phrase in phrases
+        for number, passage in enumerate(passages)
+        if phrase in passage.text
+    ]
+    return perform(OnPassages(verb, name, view.session.reading, chosen, value), view.session)
+
+
+def entries(view):
+    """Each entry's locators by the first word of their paragraph, with * for bold."""
+    passages = view.session.manuscript.passages
+    return {
+        plain_name(levels): " ".join(
+            "*" * x.principal + passages[x.place.passage].text.split()[0] for x in entry.locators
+        )
+        for _, levels, entry in view.session.decided.index.walk()
+    }
+
+
+def built(session):
+    settings = load_settings(config=session.config)
+    index = compose(session.manuscript, session.decider.draft.ranking, settings)
+    return Counter(line_of(*row) for row in index.walk())
+
+
+def random_action(chance, view):
+    """With the node that it acts on."""
+    session = view.session
+    node, other = chance.sample(list(session.decided.nodes.values()), 2)
+    name, decisions = format_name(node.name), session.decided.settings.decisions
+    verb = chance.choice(["heading"] * 4 + ["passage"] * 5 + ["withdraw", "undo"])
+    if verb == "withdraw" and decisions.all():
+        return Withdraw(chance.choice(decisions.all())), None
+    if verb == "heading":
+        verb = chance.choice(["accept", "reject", "rename", "merge", "under", "see", "see-also"])
+        value = chance.choice([format_name(other.levels)] * 5 + [*decisions.remove[:1]])
+        value = f"name {chance.random()}" if verb == "rename" else value
+        return OnHeading(verb, name, value), node
+    if verb == "passage" and not node.heir and (cards := view.details(name)["passages"]):
+        card = chance.choice([one for one in cards if one["locator"]] * 4 + cards)
+        verbs = ["drop" if card["locator"] else "add", "plain" if card["bold"] else "bold"]
+        words = [Words(card["place"], card["length"], card["subheading"])]
+        return OnPassages(f"{chance.choice(verbs)}-locator", name, session.reading, words), node
+    return Undo(), None
+
+
+def covered(lines):
+    return {at for line in lines for x in line.spots for at in range(x.first, x.last + 1)}
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_random_actions_do_what_they_say_in_the_built_index(tmp_path, seed):
+    shutil.copy(EXAMPLES / "book" / "04-longitude.md", tmp_path / "book.md")
+    (config := tmp_path / "bbi.toml").write_text("size = 30\n")
+    view, chance, verbs = opened(tmp_path), random.Random(seed), set()
+    before = built(view.session)
+    for _ in range(80):
+        (action, node), text = random_action(chance, view), config.read_text()
+        try:
+            outcome = perform(action, view.session)
+        except InputError:
+            assert config.read_text() == text
+            continue
+        after, verb = built(view.session), getattr(action, "verb", "")
+        verbs.add(verb)
+        old = [each.before for each in outcome.differences if each.before]
+        new = [each.after for each in outcome.differences if each.after]
+        assert (Counter(old), Counter(new)) == (before - after, after - before), action
+        assert len(view.report(outcome)["changes"]) == len(outcome.differences)
+        had, has = ([x for line in lines for x in line.spots] for lines in (old, new))
+        assert bool(outcome.differences) == (verb != "accept") or not verb, action
+        if verb == "reject":
+            assert node.levels not in {line.levels for line in after}, action
+        elif verb == "drop-locator":
+            assert (len(had) - len(has), set(has) - set(had)) == (1, set()), action
+        elif verb:
+            assert covered(old) <= covered(new), action
+        if verb in ("add-locator", "bold-locator"):
+            place = nearest_place(view.session.manuscript, action.passages[0].place)
+            assert place.passage in covered(new), action
+        if verb in ("bold-locator", "plain-locator"):
+            bolder = sum(x.bold for x in has) - sum(x.bold for x in had)
+            assert bolder == (1 if verb == "bold-locator" else -1), action
+        before = after
+    assert len(verbs) > 8
+
+
+TIDES = ["p1 The ebb runs hard. ", "p2 The flood comes in. ", "p3 Another ebb follows."]
+BOTH = """[decisions.add-locator]
+ebb = ["The ebb runs", "Another ebb"]
+flood = ["The flood comes"]
+"""
+
+
+def test_neighbouring_locators_outlast_merging_bold_and_dropping(tmp_path):
+    view = opened(tmp_path, BOTH, TIDES)
+    at(view, "bold-locator", "ebb", "The ebb")
+    perform(OnHeading("merge", "flood", "ebb"), view.session)
+    assert entries(view) == {"ebb": "*p1 p2 p3"}
+    at(view, "drop-locator", "ebb", "Another ebb")
+    assert entries(view) == {"ebb": "*p1 p2"}
+
+
+def test_dropping_a_locator_spares_its_like_under_a_subheading(tmp_path):
+    toml = '[decisions]\nadd = ["ebb"]\nphrases."ebb > force" = "hard"'
+    view = opened(tmp_path, toml, ["p1 The ebb runs hard."])
+    at(view, "bold-locator", "ebb", "The ebb")
+    at(view, "drop-locator", "ebb", "runs hard")
+    assert entries(view) == {"ebb": "*p1"}
+
+
+@pytest.mark.parametrize(
+    ("action", "reason"),
+    [
+        (OnHeading("merge", "ebb", "flood"), "“flood” is rejected"),
+        (OnHeading("see", "ebb", "flood"), "“flood” is rejected"),
+        (OnHeading("under", "ebb", "flood"), "“flood” is rejected"),
+        (OnHeading("see-also", "ebb", "flood"), "rejected"),
+        (OnHeading("rename", "ebb", "ebb"), "has that name already"),
+        (OnHeading("add", "Ebbs"), "takes “Ebbs” for “ebb”"),
+        (OnHeading("phrases", "ebb", "ebb runs"), "already leads"),
+        (Withdraw(Decision("remove", "ebb")), "does not hold"),
+        (Undo(), "nothing to undo"),
+    ],
+)
+def test_an_action_without_its_effect_is_refused(tmp_path, action, reason):
+    view = opened(tmp_path, f'[decisions]\nremove = ["flood"]\n{BOTH}', TIDES)
+    text = (tmp_path / "bbi.toml").read_text()
+    with pytest.raises(InputError, match=reason):
+        perform(action, view.session)
+    assert ((tmp_path / "bbi.toml").read_text(), entries(view)) == (text, {"ebb": "p1 p3"})
+
+
+def test_a_locator_where_there_is_one_is_refused(tmp_path):
+    with pytest.raises(InputError, match="leads there already"):
+        at(opened(tmp_path, BOTH, TIDES), "add-locator", "ebb", "runs hard")
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    ["…is slow, grey", "slow, grey water that turns the old mill's wheel (or did) twice a day."],
+)
+def test_a_phrase_may_be_any_words_of_the_book(tmp_path, phrase):
+    text = "p4 It is slow, grey water that turns the old mill's wheel (or did) twice a day."
+    view = opened(tmp_path, BOTH, [*TIDES, text])
+    perform(OnHeading("phrases", "flood", phrase), view.session)
+    assert entries(view)["flood"] == "p2 p4"
+
+
+def test_comments_outlast_thawing_and_restoring(tmp_path):
+    toml = """freeze = true  # proofs are in
+[decisions]
+remove = [  # too common
+  # see the editor's letter
+  "flood",  # "not" in #2
+]  # that is all
+frozen = [
+  "ebb",  # checked
+]
+rename.ebb = "ebb # tide"  # house style
+"""
+    view = opened(tmp_path, toml, TIDES)
+    undo = OnHeading("rename", "ebb", "")
+    for action in (
+        Freeze(on=False),
+        OnHeading("accept", "flood"),
+        OnHeading("accept", "ebb"),
+        undo,
+    ):
+        perform(action, view.session)
+    text = (tmp_path / "bbi.toml").read_text()
+    comments = ["proofs are in", "too common", "see the editor's letter", '"not" in #2']
+    assert all(
+        text.count(f"# {one}") == 1 for one in [*comments, "that is all", "checked", "house"]
+    )
+    assert "# tide" not in text
+    assert set(entries(view)) == {"ebb", "flood"}
+
+
+def test_several_actions_are_one_step(tmp_path):
+    view = opened(tmp_path, BOTH, TIDES)
+    perform(Several([OnHeading("under", name, "tides") for name in ("ebb", "flood")]), view.session)
+    assert entries(view) == {"tides": "", "tides > ebb": "p1 p3", "tides > flood": "p2"}
+    perform(Undo(), view.session)
+    assert set(entries(view)) == {"ebb", "flood"}
+
+
+TARNS = [
+    "p1 In 1790 Mr. John Tarn built the mill, and John Tarn said that it would pay.",
+    "p2 Sixty years on, Mr. John Tarn sold the mill that his father had built.",
+    "p3 After the sale John Tarn said little, and he died abroad.",
+]
+
+
+def test_a_person_is_split_by_passages(tmp_path):
+    view, son = opened(tmp_path, 'decisions.add = ["Tarn, John"]\n', TARNS), "Tarn, John (the son)"
+    at(view, "give", "Tarn, John", "Tarn sold", value=son)
+    assert entries(view)[son] == "p2"
+    assert "p2" not in entries(view)["Tarn, John"]
+    at(view, "give", "Tarn, John", "sale John Tarn", value=son)
+    assert entries(view)["Tarn, John"] == "p1"
+    cards = opened(tmp_path).details(son)["passages"]
+    assert [card["excerpt"][0][:2] for card in cards] == ["p2", "p3"]
+    with (tmp_path / "bbi.toml").open("a") as file:
+        file.write("# meanwhile\n")
+    for _ in range(2):
+        perform(Undo(), view.session)
+    assert not view.session.decided.settings.cast
+
+
+def test_passages_go_to_another_heading(tmp_path):
+    view = opened(tmp_path, BOTH, TIDES)
+    at(view, "give", "ebb", "Another ebb", value="flood")
+    assert entries(view) == {"ebb": "p1", "flood": "p2 p3"}
+
+
+def test_undo_leaves_what_the_author_has_since_set_by_hand(tmp_path):
+    session, config = opened(tmp_path, BOTH, TIDES).session, tmp_path / "bbi.toml"
+    for action in (OnHeading("rename", "ebb", "a"), OnHeading("rename", "ebb", "neap"), Resize(7)):
+        perform(action, session)
+    config.write_text(config.read_text().replace("neap", "mine").replace("= 7", "= 8"))
+    for _ in range(3):
+        perform(Undo(), session)
+    settings = session.decided.settings
+    assert (settings.decisions.rename, settings.size) == ({"ebb": "mine"}, 8)
+
+
+def pages(view):
+    rows = (row for group in view.state()["indexes"][0]["groups"] for row in group["entries"])
+    return {row["now"]: [label[0].text for _, label, _ in row["locators"]] for row in rows}
+
+
+def test_pages_of_a_build_outlast_decisions_and_a_restart(tmp_path, monkeypatch):
+    marks = [("low", 3), ("flood", 7), ("low", 9)]
+    (idx := tmp_path / "book.idx").write_text(
+        "".join(f"\\indexentry{{{a}}}{{{b}}}\n" for a, b in marks)
+    )
+    texts = [*(text.strip() for text in TIDES), "p4 Slack water at last."]
+    toml = '[decisions.phrases]\nlow = ["runs hard", "follows"]\nflood = ["comes in"]\n'
+    view = opened(tmp_path, toml, texts, [idx])
+    at(view, "add-locator", "low", "Slack water")
+    at(view, "drop-locator", "low", "runs hard")
+    perform(OnHeading("rename", "flood", "rise"), view.session)
+    at(view, "add-locator", "flood", "Slack water")
+    assert pages(view) == pages(opened(tmp_path, idx=[idx])) == {"low": ["9"], "rise": ["7", "≈9"]}
+    # With no memory of the first start, a page is not claimed to be exact.
+    perform(OnHeading("rename", "flood", ""), view.session)
+    at(view, "drop-locator", "flood", "Slack water")
+    monkeypatch.setenv("BBI_CACHE_DIR", str(tmp_path / "cache"))
+    assert pages(opened(tmp_path, idx=[idx])) == {"flood": ["7"], "low": ["≈7"]}
