@@ -48,7 +48,10 @@ SHORTCODE = (
     r"|\\\\[(\[](?:[^\n\\]|\n(?![ \t\r]*\n)|\\(?!\\[][()])){1,2000}+\\\\[)\]]"
 )
 """What another program fills in: Quarto's and mdBook's directives, and mdBook's MathJax."""
-_INLINE = re.compile(rf"{CODE_SPAN}|(?P<shortcode>{SHORTCODE})|(?P<mark>\\index[\[{{])|\\.")
+# A look at the first character spares trying each alternative at every letter.
+_INLINE = re.compile(
+    rf"(?=[`{{\\])(?:{CODE_SPAN}|(?P<shortcode>{SHORTCODE})|(?P<mark>\\index[\[{{])|\\.)"
+)
 _PROSE_CHUNK = re.compile(
     r"\s*\{(theorem|lemma|corollary|proposition|conjecture|definition|example|exercise"
     r"|hypothesis|proof|remark|solution|block2?|asis)\b(?!.*\b(?:echo|include)\s*=\s*F)"

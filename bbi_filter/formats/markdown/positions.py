@@ -23,6 +23,7 @@ from bbi_filter.model.manuscript import OPAQUE, Passage, Role
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _LETTER = re.compile(r"[^\W_]")
 _NOT_PROSE = re.compile(
+    r"(?=[`<{(\[&\\]|(?m:^))(?:"  # for speed: how each of the alternatives starts
     rf"(?P<code>{CODE_SPAN})"
     r"|\A\ufeff?---[ \t\r]*\n(?s:.*?)\n(?:---|\.\.\.)"
     r"|(?s:<!--.*?(?:-->|\Z))"
@@ -32,7 +33,7 @@ _NOT_PROSE = re.compile(
     r"|(?<=\])(?:\((?:[^()\n]|\([^()\n]*\)){0,2000}\)|\{(?:[.#]|\w+=)[^{}\n]{0,2000}\})"
     r"|\{[.#][a-zA-Z][^{}\n]{0,2000}\}|\[\^[^\]\s]{1,200}\]|&#?\w+;|\\@ref\([^()\n]{0,200}\)"
     r"|<\w+://[^\s<>]*>|\[(?=[^\[\]]{0,300}(?<![\w\\])@\w)[^\[\]]{0,500}\](?![(\[{])"
-    r"|(?P<mark>\\index[\[{])"
+    r"|(?P<mark>\\index[\[{]))"
 )
 _CHUNK = 256
 _ANCHOR = 24
@@ -209,4 +210,4 @@ def _turn(passage: Passage, letters: str) -> int:
 
 
 def _letters(text: str) -> str:
-    return _NOT_LETTERS.sub("", text)
+    return _NOT_LETTERS.sub("", text.replace(" ", ""))  # `replace` is much the faster

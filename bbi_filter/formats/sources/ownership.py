@@ -106,9 +106,10 @@ class InsertionSearch:
         starts = sorted({mark.split()[0][:4] for mark in self._marks})
         # The file's line ends may have been converted since.
         lines = (_LINE_END.join(map(re.escape, re.split(_LINE_END, t))) for t in self._lines)
-        self._pattern = re.compile(
-            "|".join([*(f"({line})" for line in lines), *map(re.escape, starts), "(?!)"])
-        )
+        # An empty group tells which line matched. `re` skips through a text quickly only if
+        # every alternative starts with a plain character.
+        choices = [*(f"{line}()" for line in lines), *map(re.escape, starts)]
+        self._pattern = re.compile("|".join(choices) or "(?!)")
 
     def find(self, text: str) -> list[Found]:
         spans = list(self._spans(text))

@@ -26,7 +26,8 @@ _MAY_FOLLOW = re.compile(
 )
 _MATH = r"\$\$[^$]{1,2000}\$\$|\$(?!\s)[^$\n]{1,300}(?<!\s)\$"
 _BRACKET = re.compile(
-    rf"{CODE_SPAN}|{_MATH}|(?P<sign>\^?\[|[]{{}}]|\\[][()])|\\.|(?P<gap>\n[ \t\r>]*\n|\Z)"
+    r"(?![\w ])"  # for speed: no alternative starts with a letter or a space
+    rf"(?:{CODE_SPAN}|{_MATH}|(?P<sign>\^?\[|[]{{}}]|\\[][()])|\\.|(?P<gap>\n[ \t\r>]*\n|\Z))"
 )
 # With an extension of pandoc's, or with MathJax, `\(` and `\[` start maths.
 _CLOSING = {"[": "]", "^[": "]", "{": "}", "\\(": "\\)", "\\[": "\\]"}

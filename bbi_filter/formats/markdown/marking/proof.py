@@ -85,10 +85,10 @@ class _Bare:
         for previous, node in itertools.pairwise([{"t": ""}, *inlines]):
             kind = node["t"]
             if kind in ("Str", "Space"):
-                _extend(bare, [node.get("c", " ")])
+                bare.append(node.get("c", " "))
             elif kind == "Span" and "index" in node["c"][0][1]:
                 self.marks += 1
-                _extend(bare, self._strip(node["c"][1]))
+                bare += self._strip(node["c"][1])
             elif _is_raw_mark(_raw(node)):
                 self.marks += 1
             elif kind in _WRAPPERS:
@@ -101,7 +101,7 @@ class _Bare:
                 bare.append((kind,))
             elif not (_raw(node) == ANCHOR_END and _raw(previous).startswith(ANCHOR_START)):
                 bare.append(node)
-        return bare
+        return _joined(bare)
 
 
 def _every(results: Iterable[bool]) -> bool:
@@ -113,11 +113,10 @@ def _raw(node: Node) -> str:
     return node["c"][1] if node["t"] == "RawInline" else ""
 
 
-def _extend(bare: list[Any], more: list[Any]) -> None:
+def _joined(pieces: list[Any]) -> list[Any]:
     """Join words again that a mark has parted."""
-    if bare and more and isinstance(bare[-1], str) and isinstance(more[0], str):
-        more[0] = bare.pop() + more[0]
-    bare += more
+    groups = itertools.groupby(pieces, type)
+    return [each for kind, group in groups for each in (["".join(group)] if kind is str else group)]
 
 
 def _is_raw_mark(raw: str) -> bool:
