@@ -15,7 +15,6 @@ from bbi_filter.analysis.words import Words
 from bbi_filter.config.methods import CandidateClass
 from bbi_filter.config.settings import Settings
 from bbi_filter.entities.names import Names, find_names
-from bbi_filter.entities.parsing import parsed_spans
 from bbi_filter.entities.phrases import Spans, find_entities, printable
 from bbi_filter.entities.table import Entities
 from bbi_filter.model.manuscript import VERBATIM, Manuscript, Passage, Section
@@ -35,6 +34,8 @@ def extract(names: Names, name: CandidateClass, settings: Settings) -> Entities:
     if name == "phrases":
         return find_entities(names)
     if name in ("chunks", "entities") and (pipeline := pipeline_for(words.rules.code, settings)):
+        from bbi_filter.entities.parsing import parsed_spans  # slow to import
+
         return as_entities(names, trimmed(words, parsed_spans(words, name, pipeline)))
     return as_entities(names, CLASSES[name](words))
 

@@ -1,22 +1,14 @@
 """The table of formats, and the choice among them for a command's FILES."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
 from bbi_filter.formats.aligning import Printed, align
-from bbi_filter.formats.docx.marking import mark_docx
-from bbi_filter.formats.docx.proof import verify_docx
-from bbi_filter.formats.docx.reading import read_docx
-from bbi_filter.formats.epub.page_list import read_page_list
-from bbi_filter.formats.epub.reading import read_epub
 from bbi_filter.formats.interface import Format, Reading
-from bbi_filter.formats.latex.marking import mark_latex
-from bbi_filter.formats.latex.reading import read_latex
-from bbi_filter.formats.markdown.chapters import read_markdown
-from bbi_filter.formats.markdown.marking import mark_markdown
 from bbi_filter.formats.pandoc.files import PandocReader, with_docbook_namespace
 
 # YAML and TOML files hold a Markdown book's metadata, or name its chapters.
@@ -25,24 +17,38 @@ _LEAST_FOUND = 0.1
 """Proofs with a smaller share of the manuscript's words are of another book."""
 
 
-def _read_pdf(files: Sequence[Path], settings: Settings) -> Reading:
-    from bbi_filter.formats.pdf.reading import read_pdf  # only a PDF should wait for pdfium
-
-    return read_pdf(files, settings)
+def _late(name: str) -> Callable[..., Any]:
+    """A function that is imported when it is called, so that no book waits for other formats."""
+    return lambda *arguments: resolve_name(f"bbi_filter.formats.{name}")(*arguments)
 
 
 FORMATS: dict[str, Format[Any]] = {
-    "latex": Format(".tex .ltx .latex", read_latex, mark_latex, has_root=True, prints_index=True),
-    "markdown": Format(f"{_MARKDOWN} .yml .yaml .toml", read_markdown, mark_markdown),
-    "docx": Format(".docx", read_docx, mark_docx, verify_docx),
+    "latex": Format(
+        ".tex .ltx .latex",
+        _late("latex.reading:read_latex"),
+        _late("latex.marking:mark_latex"),
+        has_root=True,
+        prints_index=True,
+    ),
+    "markdown": Format(
+        f"{_MARKDOWN} .yml .yaml .toml",
+        _late("markdown.chapters:read_markdown"),
+        _late("markdown.marking:mark_markdown"),
+    ),
+    "docx": Format(
+        ".docx",
+        _late("docx.reading:read_docx"),
+        _late("docx.marking:mark_docx"),
+        _late("docx.proof:verify_docx"),
+    ),
     "asciidoc": Format(".adoc .asciidoc .asc", PandocReader("asciidoc")),
     "docbook": Format(".xml .dbk .docbook", PandocReader("docbook", with_docbook_namespace)),
-    "epub": Format(".epub", read_epub),
+    "epub": Format(".epub", _late("epub.reading:read_epub")),
     "html": Format(".html .htm .xhtml", PandocReader("html", sandbox=True)),
     "ipynb": Format(".ipynb", PandocReader("ipynb")),
     "odt": Format(".odt", PandocReader("odt", zipped=True)),
     "org": Format(".org", PandocReader("org")),
-    "pdf": Format(".pdf", _read_pdf),
+    "pdf": Format(".pdf", _late("pdf.reading:read_pdf")),
     "rst": Format(".rst", PandocReader("rst")),
     "typst": Format(".typ", PandocReader("typst")),
 }
@@ -78,6 +84,8 @@ def _printed(proofs: Path, settings: Settings) -> list[Printed]:
         from bbi_filter.formats.pdf.proofs import read_proofs
 
         return read_proofs(proofs, settings.page_numbers).printed()
+    from bbi_filter.formats.epub.page_list import read_page_list
+
     if not (lines := read_page_list(proofs)):
         raise InputError("has no page-list; name the PDF of the print edition", proofs)
     return lines

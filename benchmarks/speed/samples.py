@@ -1,6 +1,7 @@
 """Real books, joined and cut to a length, and written in each form that a command reads."""
 
 import re
+import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,6 +17,7 @@ from bbi_filter.formats.pandoc.nodes import Node, node, words
 from bbi_filter.formats.pandoc.running import Text, read_texts
 from bbi_filter.formats.pandoc.writers.clearing import clear_marks
 from bbi_filter.model.manuscript import OPAQUE, Manuscript
+from benchmarks.proofs.typesetting import by_latex
 
 Chapter = list[Node]
 """The blocks of one file."""
@@ -146,6 +148,22 @@ class Sample:
             inputs += f"\\input{{{number:04}}}\n"
         root = f"\\documentclass{{book}}\n\\begin{{document}}\n{inputs}\\end{{document}}\n"
         return self.write("latex/main.tex", root).parent
+
+    @cached_property
+    def docx(self) -> Path:
+        """A folder with `book.docx`."""
+        (folder := self.folder / "docx").mkdir(parents=True)
+        pypandoc.convert_file(
+            self.json, "docx", extra_args=["--quiet"], outputfile=folder / "book.docx"
+        )
+        return folder
+
+    @cached_property
+    def proofs(self) -> Path:
+        """A folder with `markdown_files` and `proofs.pdf`. Needs pdflatex."""
+        folder = shutil.copytree(self.markdown, self.folder / "proofs")
+        by_latex(self.document, folder / "proofs.pdf")
+        return folder
 
     def write(self, name: str, text: str) -> Path:
         path = self.folder / name

@@ -13,7 +13,6 @@ import pypandoc
 import pypdfium2
 
 from bbi_filter import Book
-from benchmarks.proofs.typesetting import by_latex
 from benchmarks.speed import peers
 from benchmarks.speed.samples import Sample, Shelf, edit_chapter, prose
 from benchmarks.speed.timing import BBI, Case, Cost, bbi, side_by_side
@@ -83,8 +82,7 @@ def _proof_rows(book: Sample) -> Iterator[Row]:
     if not shutil.which("pdflatex"):
         click.echo("No rows for proofs: pdflatex is not installed.", err=True)
         return
-    folder = shutil.copytree(book.markdown, book.folder / "proofs")
-    by_latex(book.document, folder / "proofs.pdf")
+    folder = book.proofs
     with pypdfium2.PdfDocument(folder / "proofs.pdf") as pdf:
         pages = f"{len(pdf)} pages"
     targets = _limits(1, _peer("yake", book.text))

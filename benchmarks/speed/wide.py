@@ -114,6 +114,15 @@ def _cases(book: Sample) -> Iterator[tuple[str, Case]]:
     yield "`bbi mark --check`, LaTeX", bbi("mark", "--check", "main.tex", folder=latex)
     yield "`bbi unmark`, LaTeX", bbi("unmark", "main.tex", folder=latex)
 
+    yield "`bbi index`, Word", bbi("index", "book.docx", folder=book.docx)
+    marking = bbi("mark", "--in-place", "book.docx", folder=book.docx)
+    yield "`bbi mark`, Word", marking
+    word = marking.left_in(book.folder / "marked-docx")
+    yield "`bbi unmark`, Word", bbi("unmark", "book.docx", folder=word)
+    if shutil.which("pdflatex"):
+        yield "`bbi index --pages`", bbi("index", *files, "--pages=proofs.pdf", folder=book.proofs)
+        yield "`bbi index`, PDF", bbi("index", "proofs.pdf", folder=book.proofs)
+
 
 def _common_words(book: Sample) -> list[str]:
     """A stand-in for an author's list of terms."""

@@ -105,7 +105,7 @@ def _is_display(block: Node) -> bool:
     if block["t"] == "RawBlock":
         return bool(block["c"][1].startswith("\\begin"))
     if block["t"] == "Para":
-        return [inline["t"] for inline in block["c"]] in (["Image"], ["Math"])
+        return len(block["c"]) == 1 and block["c"][0]["t"] in ("Image", "Math")
     return block["t"] in ("CodeBlock", "Table", "Figure")
 
 

@@ -126,7 +126,7 @@ class InsertionSearch:
                 if not margin.strip():
                     yield start, at, key_of(self._lines[found.lastindex - 1])
                 continue
-            ahead = key_of(text[start : start + self._lengths[0] + _REACH])
+            ahead = " ".join(text[start : start + self._lengths[0] + _REACH].split())
             if key := next((ahead[:n] for n in self._lengths if ahead[:n] in self._marks), ""):
                 at = start
                 for word in key.split(" "):
