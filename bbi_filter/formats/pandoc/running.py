@@ -1,9 +1,11 @@
 """Running pandoc's readers, within limits of time and memory."""
 
+import ctypes
 import hashlib
 import os
 import re
 import subprocess
+import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -54,8 +56,15 @@ def _read(texts: Sequence[Text], megabytes: int) -> list[bytes]:
     count = min(os.cpu_count() or 1, fitting or 1, sum(sizes) // _CHARACTERS_PER_PROCESS + 1)
     step = ceil(len(texts) / count)
     shares = [texts[at : at + step] for at in range(0, len(texts), step)]
+    _release_freed_memory()
     with ThreadPoolExecutor(count) as pool:
         return [line for share in pool.map(_read_share, shares) for line in share]
+
+
+def _release_freed_memory() -> None:
+    """glibc keeps what the ranking has freed, a quarter of bbi's memory, and pandoc needs it."""
+    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
+        library.malloc_trim(0)
 
 
 def _pandoc() -> str:
