@@ -1,8 +1,10 @@
 """The entries as bbi would have them, before the author's decisions."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass
-from itertools import islice
+from functools import cached_property
+from itertools import islice, tee
 
 from bbi_filter.analysis.languages import language_code, rules_for
 from bbi_filter.analysis.languages.rules import Rules
@@ -38,9 +40,14 @@ class Draft:
         return rules_for(self.language)
 
     def next_best(self) -> Iterator[Topic]:
-        """The topics that did not make it, best first."""
+        """The topics that did not make it, best first. Each is worked out only once."""
+        return copy(self._waiting)
+
+    @cached_property
+    def _waiting(self) -> Iterator[Topic]:
+        """Never advanced itself, so that each copy starts at the first."""
         taken = {term for topic in self.chosen for term in topic.terms}
-        return (t for t in _best_first(self.offered) if t.terms[0] not in taken)
+        return tee(t for t in _best_first(self.offered) if t.terms[0] not in taken)[0]
 
 
 def make_draft(manuscript: Manuscript, ranking: Ranking | None, settings: Settings) -> Draft:

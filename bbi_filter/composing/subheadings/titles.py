@@ -32,7 +32,8 @@ class Titles:
         self._telling = chunks.inside | words.tagged(Tag.GERUND, Tag.PARTICIPLE)
         self._telling &= ~words.among(words.rules.filler)
         self._link = words.among(words.rules.prepositions)
-        self._span = functools.cache(self._title_span)
+        # `functools.cache` would make a cycle, and keep the whole analysis in memory.
+        self._spans: dict[int, list[int]] = {}
 
     def offers(self, rows: Ints) -> Offers:
         """For each mention, the title of its section, less the heading if that opens or ends it."""
@@ -59,7 +60,9 @@ class Titles:
         return [] if clause else span
 
     def _without(self, term: int, section: int) -> tuple[int, int]:
-        if not (span := self._span(section)):
+        if section not in self._spans:
+            self._spans[section] = self._title_span(section)
+        if not (span := self._spans[section]):
             return -1, -1
         entities, words, rows = self._entities, self._entities.words, self._entities.rows(term)
         lasts = entities.last[rows.start : rows.stop]

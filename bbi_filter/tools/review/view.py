@@ -8,7 +8,6 @@ from pathlib import Path
 
 from bbi_filter.composing.decisions.freezing import FROZEN_KINDS
 from bbi_filter.composing.decisions.nodes import Node
-from bbi_filter.composing.topics import Topic
 from bbi_filter.config.decisions import Decision
 from bbi_filter.config.heading_names import format_name, parse_name, plain_name
 from bbi_filter.errors import located
@@ -58,7 +57,6 @@ class View:
     def __init__(self, session: Session, idx: Sequence[Path] = ()) -> None:
         self.session, self._paging = session, Paging(idx, session)
         self._rows = Rows(session, self._paging)
-        self._next_best: tuple[object, list[Topic]] = (None, [])
         self._known: _Book | None = None
 
     @property
@@ -167,9 +165,7 @@ class View:
 
     def _waiting(self) -> list[Data]:
         draft, tree = self.session.decider.draft, self.session.decided.tree
-        if self._next_best[0] is not draft:
-            self._next_best = draft, list(islice(draft.next_best(), 2 * NEXT_BEST))
-        topics = (topic for topic in self._next_best[1] if not tree.find((topic.heading,)))
+        topics = (topic for topic in draft.next_best() if not tree.find((topic.heading,)))
         return [
             {
                 "name": format_name((topic.heading,)),
