@@ -93,7 +93,8 @@ class Wordings:
             return found
         longer = offers.longer_terms(self.ranking.entities)
         if self._is_modelled:
-            real, sound = model.predict(self.features(offers, topic, keys, model.uses))
+            features = self.features(offers, topic, keys, model.uses)
+            real, sound = model.predict(features, _LIKELY_FOR_LONG_LIST)
         else:
             real, sound = family_scores(offers, longer, self.ranking), np.ones(len(topic))
         # A reader may look for any chosen term under its head noun too.

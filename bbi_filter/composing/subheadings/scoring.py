@@ -45,9 +45,13 @@ class SubheadingModel:
     sound: Trees
     """Whether it tells a reader truly what the passage says of the heading."""
 
-    def predict(self, features: Columns) -> tuple[Floats, Floats]:
+    def predict(self, features: Columns, least: float = 0) -> tuple[Floats, Floats]:
+        """Both probabilities. An offer that is less likely than `least` is not read further."""
         real = self.real.logits(features)
-        return sigmoid(real), sigmoid(self.sound.logits(features | {"real": real}))
+        kept, sound = np.flatnonzero(sigmoid(real) >= least), np.zeros(len(real))
+        columns = {name: column[kept] for name, column in (features | {"real": real}).items()}
+        sound[kept] = sigmoid(self.sound.logits(columns))
+        return sigmoid(real), sound
 
     @classmethod
     def load(cls, path: Path) -> SubheadingModel:
