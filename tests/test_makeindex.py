@@ -165,7 +165,8 @@ def test_ranges_bold_and_references(tmp_path):
     lines = printed_index(path).strip().splitlines()
     assert lines[:3] == ["ebb, see long, Yahoo!", "long, 4–5", "short, 2"]
     assert lines[3] == "tide, 1, see also long; short"
-    assert "\\hyperindexformat{\\textbf}{1}" in path.with_suffix(".ind").read_text()
+    # The package, \makeindex, \printindex, and a line for each of two sets of macros.
+    assert path.read_text().count("% added by bbi") == 5
 
 
 @needs("makeindex")
