@@ -114,12 +114,12 @@ def test_a_cached_reading_depends_on_no_other_file(database, tmp_path):
     assert "Elsewhere" not in str(document)
 
 
-@pytest.mark.parametrize(("megabytes", "count"), [(50, 1), (150, 1), (400, 3)])
-def test_memory_limits_the_pandocs_on_many_cores(database, monkeypatch, runs, megabytes, count):
+@pytest.mark.parametrize(("beside_book", "count"), [(True, 1), (False, 3)])
+def test_memory_limits_the_pandocs_on_many_cores(database, monkeypatch, runs, beside_book, count):
     monkeypatch.setattr(os, "cpu_count", lambda: 64)
     monkeypatch.setattr(running, "_CHARACTERS_PER_PROCESS", 1)
     texts = [running.Text(f"{n}.md", "markdown", f"Chapter {n}") for n in range(12)]
-    assert len(list(running.read_texts(texts, megabytes))) == 12
+    assert len(list(running.read_texts(texts, beside_book))) == 12
     assert len(runs) == count
 
 

@@ -29,8 +29,6 @@ from bbi_filter.model.manuscript import Manuscript, Passage
 log = logging.getLogger(__name__)
 
 MOST_INCLUDE_DEPTH = 20
-_MEGABYTES_BESIDE_A_BOOK = 150
-"""For pandoc, once bbi itself holds the book and its index."""
 
 Edit = Callable[[list[Node], Node], None]
 """Changes a chapter's blocks, given its metadata, before they are read."""
@@ -73,7 +71,7 @@ class MarkdownBook(Reading):
             MarkdownFile(Path(n), text, self.files[n].borrowed) for n, text in texts.items()
         )
         given = [_prepared(version, self.project.flavour) for version in versions]
-        return read_texts(given, _MEGABYTES_BESIDE_A_BOOK)
+        return read_texts(given, beside_book=True)
 
 
 def loader(sources: Sources) -> Load:

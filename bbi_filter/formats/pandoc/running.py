@@ -1,6 +1,7 @@
 """Running pandoc's readers, within limits of time and memory."""
 
 import ctypes
+import gc
 import hashlib
 import os
 import re
@@ -25,6 +26,7 @@ CHARACTERS_PER_SECOND = 20_000
 # At most 8 GB. The rest trade a little time for memory: pandoc would start with a heap of 64 MB.
 _HEAP = ("+RTS", "-M8g", "-H1m", "-A4m", "-O16m", "-F1.3", "-RTS")
 _CHARACTERS_PER_PROCESS = 100_000
+_BYTES_FOR_PANDOCS, _BYTES_BESIDE_BOOK = 400_000_000, 200_000_000
 # One pandoc's memory, as measured on Markdown books.
 _BYTES_TO_START, _BYTES_PER_CHARACTER = 115_000_000, 70
 _SCRIPT = Path(__file__).with_name("read_texts.lua")
@@ -36,33 +38,37 @@ class Text(NamedTuple):
     text: str
 
 
-def read_texts(texts: Sequence[Text], megabytes: int = 400) -> Iterator[Node]:
+def read_texts(texts: Sequence[Text], beside_book: bool = False) -> Iterator[Node]:
     """The AST of each text, read by itself and decoded when it is asked for.
 
-    Those that are not in the cache are shared out among as many pandocs as fit into `megabytes`.
+    Those that are not in the cache are shared out among as many pandocs as memory allows, which
+    is fewer once bbi holds the book and its index.
     """
     if not texts:
         return
     keys = [f"{text.format}\n{text.text}" for text in texts]
     by_key = dict(zip(keys, texts, strict=True))
-    lines = cached(keys, _reader(), lambda new: _read([by_key[key] for key in new], megabytes))
+    lines = cached(keys, _reader(), lambda new: _read([by_key[key] for key in new], beside_book))
     for line, text in zip(lines, texts, strict=True):
         yield decoded(line, text.file)
 
 
-def _read(texts: Sequence[Text], megabytes: int) -> list[bytes]:
+def _read(texts: Sequence[Text], beside_book: bool) -> list[bytes]:
+    if beside_book:
+        _release_memory()
+    room = _BYTES_BESIDE_BOOK if beside_book else _BYTES_FOR_PANDOCS
     sizes = [len(text.text) for text in texts]
-    fitting = megabytes * 10**6 // (_BYTES_TO_START + _BYTES_PER_CHARACTER * max(sizes))
+    fitting = room // (_BYTES_TO_START + _BYTES_PER_CHARACTER * max(sizes))
     count = min(os.cpu_count() or 1, fitting or 1, sum(sizes) // _CHARACTERS_PER_PROCESS + 1)
     step = ceil(len(texts) / count)
     shares = [texts[at : at + step] for at in range(0, len(texts), step)]
-    _release_freed_memory()
     with ThreadPoolExecutor(count) as pool:
         return [line for share in pool.map(_read_share, shares) for line in share]
 
 
-def _release_freed_memory() -> None:
-    """glibc keeps what the ranking has freed, a quarter of bbi's memory, and pandoc needs it."""
+def _release_memory() -> None:
+    """What the ranking has left is a third of bbi's memory, and glibc keeps it even when freed."""
+    gc.collect()
     if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
         library.malloc_trim(0)
 
