@@ -30,7 +30,7 @@ _SUFFIXES: dict[str, FileFormat] = {
 _SETTING_FLAGS = ("size", "language", "method", "knowledge")
 _PARAMETERS = (
     click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)),
-    click.option("--size", type=click.IntRange(1), help="Main headings, see entries included."),
+    click.option("--size", metavar="SIZE", help='Main headings, or "600 lines", or "8 pages".'),
     click.option("--language", metavar="CODE", help="The book's language, such as en or de."),
     click.option("--method", type=click.Choice(get_args(Method)), help="How terms are ranked."),
     click.option("--knowledge", metavar="WIKI", help="`wikipedia` or a wiki's URL, for wu."),

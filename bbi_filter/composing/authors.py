@@ -16,7 +16,6 @@ class AuthorsIndex:
         self.rules = rules
         self._by_levels: dict[tuple[str, Levels], Entry] = {}
         self._compile(marks)
-        self.main_headings = [entry.heading for entry in self.entries[SUBJECTS]]
         self._by_name: dict[str, Entry] = {}
         for entries in self.entries.values():
             for entry in entries:

@@ -9,11 +9,13 @@ from itertools import islice, tee
 from bbi_filter.analysis.languages import language_code, rules_for
 from bbi_filter.analysis.languages.rules import Rules
 from bbi_filter.composing.authors import AuthorsIndex
+from bbi_filter.composing.cited import cited_authors, with_cited
 from bbi_filter.composing.entries import Drafter
 from bbi_filter.composing.sorting import Filer
 from bbi_filter.composing.topics import Topic, Topics, choose_topics
+from bbi_filter.config.indexes import index_for
 from bbi_filter.config.settings import Settings
-from bbi_filter.model.index import Entry, Index
+from bbi_filter.model.index import SUBJECTS, Entry, Heading, Index
 from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.ranking.result import Ranking
 
@@ -30,6 +32,8 @@ class Draft:
     """Makes the entry for any further topic that the author asks for."""
     filer: Filer
     index: Index
+    cited: set[Heading]
+    """The headings that come from the bibliography."""
 
     @property
     def language(self) -> str:
@@ -51,18 +55,55 @@ class Draft:
 
 
 def make_draft(manuscript: Manuscript, ranking: Ranking | None, settings: Settings) -> Draft:
-    language = _language(manuscript, ranking, settings)
-    rules, size = rules_for(language), settings.size or (ranking.size if ranking else 0)
-    authors = AuthorsIndex(manuscript.marks, rules)
+    language, specs = _language(manuscript, ranking, settings), settings.index_specs
+    rules = rules_for(language)
     offered = Topics(ranking, settings) if ranking else None
-    chosen = choose_topics(_best_first(offered), authors, size * settings.choose)
-    # Even where bbi chooses nothing, it drafts the entries that the author asks for.
-    topics = chosen or [*islice(_best_first(offered), 1)]
-    drafter = Drafter(offered, topics, settings) if offered and topics else None
-    entries = drafter.entries(authors) if drafter and chosen else authors.entries
     filer = Filer(language, rules, settings.sort == "letter")
-    index = filed(entries, filer, language)
-    return Draft(manuscript, ranking, settings, size, offered, chosen, drafter, filer, index)
+    citing = index_for("authors", specs)
+    cited = {} if citing is None else cited_authors(manuscript, settings, rules)
+    given = {name: spec.size for name, spec in specs.items() if isinstance(spec.size, int)}
+
+    def draft_of(found: dict[str, int]) -> Draft:
+        sizes = {SUBJECTS: ranking.size if ranking else 0} | given | found
+        authors = AuthorsIndex(manuscript.marks, rules)
+        rooms = {
+            name: size * settings.choose
+            for name, size in sizes.items()
+            if name == SUBJECTS or set(specs[name].kinds) - {"authors"}
+        }
+        chosen = choose_topics(_best_first(offered), authors, rooms)
+        # Even where bbi chooses nothing, it drafts the entries that the author asks for.
+        topics = chosen or [*islice(_best_first(offered), 1)]
+        drafter = Drafter(offered, topics, settings) if offered and topics else None
+        entries = drafter.entries(authors) if drafter and chosen else authors.entries
+        if citing is not None and cited:
+            others = entries.get(citing, [])
+            room = max(sizes[citing] - len(others), 0) if specs[citing].size else None
+            entries[citing] = with_cited(others, dict(islice(cited.items(), room)), authors)
+        index = filed(
+            {name: entries[name] for name in {**specs, **entries} if name in entries},
+            filer,
+            language,
+        )
+        names = {Heading.of(name.inverted) for name in cited}
+        return Draft(
+            manuscript,
+            ranking,
+            settings,
+            sizes[SUBJECTS],
+            offered,
+            chosen,
+            drafter,
+            filer,
+            index,
+            names,
+        )
+
+    if lengths := {name: spec.size for name, spec in specs.items() if isinstance(spec.size, str)}:
+        from bbi_filter.composing.length import fitted  # It measures drafts, and so imports this.
+
+        return fitted(draft_of, lengths, settings)
+    return draft_of({})
 
 
 def filed(entries: dict[str, list[Entry]], filer: Filer, language: str) -> Index:

@@ -16,7 +16,6 @@ from bbi_filter.config.settings import Settings
 from bbi_filter.model.index import SUBJECTS, Entry, Heading, Locator, Place, Reference
 from bbi_filter.model.pagination import PAGE
 
-NAMES = "names"
 # Repeating an entry this short costs less room than a cross-reference to it.
 _SHORT_ENTRY = 1
 _MOST_PER_MEMBER, _MOST_MEMBERS = 3, 20
@@ -37,25 +36,24 @@ class Drafter:
         extended: dict[Entry, Entry] = {}
         wordings = self._wordings_of(self._topics)
         drafted: dict[Topic, Entry] = {}
-        members: list[tuple[int, Entry]] = []
+        members: list[tuple[tuple[str, int], Entry]] = []
         for topic in self._topics:
-            name = NAMES if topic.person and self._settings.names_index else SUBJECTS
             entry: Entry | None
             if own := authors.entry(topic.heading):
                 entry = extended[own] = self._extended(extended.get(own, own), topic)
             else:
                 entry, family = self._with_members(topic, wordings.get(topic, []))
-                members += family.items()
+                members += [((topic.index, term), member) for term, member in family.items()]
                 if entry:
-                    made.setdefault(name, []).append(entry)
+                    made.setdefault(topic.index, []).append(entry)
                     drafted[topic] = entry
             if entry:
                 entry.terms = tuple(topic.terms)
-                made[SUBJECTS] += self._signposts(topic, entry)
+                made.setdefault(topic.index, []).extend(self._signposts(topic, entry))
         if self._settings.see:
-            _refer_members(members, {entry.terms[0]: entry for entry in drafted.values()})
+            _refer_members(members, {(t.index, t.terms[0]): entry for t, entry in drafted.items()})
         for pair in related(self._entities, self._topics) if self._settings.see_also else []:
-            if all(topic in drafted for topic in pair):
+            if all(topic in drafted and topic.index == pair[0].index for topic in pair):
                 one, other = (drafted[topic] for topic in pair)
                 self._see_also(one, other)
                 self._see_also(other, one)
@@ -65,6 +63,7 @@ class Drafter:
                 *made.get(name, []),
             ]
             for name in {**authors.entries, **made}
+            if name in authors.entries or made[name]
         }
 
     def entry(self, topic: Topic) -> Entry | None:
@@ -169,8 +168,10 @@ class Drafter:
         return next(filter(None, map(self.locators.place, self._entities.by_last[::-1])))
 
 
-def _refer_members(members: list[tuple[int, Entry]], entries: dict[int, Entry]) -> None:
-    """A subheading that is a long entry of its own sends the reader there."""
+def _refer_members(
+    members: list[tuple[tuple[str, int], Entry]], entries: dict[tuple[str, int], Entry]
+) -> None:
+    """A subheading that is a long entry of its own, in the same index, sends the reader there."""
     referring = [
         (member, target)
         for term, member in members

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,15 +11,18 @@ from bbi_filter.analysis.arrays import Ints
 from bbi_filter.analysis.keys import heading_key, phrase_key, told_apart
 from bbi_filter.composing.authors import AuthorsIndex
 from bbi_filter.composing.headings import Speller, joined
+from bbi_filter.composing.kinds import Shelving
 from bbi_filter.config.settings import Settings
 from bbi_filter.entities.aliases import find_aliases, undeclared_acronyms
 from bbi_filter.entities.table import EntityKind
 from bbi_filter.entities.twins import spelling_variants, twins
-from bbi_filter.model.index import Heading, Piece
+from bbi_filter.model.index import SUBJECTS, Heading, Piece
 from bbi_filter.model.names import Name, is_acronym
 from bbi_filter.ranking.result import Ranking
 
 _SEARCHED_FOR_ALIASES = 2000
+_SEARCHED_FOR_KINDS = 5000
+"""A book may have fewer places or works than their index has room for."""
 
 
 @dataclass(eq=False)
@@ -36,6 +39,7 @@ class Topic:
     aliases: list[Heading] = field(default_factory=list)
     """Other names, from which the reader is sent here."""
     acronym: Heading | None = None
+    index: str = SUBJECTS
 
     @property
     def headings(self) -> list[Heading]:
@@ -50,6 +54,7 @@ class Topics:
         self.ranking, self._settings = ranking, settings
         self._entities = entities = ranking.entities
         self.speller = Speller(entities, settings.plurals)
+        self._shelving = Shelving(entities, settings.index_specs)
         aliases = find_aliases(entities)
         order = np.argsort(-ranking.scores, kind="stable")
         self._order = order[: np.isfinite(ranking.scores).sum()]
@@ -78,6 +83,7 @@ class Topics:
         term = self._long_form.get(term, term)
         rows, person = entities.mentions(term), entities.person(term)
         topic = Topic(self._heading(term), [term], rows, EntityKind(entities.kinds[term]), person)
+        topic.index = self._shelving.index_of(topic.heading, topic.kind, rows)
         if person:
             return topic
         if (short := self._acronym.get(term)) is not None:
@@ -149,14 +155,23 @@ def mentions_of(topics: list[Topic]) -> tuple[Ints, Ints]:
     return np.repeat(order, list(map(len, rows))), np.concatenate(rows)
 
 
-def choose_topics(offered: Iterator[Topic], authors: AuthorsIndex, size: int) -> list[Topic]:
-    """Fill the room that the author's headings leave, and follow their spelling."""
-    room, rules = size - len(authors.main_headings), authors.rules
+def choose_topics(
+    offered: Iterator[Topic], authors: AuthorsIndex, sizes: Mapping[str, int]
+) -> list[Topic]:
+    """Fill the room that the author's headings leave, and follow their spelling.
+
+    An index that has no size of its own shares the main one's.
+    """
+    rooms = {name: size - len(authors.entries.get(name, ())) for name, size in sizes.items()}
+    rules = authors.rules
     chosen: list[Topic] = []
     taken: dict[str, list[tuple[Heading, Topic]]] = defaultdict(list)
-    for topic in offered:
-        if room <= 0:
+    for rank, topic in enumerate(offered):
+        if rooms[SUBJECTS] <= 0 and (max(rooms.values()) <= 0 or rank > _SEARCHED_FOR_KINDS):
             break
+        owner = topic.index if topic.index in rooms else SUBJECTS
+        if (room := rooms[owner]) <= 0:
+            continue
         rivals = taken[heading_key(topic.heading.text, rules)]
         if any(_collide(topic, *rival) for rival in rivals) or authors.redirects(
             topic.heading, topic.person
@@ -172,7 +187,7 @@ def choose_topics(offered: Iterator[Topic], authors: AuthorsIndex, size: int) ->
             room += 1
         if len(topic.headings) > room:
             topic.aliases, topic.acronym = [], None
-        room -= len(topic.headings)
+        rooms[owner] = room - len(topic.headings)
         for heading in topic.headings:
             taken[heading_key(heading.text, rules)].append((heading, topic))
         chosen.append(topic)

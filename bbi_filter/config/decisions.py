@@ -26,7 +26,7 @@ class Decision(NamedTuple):
 class Decisions(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     """Every key of a table is a heading; a subheading is written `heading > subheading`."""
 
-    SINGLE: ClassVar = ("rename", "merge", "under", "see", "sort")
+    SINGLE: ClassVar = ("rename", "merge", "under", "see", "sort", "move")
     """The kinds that hold one value for a heading."""
     TARGETED: ClassVar = ("merge", "under", "see", "see-also", "drop-see-also")
     """The kinds whose value is another heading."""
@@ -46,6 +46,8 @@ class Decisions(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True)
     see_also: dict[str, tuple[str, ...]] = field(default_factory=dict)
     drop_see_also: dict[str, tuple[str, ...]] = field(default_factory=dict)
     sort: dict[str, str] = field(default_factory=dict)
+    move: dict[str, str] = field(default_factory=dict)
+    """To the index of this name."""
 
     # A locator is named by a few words quoted from the book.
     add_locator: dict[str, tuple[str, ...]] = field(default_factory=dict)

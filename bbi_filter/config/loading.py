@@ -21,6 +21,7 @@ TRUSTED = (
     "pipeline",
     "templates",
     "index-page",
+    "bibliography",
     "segments.collection",
     "wu.contact",
     "wu.requests-per-minute",

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 
 from bbi_filter.config.decisions import Decisions, Person
+from bbi_filter.config.indexes import IndexSettings, IndexSpec, Size, index_specs
 from bbi_filter.config.methods import SegmentsSettings, SkeeftSettings, WuSettings
 
 Method = Literal["learned", "wu", "segments", "skeeft"]
@@ -26,7 +27,11 @@ class LatexSettings(Struct, frozen=True, rename="kebab", forbid_unknown_fields=T
 
 class Settings(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     # What goes in
-    size: Annotated[int, Meta(ge=1)] | None = None
+    size: Size = None
+    line_length: Annotated[int, Meta(ge=15)] = 34
+    page_lines: Annotated[int, Meta(ge=10)] = 90
+    indexes: dict[str, IndexSettings] = field(default_factory=dict)
+    bibliography: tuple[str, ...] = ()
     language: str = ""
     pipeline: str = ""
     method: Method = "learned"
@@ -69,6 +74,10 @@ class Settings(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     decisions: Decisions = field(default_factory=Decisions)
     project: str = "."
     """The folder of `bbi.toml` and the book's other own files. No file or metadata sets it."""
+
+    @property
+    def index_specs(self) -> dict[str, IndexSpec]:
+        return index_specs(self.indexes, self.names_index, self.size, self.title)
 
     @property
     def overrule_draft(self) -> bool:

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct, inspect
 
 from bbi_filter.config.decisions import Decisions
+from bbi_filter.config.indexes import INDEX_NAME, LENGTH, Contents, Size
 from bbi_filter.config.settings import Settings
 from bbi_filter.config.toml_lines import Keys
 
@@ -31,12 +32,15 @@ def checked(value: Any, kind: Any, typed: bool, keys: Keys = ()) -> Any:
     table = {}
     for key, inner in value.items():
         name = str(key)
-        if is_struct:
+        if is_struct or keys == ("indexes",):
             name, dot, rest = name.partition(".")
             inner = {rest: inner} if dot else inner
-            if name not in _fields(kind):
-                raise BadSetting((*keys, str(key)), _unknown(keys, name, kind))
-        elif not name.strip():
+        if is_struct and name not in _fields(kind):
+            raise BadSetting((*keys, str(key)), _unknown(keys, name, kind))
+        if keys == ("indexes",) and not INDEX_NAME.fullmatch(name):
+            problem = f"`{name}` cannot name an index. Use a to z, digits and hyphens."
+            raise BadSetting((*keys, name), f"{problem} Its `title` may be any text.")
+        if not name.strip():
             raise BadSetting((*keys, name), f"a key in `{'.'.join(keys)}` is empty. Fill it in.")
         inner_kind = _fields(kind)[name] if is_struct else get_args(kind)[1]
         table[name] = checked(inner, inner_kind, typed, (*keys, name))
@@ -81,6 +85,14 @@ def _unknown(keys: Keys, name: str, kind: Any) -> str:
 
 def _plain_value(value: Any, kind: Any, typed: bool, keys: Keys) -> Any:
     deciding = keys[0] in ("decisions", "cast")
+    if kind is Size and isinstance(value, str):
+        if LENGTH.fullmatch(value):
+            return value
+        if typed or not value.strip().isdecimal() or not int(value):
+            raise _bad_value(value, kind, keys)
+        value = int(value)
+    if keys[-1] == "kinds" and not deciding:
+        kind = tuple[Contents, ...]
     if get_origin(kind) is tuple and isinstance(value, str):
         value = [value] if typed or deciding else [item.strip() for item in value.split(",")]
     if kind in (bool, bool | None) and not typed:
@@ -101,6 +113,8 @@ def _bad_value(value: Any, kind: Any, keys: Keys) -> BadSetting:
     if isinstance(wanted, inspect.UnionType):
         wanted = next(one for one in wanted.types if not isinstance(one, inspect.NoneType))
     problem = f"`{'.'.join(keys)}` cannot be {value!r:.60}. It takes {_described(wanted)}."
+    if kind is Size:
+        problem += ' A length is written "600 lines" or "8 pages".'
     if isinstance(wanted, inspect.LiteralType):
         problem += suggestion(str(value).lower(), map(str, wanted.values))
     return BadSetting(keys, problem)

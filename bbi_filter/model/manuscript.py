@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntFlag, auto
 from operator import attrgetter
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from bbi_filter.model.index import Mark, Piece, Place
+from bbi_filter.model.names import Name
 from bbi_filter.model.pages import PageMap
 from bbi_filter.model.syntax import Syntax
 
@@ -119,6 +121,19 @@ class Section:
     """The title without the book's own macros, if its maths may have any."""
 
 
+class Citation(NamedTuple):
+    key: str
+    place: Place
+
+
+Works = Callable[[Sequence[Path]], Mapping[str, Sequence[Name]]]
+"""Reads the authors of each work, by its key without case: from these files, or the book's own."""
+
+
+def _no_works(files: Sequence[Path]) -> Mapping[str, Sequence[Name]]:
+    return {}
+
+
 @dataclass(slots=True)
 class Manuscript:
     sections: list[Section]
@@ -136,6 +151,8 @@ class Manuscript:
     """makeindex's special characters in a LaTeX book, by the book's name for each index."""
     files: list[Path] = field(default_factory=list, kw_only=True)
     """All that were read for it, with prose or without."""
+    citations: list[Citation] = field(default_factory=list, kw_only=True)
+    bibliography: Works = field(default=_no_works, kw_only=True, compare=False)
     pages: PageMap | None = field(default=None, kw_only=True)
     """Known from proofs or an EPUB's page-list. Such a manuscript is indexed, never marked."""
 

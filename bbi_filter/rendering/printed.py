@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from bbi_filter.config.indexes import NAMES
 from bbi_filter.config.settings import Settings
 from bbi_filter.model.index import SUBJECTS, Entry, Index, Levels, Piece, Reference, Style, joined
 from bbi_filter.model.manuscript import Manuscript
@@ -124,9 +125,14 @@ def printed_indexes(
 
 
 def title_of(name: str, words: IndexWords, settings: Settings) -> str:
+    spec = settings.index_specs.get(name)
+    if spec and spec.title:
+        return spec.title
     if name == SUBJECTS:
-        return settings.title or words.title
-    return words.names if name == "names" else f"{words.title}: {name}"
+        return words.title
+    if spec and name != NAMES and words == words_for("en"):
+        return f"{words.title} of {name.replace('-', ' ').title()}"
+    return words.names if name in (NAMES, "people") else f"{words.title}: {name}"
 
 
 class _Layout:

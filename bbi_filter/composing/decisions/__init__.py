@@ -14,6 +14,7 @@ from bbi_filter.composing.decisions.finishing import finished
 from bbi_filter.composing.decisions.freezing import FROZEN_KINDS, conform
 from bbi_filter.composing.decisions.headings import HeadingDecisions, join_twins
 from bbi_filter.composing.decisions.locators import LocatorDecisions, without_repeats
+from bbi_filter.composing.decisions.moving import Moves
 from bbi_filter.composing.decisions.nodes import Node
 from bbi_filter.composing.decisions.quotes import Quotes, Stretch
 from bbi_filter.composing.decisions.stale import Stale, Unmatched, located_stale
@@ -88,6 +89,9 @@ class Decider:
                     problems[decision] = str(problem)
 
         take(HeadingDecisions(tree, self.sections).steps)
+        moves = Moves(tree)
+        take({"move": moves.move})
+        moves.follow_targets()
         for root in tree.roots.values():
             join_twins(root)
         filled = {node for node in tree.nodes if node.has_locators}

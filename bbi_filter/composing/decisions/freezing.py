@@ -58,7 +58,16 @@ def conform(tree: Tree, decisions: Decisions) -> dict[Decision, list[Node]]:
 
 def _drop_others(tree: Tree, depth: int, claimed: dict[Node, Levels]) -> None:
     others = [node for node in tree.nodes if len(node.name) == depth and node not in claimed]
-    others = [node for node in others if not node.own_mark()]
+    # Cited authors follow the bibliography, and may have namesakes in another index.
+    draft = tree.finder.draft
+    citing = [
+        tree.root(spec.name)
+        for spec in draft.settings.index_specs.values()
+        if "authors" in spec.kinds
+    ]
+    others = [
+        x for x in others if not (x.own_mark() or (x.parent in citing and x.heading in draft.cited))
+    ]
     for node in others:
         if depth > 1 and node.parent:
             room = max(MOST_UNDIVIDED - len(node.parent.locators), 0)

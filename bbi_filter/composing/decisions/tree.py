@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from bbi_filter.composing.decisions.finder import Finder, Mention, whole_phrases
 from bbi_filter.composing.decisions.nodes import Link, Node
-from bbi_filter.composing.entries import NAMES
 from bbi_filter.composing.topics import Topic
 from bbi_filter.model.index import SUBJECTS, Entry, Heading, Kind, Levels
 
@@ -27,8 +26,10 @@ class Tree:
         self._by_term: dict[int, list[Node]] = defaultdict(list)
         topics = {topic.heading: topic for topic in finder.draft.chosen}
         drafted: list[tuple[Node, Entry]] = []
+        for name in finder.draft.settings.index_specs:
+            self.root(name)
         for name, entries in finder.draft.index.entries.items():
-            root = self._root(name)
+            root = self.root(name)
             for entry in entries:
                 grown = self._grow(root, entry)
                 self._give_topic(grown[0][0], topics.get(entry.heading))
@@ -98,7 +99,7 @@ class Tree:
     def holder(self, levels: Levels) -> Node:
         """The entry under which others are to stand; the main index's root for no levels."""
         if not levels:
-            return self._root(SUBJECTS)
+            return self.root(SUBJECTS)
         return self.find(levels) or self.make_empty(levels)
 
     def make_empty(self, levels: Levels) -> Node:
@@ -111,10 +112,9 @@ class Tree:
             self._fill_subentry(node := self.make_empty(levels), levels[-2])
             return node
         topic = self.finder.topic(levels[0])
-        named = topic and topic.person and self.finder.draft.settings.names_index
         entry = self.finder.entry(levels[0]) or Entry(levels[0])
         entry = replace(entry, heading=self.respelled(entry.heading, levels[0]))
-        node = self._grow(self._root(NAMES if named else SUBJECTS), entry)[0][0]
+        node = self._grow(self.root(topic.index if topic else SUBJECTS), entry)[0][0]
         self.call(node, levels)
         self._give_topic(node, topic)
         if not topic:
@@ -157,7 +157,7 @@ class Tree:
             x for x in parent.locators if x.by_author or x.principal or x.place.passage not in taken
         ]
 
-    def _root(self, index: str) -> Node:
+    def root(self, index: str) -> Node:
         return self.roots.setdefault(index, Node(Heading(()), ()))
 
     def _grow(self, parent: Node, entry: Entry, name: Levels = ()) -> list[tuple[Node, Entry]]:

@@ -31,7 +31,9 @@ from bbi_filter.formats.sources.edits import Edits, Insertion, paired, warn_unpl
 from bbi_filter.formats.sources.source import Source
 from bbi_filter.model.index import SUBJECTS, Index, Kind, Levels, Mark, Place
 from bbi_filter.model.manuscript import Role
+from bbi_filter.rendering.printed import title_of
 from bbi_filter.rendering.spelling import as_word_runs
+from bbi_filter.rendering.words import words_for
 
 _UPDATE = "To print the index in Word, select all and press F9."
 _COMBINE = "An index covers its own file: first join the chapters with Insert > Text from File."
@@ -72,7 +74,11 @@ def mark_docx(book: WordBook, index: Index, settings: Settings) -> Edits:
     # A named index that only the author fills is the author's to print.
     names = {mark.index for mark, _ in placed}
     names.update(mark.index for mark in book.manuscript.marks if mark.index == SUBJECTS)
-    _add_indexes(edits, files, [types[name] for name in sorted(names)], settings.layout == "run-in")
+    ordered = [name for name in index.entries if name in names]
+    _add_indexes(edits, files, [types[name] for name in ordered], settings.layout == "run-in")
+    if len(ordered) > 1:
+        titles = (title_of(name, words_for(index.language), settings) for name in ordered)
+        edits.advice.append(f"Type a title above each index. They are: {'; '.join(titles)}.")
     edits.insertions = {source: rows for source, rows in edits.insertions.items() if rows}
     return edits
 

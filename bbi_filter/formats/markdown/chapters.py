@@ -11,6 +11,7 @@ from typing import Any
 
 from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError, located
+from bbi_filter.formats.citations import Bibliography
 from bbi_filter.formats.interface import Reading
 from bbi_filter.formats.markdown.dialects import INCLUDE, READERS, prepare
 from bbi_filter.formats.markdown.includes import Include
@@ -108,7 +109,10 @@ def read_project(
             meta |= file.document["meta"]
     own = project.about.get("bbi")
     metadata = (own if isinstance(own, dict) else {}) | bbi_metadata({"meta": meta})
-    manuscript = read_ast({"meta": meta, "blocks": blocks}, mark_macros(settings, metadata))
+    macros = mark_macros(settings, metadata)
+    manuscript = read_ast({"meta": meta, "blocks": blocks}, macros, project.folder)
+    if listed := names(project.about.get("bibliography") or project.about.get("bibtex_bibfiles")):
+        manuscript.bibliography = Bibliography([project.folder / name for name in listed])
     about = {key: names(project.about.get(key)) for key in ("title", "author", "lang")}
     manuscript.title = next(iter(about["title"]), manuscript.title)
     manuscript.authors = about["author"] or manuscript.authors

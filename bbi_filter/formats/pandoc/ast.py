@@ -4,11 +4,13 @@ import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec import structs
 
 from bbi_filter.errors import InputError
+from bbi_filter.formats.citations import Bibliography
 from bbi_filter.formats.pandoc.ast_marks import DOCBOOK_NAMESPACE, MarkReader
 from bbi_filter.formats.pandoc.classes import (
     Attributes,
@@ -22,13 +24,14 @@ from bbi_filter.formats.pandoc.inlines import AstPassage, Found, Prose
 from bbi_filter.formats.pandoc.nodes import Holder, Node, meta_value, names
 from bbi_filter.formats.pandoc.outline import Outline
 from bbi_filter.model.index import Mark, Place
-from bbi_filter.model.manuscript import OPAQUE, Manuscript, Role, looks_like_title
+from bbi_filter.model.manuscript import OPAQUE, Citation, Manuscript, Role, looks_like_title
 
 log = logging.getLogger(__name__)
 
 MOST_DEPTH = 50
 """Of lists, quotations, Divs, tables and notes within one another."""
 
+_ABOUT = ("title", "author", "lang", "bibliography", "references")
 _FILE_KEY = "bbi-file"
 _UNMARKABLE = Role.TITLE | Role.CAPTION | Role.EXCLUDED
 _APPENDIX = re.compile(r"^\\appendix\b", re.MULTILINE)
@@ -71,8 +74,8 @@ def file_div(file: object, blocks: list[Node]) -> Node:
     return {"t": "Div", "c": [["", [], [[_FILE_KEY, str(file)]]], blocks]}
 
 
-def read_ast(document: Node, macros: Sequence[str] = ()) -> AstManuscript:
-    """`macros` are the author's own names for `\\index`."""
+def read_ast(document: Node, macros: Sequence[str] = (), folder: Path = Path()) -> AstManuscript:
+    """`macros` are the author's own names for `\\index`. The bibliography lies in `folder`."""
     reader = _Reader(MarkReader(macros))
     try:
         reader.blocks(document["blocks"], _Context())
@@ -87,7 +90,8 @@ def read_ast(document: Node, macros: Sequence[str] = ()) -> AstManuscript:
             DOCBOOK_NAMESPACE,
         )
     meta = document.get("meta", {})
-    about = {key: meta_value(meta[key]) for key in ("title", "author", "lang") if key in meta}
+    about = {key: meta_value(meta[key]) for key in _ABOUT if key in meta}
+    files = [folder / name for name in names(about.get("bibliography"))]
     marks = [mark for found in reader.mark_nodes for mark in found.marks]
     return AstManuscript(
         reader.outline.finished(),
@@ -98,6 +102,8 @@ def read_ast(document: Node, macros: Sequence[str] = ()) -> AstManuscript:
         language=next(iter(names(about.get("lang"))), ""),
         mark_nodes=reader.mark_nodes,
         closings=reader.closings,
+        citations=reader.citations,
+        bibliography=Bibliography(files, about.get("references")),
     )
 
 
@@ -115,6 +121,7 @@ class _Reader:
         self.passages: list[AstPassage] = []
         self.mark_nodes: list[MarkNode] = []
         self.closings: dict[int, tuple[Holder, int]] = {}
+        self.citations: list[Citation] = []
         self.marks = marks
         self._displays = 0
         self._excluded_level: int | None = None
@@ -243,6 +250,10 @@ class _Reader:
             self.passages.append(
                 AstPassage(text, prose.runs, self.outline.current, role, context.file)
             )
+        for key, offset in prose.cited if self.passages else ():
+            # A note or a cell that holds only a citation is no passage.
+            at = offset if text else len(self.passages[-1].text)
+            self.citations.append(Citation(key, Place(len(self.passages) - 1, at)))
         if prose.unread_words:
             self._skip(prose.unread_words)
         for note, markable in prose.notes:

@@ -30,7 +30,7 @@ class PandocReader:
             part = self.parse(path, sources)
             document["meta"] = part["meta"] | document["meta"]
             document["blocks"].append(file_div(path, part["blocks"]))
-        return Reading(read_ast(document), bbi_metadata(document), sources)
+        return Reading(read_ast(document, folder=files[0].parent), bbi_metadata(document), sources)
 
     def parse(self, path: Path, sources: Sources) -> Node:
         if not self.zipped:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from bbi_filter.formats.citations import keys_in_tex
 from bbi_filter.formats.pandoc.classes import SOUL, inline_role
 from bbi_filter.formats.pandoc.nodes import QUOTES, SPACES, Holder, Node, plain_text
 from bbi_filter.model.manuscript import OPAQUE, VERBATIM, Passage, Role, Run
@@ -26,6 +27,8 @@ _LABEL = re.compile(r"\{#[^\s{}]*\}")
 # bookdown's and pandoc-crossref's references and labels, and what is already opaque.
 _NOT_WORDS = re.compile(rf"(?:@ref\(|\(#\w+:|\(ref:)[^() ]*\)|\{{#\S*|{OPAQUE}+")
 _TEX_REFERENCE = re.compile(r"\\\w*(?:cite|ref)")
+_CROSS_REFERENCE = re.compile(r"(?i)(fig|tbl|lst|sec|eq|thm|lem|cor|prp|cnj|def|exm|exr)[-:]")
+"""Quarto and pandoc-crossref write these as citations."""
 _URL = re.compile(r"\w+://|www\.|[^\s@]+@[^\s@]+\.\w+$")
 _WHITE = re.compile(r"[^\S\xa0]")
 
@@ -73,6 +76,8 @@ class Prose:
         self.runs: list[AstRun] = []
         self.notes: list[tuple[list[Node], bool]] = []
         self.found: list[Found] = []
+        self.cited: list[tuple[str, int]] = []
+        """Each key, and where its citation starts."""
         self.unread_words = 0
         self._parts: list[str] = []
         self._length = 0
@@ -180,7 +185,12 @@ class Prose:
         elif kind == "RawInline":
             self.found.append(Found(holder, at, self._length, self._length))
             if _TEX_REFERENCE.match(inside[1]):
+                self.cited += [(key, self._length) for key in keys_in_tex(inside[1])]
                 self._add(OPAQUE)
+        elif kind == "Cite":
+            keys = (citation["citationId"] for citation in inside[0])
+            self.cited += [(key, self._length) for key in keys if not _CROSS_REFERENCE.match(key)]
+            self._add(OPAQUE)
         else:
             self._add(OPAQUE)
 

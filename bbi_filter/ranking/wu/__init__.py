@@ -50,7 +50,7 @@ def rank_items(items: Cells, contexts: Contexts, weight: Floats, settings: Setti
     fit = (weight >= own.least_weight) & (indexability >= own.least_indexability)
     pool = np.flatnonzero(fit)
     size = usual_size(contexts.words, own.ratio)
-    if settings.size:
+    if isinstance(settings.size, int):
         size = _items_for(settings.size, items.term[pool], score[pool])
     widest_gap = own.widest_gap or contexts.shortest_section()
     chosen = np.zeros(len(score), dtype=bool)

@@ -17,6 +17,8 @@ from bbi_filter.formats.latex.reading import LatexBook
 from bbi_filter.formats.sources.edits import Edits, Insertion, warn_unplaced
 from bbi_filter.formats.sources.source import Source
 from bbi_filter.model.index import SUBJECTS, Index, Mark
+from bbi_filter.rendering.printed import title_of
+from bbi_filter.rendering.words import words_for
 
 MOST_ROUNDS = 6
 
@@ -36,10 +38,17 @@ def mark_latex(book: LatexBook, index: Index, settings: Settings) -> Edits:
     warn_unplaced(book.manuscript, list(lost.values())[::-1], "no safe way to mark")
     # A named index that only the author fills is the author's to open and print.
     filled = [*placed, *(mark for mark in book.manuscript.marks if mark.index == SUBJECTS)]
-    names = sorted(set(map(formatter.index_name, filled)))
+    used = {mark.index: formatter.index_name(mark) for mark in filled}
+    words = words_for(index.language) if settings.indexes else None
+    titles = {
+        used[name]: title_of(name, words, settings) if words and name else spec.title
+        for name, spec in settings.index_specs.items()
+        if name in used
+    }
+    names = list(dict.fromkeys([*titles, *sorted(used.values())]))
     kinds = {mark.kind for mark in placed}
     macros = preamble_lines(book, names, placed)
-    edits = set_up(book.apparatus, names, kinds, settings.title, macros) if names else Edits()
+    edits = set_up(book.apparatus, names, kinds, titles, macros) if names else Edits()
     edits.objection = book.fault
     for source, rows in insertions.items():
         edits.insertions[source] = rows + edits.insertions.get(source, [])

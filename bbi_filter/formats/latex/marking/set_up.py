@@ -1,7 +1,7 @@
 """The lines that make LaTeX collect and print an index, where the book lacks them."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from bbi_filter.formats.latex.reading.apparatus import Apparatus, Spot
 from bbi_filter.formats.sources.edits import Edits, Insertion
@@ -28,7 +28,7 @@ def set_up(
     apparatus: Apparatus,
     names: Sequence[str],
     kinds: Collection[Kind],
-    title: str,
+    titles: Mapping[str, str],
     macros: Sequence[str],
 ) -> Edits:
     """Open and print the indexes of these names, for marks of these kinds that need `macros`."""
@@ -40,9 +40,13 @@ def set_up(
     opening = [] if early else _package(apparatus)
     if not early and _MAKEIDX not in opening:
         opening += _reference_macros(apparatus, kinds)
-    opening += [_opening(apparatus, name, memoir) for name in unmade]
+    opening += [_opening(apparatus, name, titles.get(name, ""), memoir) for name in unmade]
     opening += macros
-    ending = [line for name in unprinted for line in _printing(apparatus, name, title, memoir)]
+    ending = [
+        line
+        for name in unprinted
+        for line in _printing(apparatus, name, titles.get(name, ""), memoir)
+    ]
     first = ["\\usepackage{imakeidx}"] * early
     if unprinted:  # imakeidx must be told to leave the environment alone before it is loaded.
         (first if early else opening)[:0] = _environment(apparatus, early)
@@ -104,26 +108,28 @@ def _reference_macros(apparatus: Apparatus, kinds: Collection[Kind]) -> list[str
     ]
 
 
-def _opening(apparatus: Apparatus, name: str, memoir: bool) -> str:
+def _opening(apparatus: Apparatus, name: str, title: str, memoir: bool) -> str:
+    title = spelled([Piece(title or f"Index of {name}")])
     if not name:
         return "\\makeindex"
     if memoir:
         return f"\\makeindex[{name}]"
     if "index" in apparatus.packages:
-        return f"\\newindex{{{name}}}{{ndx}}{{nnd}}{{Index of {name}}}"
+        stem = "n" if name == "names" else name  # Each index needs files of its own.
+        return f"\\newindex{{{name}}}{{{stem}dx}}{{{stem}nd}}{{{title}}}"
     if "splitidx" in apparatus.packages:
-        return f"\\newindex[Index of {name}]{{{name}}}"
+        return f"\\newindex[{title.replace(']', '{]}')}]{{{name}}}"
     if "multind" in apparatus.packages:
         return f"\\makeindex{{{name}}}"
-    return f"\\makeindex[name={name},title={{Index of {name}}}]"
+    return f"\\makeindex[name={name},title={{{title}}}]"
 
 
 def _printing(apparatus: Apparatus, name: str, title: str, memoir: bool) -> list[str]:
     if "multind" in apparatus.packages:
-        title = (title or "Index") if name == apparatus.subject_index() else f"Index of {name}"
+        title = title or ("Index" if name == apparatus.subject_index() else f"Index of {name}")
         return [f"\\printindex{{{name}}}{{{spelled([Piece(title)])}}}"]
     if name:
-        title = f"Index of {name}" * (memoir or apparatus.document_class == "beamer")
+        title = (title or f"Index of {name}") * (memoir or apparatus.document_class == "beamer")
     heading = [f"\\renewcommand{{\\indexname}}{{{spelled([Piece(title)])}}}"] * bool(title)
     line = f"\\printindex[{name}]" if name else "\\printindex"
     if apparatus.document_class == "beamer":

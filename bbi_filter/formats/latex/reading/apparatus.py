@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from bbi_filter.formats.latex.reading.processors import Processor
@@ -56,6 +57,7 @@ class Apparatus:
     is_subfile: bool = False
     marked: set[str] = field(default_factory=set)
     """The indexes in which the author has marks."""
+    bibliographies: list[Path] = field(default_factory=list)
     verbatim_notes: bool = False
     after_class: Spot | None = None
     begin: Spot | None = None

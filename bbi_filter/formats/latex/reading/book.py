@@ -8,14 +8,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bbi_filter.errors import InputError
+from bbi_filter.formats.citations import Bibliography
 from bbi_filter.formats.interface import Reading
 from bbi_filter.formats.latex.reading.apparatus import Apparatus
+from bbi_filter.formats.latex.reading.citing import CITED
 from bbi_filter.formats.latex.reading.cursor import UNCLOSED
 from bbi_filter.formats.latex.reading.prose import GAP, PassageDraft, Stretch
 from bbi_filter.formats.latex.reading.reader import Reader
 from bbi_filter.formats.sources.source import Source
 from bbi_filter.model.index import SUBJECTS, Mark, Place
-from bbi_filter.model.manuscript import Manuscript, Passage, Run
+from bbi_filter.model.manuscript import Citation, Manuscript, Passage, Run
 
 UNNAMED = "general"
 """What bbi calls a book's unnamed index where the subjects are in a named one."""
@@ -121,9 +123,11 @@ def assemble(reader: Reader, paths: Sequence[Path], subject_index: str) -> Latex
     manuscript = LatexManuscript(
         sections,
         passages,
-        [mark for mark in marks if mark.levels],
+        [mark for mark in marks if mark.levels and mark.index != CITED],
         *about,
         [draft.galley for draft in drafts],
+        citations=[Citation(x.levels[0].text, x.place) for x in marks if x.index == CITED],
+        bibliography=Bibliography(apparatus.bibliographies),
         blank_marks=[mark for mark in marks if not mark.levels],
         syntaxes={name: apparatus.processor(name).syntax for name in ("", *apparatus.index_names)},
     )

@@ -3,6 +3,7 @@
 import re
 
 from bbi_filter.formats.latex.reading import vocabulary
+from bbi_filter.formats.latex.reading.citing import bibliography, note_citations
 from bbi_filter.formats.latex.reading.cursor import BLANK_LINE, Cursor
 from bbi_filter.formats.latex.reading.marks import collect_marks, without_marks
 from bbi_filter.formats.latex.reading.prose import PassageDraft, Stretch
@@ -80,6 +81,13 @@ def _reference(reader: Reader, cursor: Cursor, name: str) -> None:
     if name == "eqref":
         reader.prose.withdraw_spot()
     reader.show(cursor, OPAQUE)
+    reader.prose.unsettle()
+
+
+def _citation(reader: Reader, cursor: Cursor, name: str) -> None:
+    ((keys, _),) = prose_arguments(cursor, vocabulary.CITATIONS[name])
+    reader.show(cursor, OPAQUE)
+    note_citations(reader, name, [keys])
     reader.prose.unsettle()
 
 
@@ -187,6 +195,8 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys((*vocabulary.SPACES, "\r"), _space),
     **dict.fromkeys(vocabulary.BREAKS, _break),
     **dict.fromkeys(vocabulary.REFERENCES, _reference),
+    **dict.fromkeys(vocabulary.CITATIONS, _citation),
+    **dict.fromkeys(("bibliography", "addbibresource", "addglobalbib"), bibliography),
     **dict.fromkeys(vocabulary.PASSAGES, _passage),
     **dict.fromkeys(vocabulary.NOTES, _note),
     **dict.fromkeys(("gll", "glll", "gllll", "exg", "ag", "bg", "cg"), _gloss),

@@ -3,6 +3,7 @@
 import re
 
 from bbi_filter.formats.latex.reading import vocabulary
+from bbi_filter.formats.latex.reading.citing import note_citations
 from bbi_filter.formats.latex.reading.cursor import Cursor, uncommented
 from bbi_filter.formats.latex.reading.literal import inline_code, show_display
 from bbi_filter.formats.latex.reading.marks import collect_marks, without_marks
@@ -54,6 +55,7 @@ def unknown_command(reader: Reader, cursor: Cursor, name: str) -> None:
     if ending and cursor.source and (code := cursor.delimited(ending)):
         show_display(reader, cursor, code)
         return
+    note_citations(reader, name, arguments)
     texts = [] if vocabulary.KEYED.search(name) else list(filter(_is_prose, arguments))
     role = Role.DEFINED if vocabulary.DEFINING.fullmatch(name) else Role.PLAIN
     if len(arguments) == 1 and re.fullmatch("code|.*tt|.*inline", name):

@@ -60,13 +60,13 @@ SILENT = _by_name({
     "o": """nopagebreak nolinebreak pagebreak footnotemark toprule midrule bottomrule addlinespace
         printbibliography printglossary printglossaries largerpage""",
     "m": """pagestyle thispagestyle pagenumbering stepcounter refstepcounter markright chaptermark
-        sectionmark bibliographystyle bibliography nocite hyphenation selectlanguage cline phantom
+        sectionmark bibliographystyle nocite hyphenation selectlanguage cline phantom
         hphantom vphantom date thanks typeout message graphicspath includeonly hypersetup lstset
         tikzset pgfplotsset forestset geometry newgeometry linespread newlength theoremstyle
         usetikzlibrary glossary noalign ohead ihead chead lhead rhead lfoot rfoot cfoot subtitle
         dedication""",
     "sm": "vspace enlargethispage addvspace needspace Needspace",
-    "om": """color pagecolor rowcolor cellcolor fancyhead fancyfoot bookmark todo addbibresource
+    "om": """color pagecolor rowcolor cellcolor fancyhead fancyfoot bookmark todo
         captionsetup setlist includepdf glsadd""",
     "mo": "newcounter",
     "mm": """setlength addtolength addtocounter markboth addtocontents fontsize settowidth
@@ -85,10 +85,13 @@ BREAKS = _by_name({
 })  # fmt: skip
 REFERENCES = _by_name({
     "sm": "ref pageref eqref autoref cref Cref vref Vref nameref cpageref url nolinkurl",
-    "soom": """cite citep citet citealt citealp citeauthor citeyear citeyearpar parencite textcite
-        autocite footcite Cite Citet Textcite includegraphics""",
+    "soom": "includegraphics",
     "m": "arabic roman Roman alph Alph value ding",
     "": "today thechapter thesection thepage",
+})  # fmt: skip
+CITATIONS = _by_name({
+    "soot": """cite citep citet citealt citealp citeauthor citeyear citeyearpar parencite textcite
+        autocite footcite Cite Citet Textcite""",
 })  # fmt: skip
 PASSAGES = {
     **dict.fromkeys(("caption", "subcaption"), ("sot", Role.CAPTION)),

@@ -19,8 +19,9 @@ from bbi_filter.formats.markdown.projects import Flavour
 from bbi_filter.formats.pandoc.spans import span_ending
 from bbi_filter.formats.sources.edits import GENERATED, Edits, Insertion
 from bbi_filter.formats.sources.source import Source, Sources
-from bbi_filter.model.index import Index, Kind, Mark
+from bbi_filter.model.index import SUBJECTS, Index, Kind, Mark
 from bbi_filter.model.manuscript import OPAQUE, Role
+from bbi_filter.rendering.printed import title_of
 from bbi_filter.rendering.render import render_index
 from bbi_filter.rendering.templating import Templates
 from bbi_filter.rendering.words import words_for
@@ -77,7 +78,7 @@ def mark_markdown(book: MarkdownBook, index: Index, settings: Settings) -> Edits
         edits.advice.append(f"The index is {page}: add it to the book's contents.")
     elif not book.project.lists_index_page:
         summary = sources.load(book.project.listing)
-        title = settings.title or words_for(index.language).title
+        title = title_of(SUBJECTS, words_for(index.language), settings)
         edits.insertions[summary] = [_summary_line(summary, title, page)]
     if (head := book.project.head) and sources.holds(head):
         html = Templates(settings).fill("head.html.j2", words=words_for(index.language))

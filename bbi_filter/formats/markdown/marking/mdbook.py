@@ -16,7 +16,8 @@ from bbi_filter.formats.sources.edits import GENERATED
 from bbi_filter.formats.sources.ownership import Owners
 from bbi_filter.formats.sources.source import Sources
 from bbi_filter.formats.sources.splicing import Splice, spliced
-from bbi_filter.model.index import Index
+from bbi_filter.model.index import SUBJECTS, Index
+from bbi_filter.rendering.printed import title_of
 from bbi_filter.rendering.render import render_index
 from bbi_filter.rendering.templating import Templates
 from bbi_filter.rendering.words import words_for
@@ -74,7 +75,7 @@ class Preprocessor:
             self._chapters[Path(name)]["content"] = f"{style}\n{text}" if name in placed else text
         if not any(index.entries.values()):
             return
-        title = settings.title or words_for(index.language).title
+        title = title_of(SUBJECTS, words_for(index.language), settings)
         chapter = self._chapters.get(page) or self._new_chapter(page, title)
         own = "" if chapter["content"].startswith(GENERATED) else chapter["content"].strip()
         printed = render_index(

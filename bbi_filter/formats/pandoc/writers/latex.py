@@ -53,7 +53,9 @@ def add_indexes(job: Job) -> None:
             "define.tex.j2",
             index=index,
             title=index.title,
-            chosen_title=bool(slot.header or index.name != SUBJECTS or job.settings.title),
+            chosen_title=bool(
+                slot.header or index.name != SUBJECTS or job.settings.index_specs[SUBJECTS].title
+            ),
             labels=[_label(name) for name in names if name],
             asked=slot.asked,
             format="filter",
