@@ -101,6 +101,12 @@ class Book:
         warn_of_unplaced(index, manuscript)
         return IndexedBook(index, manuscript, settings, self.files)
 
+    def missing_headings(self) -> list[str]:
+        """`bbi import`: the headings in `bbi.toml` for which the book has nothing."""
+        from bbi_filter.tools.importing.missing import missing_headings
+
+        return missing_headings(*self.read())
+
     def plan_marks(self) -> Plan:
         """`bbi mark`: the marked sources, checked. Nothing is written until the plan is saved."""
         from bbi_filter.tools.mark import plan_marks
@@ -210,7 +216,7 @@ def import_terms(
     encoding: str | None = None,
     dry_run: bool = False,
 ) -> list[Decision]:
-    """`bbi import`: add a list of terms to `bbi.toml`, and return the list's decisions."""
+    """`bbi import`: add a list of terms or an old index to `bbi.toml`, and return its decisions."""
     from bbi_filter.tools.editing import add_decisions
     from bbi_filter.tools.importing.term_list import read_term_list
 

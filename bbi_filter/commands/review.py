@@ -12,6 +12,7 @@ import click
 
 from bbi_filter.api import Book, InputError, import_terms
 from bbi_filter.commands.options import EXISTING_FILE, FILE, book_options, idx_option, pages_options
+from bbi_filter.config.loading import book_folder, find_config
 
 log = logging.getLogger(__name__)
 
@@ -50,6 +51,7 @@ def review(
 
 @click.command("import")
 @click.argument("terms", type=EXISTING_FILE)
+@click.argument("files", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--config", type=FILE, help="Add to this file instead of the book's bbi.toml.")
 @click.option(
     "--pairs/--no-pairs",
@@ -63,13 +65,29 @@ def review(
 )
 @click.option("--dry-run", is_flag=True, help="Print the decisions, and write nothing.")
 def import_list(
-    terms: Path, config: Path | None, pairs: bool | None, encoding: str | None, dry_run: bool
+    terms: Path,
+    files: Sequence[Path],
+    config: Path | None,
+    pairs: bool | None,
+    encoding: str | None,
+    dry_run: bool,
 ) -> None:
-    """Add a list of terms to bbi.toml.
+    """Add a list of terms, or an old index, to bbi.toml.
 
     TERMS is plain text with one term to a line, a spreadsheet saved as CSV, or a Word concordance
-    saved as either. Run it in the book's folder.
+    saved as either. An old index may also be .docx, .ind, .pdf, or any file that `bbi index` wrote.
+    Run it in the book's folder. With the book's FILES, it lists the headings that do not occur.
     """
+    if files and dry_run:
+        raise click.UsageError("give either FILES or --dry-run.")
+    if files and not config:
+        config = find_config(book_folder(files))
     decisions = import_terms(terms, config, pairs, encoding, dry_run)
+    if files:
+        missing = Book(files, config).missing_headings()
+        log.info(
+            "bbi: %d headings do not occur in the book%s", len(missing), ":" if missing else "."
+        )
+        click.echo("".join(f"{name}\n" for name in missing), nl=False)
     if dry_run:
         click.echo("\n".join(map(str, decisions)))

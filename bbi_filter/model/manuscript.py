@@ -9,14 +9,16 @@ from dataclasses import dataclass, field
 from enum import IntFlag, auto
 from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 
 from bbi_filter.model.index import Mark, Piece, Place
-from bbi_filter.model.names import Name
 from bbi_filter.model.pages import PageMap
 from bbi_filter.model.syntax import Syntax
+
+if TYPE_CHECKING:
+    from bbi_filter.model.names import Name
 
 OPAQUE = "\ufffc"
 """Stands in a passage's text for what is not prose: a citation, a reference, an image."""
@@ -126,7 +128,7 @@ class Citation(NamedTuple):
     place: Place
 
 
-Works = Callable[[Sequence[Path]], Mapping[str, Sequence[Name]]]
+Works = Callable[[Sequence[Path]], Mapping[str, Sequence["Name"]]]
 """Reads the authors of each work, by its key without case: from these files, or the book's own."""
 
 

@@ -50,6 +50,16 @@ class Styles:
             role |= Role.LIST
         return ParagraphStyle(name, Role.TITLE if level else role, level)
 
+    def indent(self, properties: Element) -> int:
+        """Of a paragraph's first line, in twips."""
+        styles = (style.child("pPr") for _, style in self._chain(properties.value("pStyle")))
+        given: dict[str, str] = {}
+        for layer in (properties, *styles):
+            given = layer.child("ind").attributes | given
+        twips = {key: int(text) for key, text in given.items() if re.fullmatch(r"-?\d{1,9}", text)}
+        first = -twips["hanging"] if "hanging" in twips else twips.get("firstLine", 0)
+        return twips.get("left", twips.get("start", 0)) + first
+
     def run(self, properties: Element) -> Role | None:
         """None for hidden text."""
         chain = list(self._chain(properties.value("rStyle")))

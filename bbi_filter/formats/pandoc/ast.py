@@ -64,6 +64,8 @@ class _Context(NamedTuple):
     boxed: bool = False
     """Whether a heading here is a box's title, and starts no section."""
     file: str = ""
+    called_at: Place | None = None
+    """In a note, where its sign stands in the text."""
 
     def within(self, role: Role, markable: bool = True) -> "_Context":
         return _Context(self.role | role, self.markable and markable, True, self.file)
@@ -250,15 +252,17 @@ class _Reader:
             self.passages.append(
                 AstPassage(text, prose.runs, self.outline.current, role, context.file)
             )
+        number = len(self.passages) - 1
         for key, offset in prose.cited if self.passages else ():
             # A note or a cell that holds only a citation is no passage.
-            at = offset if text else len(self.passages[-1].text)
-            self.citations.append(Citation(key, Place(len(self.passages) - 1, at)))
+            last = Place(number, offset if text else len(self.passages[-1].text))
+            self.citations.append(Citation(key, last if text else context.called_at or last))
         if prose.unread_words:
             self._skip(prose.unread_words)
-        for note, markable in prose.notes:
+        for note, markable, offset in prose.notes:
             kept = context.role & Role.EXCLUDED
-            self.blocks(note, _Context(Role.NOTE | kept, markable, True, context.file))
+            called_at = Place(number, min(offset, len(text))) if text else None
+            self.blocks(note, _Context(Role.NOTE | kept, markable, True, context.file, called_at))
 
     def _skip(self, words: int) -> None:
         if self.passages:

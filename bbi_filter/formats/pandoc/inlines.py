@@ -74,7 +74,7 @@ class Prose:
 
     def __init__(self, inlines: list[Node], markable: bool) -> None:
         self.runs: list[AstRun] = []
-        self.notes: list[tuple[list[Node], bool]] = []
+        self.notes: list[tuple[list[Node], bool, int]] = []
         self.found: list[Found] = []
         self.cited: list[tuple[str, int]] = []
         """Each key, and where its citation starts."""
@@ -175,7 +175,7 @@ class Prose:
                 " ".join(inside[1].split()), role | verbatim, markable, holder, at, at + 1, True
             )
         elif kind == "Note":
-            self.notes.append((inside, markable))
+            self.notes.append((inside, markable, self._length))
         elif kind == "Link" and not _URL.match(plain_text(inside[1])):
             self._walk(inside[1], role | Role.LINK, markable)
         elif kind == "Span" and "quarto-shortcode__" in inside[0][1]:

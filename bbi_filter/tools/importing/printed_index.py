@@ -26,6 +26,7 @@ _PARAGRAPHS = r"¶\d+(?:–\d+)?(?: \([^()\n]{1,12}\)){0,2}\*?"
 _TITLED = rf"(?:(?![:;] )[^¶\n]){{1,500}}{_PARAGRAPHS}"
 _LABELS = re.compile(rf": {_TITLED}(?:, \*?{_PARAGRAPHS}|(?:[;,]| –) {_TITLED})*+(?: “[^”\n]*”)?")
 """bbi's locators where a book has no pages, such as `: Rain ¶4, ¶9–12 “context”`."""
+_OPEN_INITIAL = re.compile(r"(?:[A-Z][^\W\d]+, (?:\w+ )?|[A-Z]\. ?)[A-Z]$|, [JS]r$")
 _LISTED_LABEL = re.compile(r"(?m)^ +· [^¶\n]*¶\d.*\n?")
 
 
@@ -110,8 +111,13 @@ def _split_references(line: str, before: str, run_in: bool) -> tuple[str, list[t
 
 def _closed(targets: str) -> str:
     """Without the stop or the bracket that ends the reference."""
-    targets = targets.rstrip(".")
+    targets = _with_stop(targets.rstrip("."))
     return targets.removesuffix(")") if targets.count(")") > targets.count("(") else targets
+
+
+def _with_stop(heading: str) -> str:
+    """After a person's initial, the stop that ends a sentence is also the name's."""
+    return heading + "." * bool(_OPEN_INITIAL.search(heading[-40:]))
 
 
 def _run_ins(entry: str) -> list[str]:
@@ -121,7 +127,9 @@ def _run_ins(entry: str) -> list[str]:
 
 
 def _levels(entry: str) -> Levels:
-    texts = (text.partition(_LOCATORS)[0].strip().rstrip(",.") for text in entry.split("\t"))
+    cells = (text.partition(_LOCATORS) for text in entry.split("\t"))
+    # A stop before the pages is the heading's own, as in "Acme Inc., 12".
+    texts = (_with_stop(text.strip().rstrip("," if paged else ",.")) for text, paged, _ in cells)
     return tuple(Heading.of(text) for text in texts if text)
 
 

@@ -3,19 +3,20 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from bbi_filter.config.decisions import Decision
-from bbi_filter.config.heading_names import name_of
 from bbi_filter.errors import InputError
 from bbi_filter.tools.importing.legacy_text import decoded
+from bbi_filter.tools.importing.old_index import index_decisions, unturned, with_targets
 from bbi_filter.tools.importing.printed_index import (
     entry_lines,
     has_labels,
     page_list,
-    without_labels,
 )
+from bbi_filter.tools.importing.styled_text import Row as PrintedRow
+from bbi_filter.tools.importing.styled_text import as_outline, styled_name
 
 LARGEST_FILE = 2_000_000
 _LONGEST_TERM = 300
@@ -38,6 +39,11 @@ _BEFORE_PAGES = r'(?!(?<=\d),\d{3}\b)[,;]\s*+"?|(?<![ \t.])(?:\t|  | ?\. ?\.)[ \
 _PAGES = re.compile(page_list(_BEFORE_PAGES).pattern + f'"?{_END}')
 _PAGES_AFTER_SPACE = re.compile(page_list(r" (?=\d)").pattern + _END)
 _COMMA_AFTER_WORD = re.compile(r"[^\W\d]{4}, \d")
+_AFTER_COMMA = re.compile(page_list(", ").pattern + _END)
+_NUMBER_THEN_PAGES = re.compile(r"(.*?[^\s\d,]) (\d{1,4})(?:[-–]\d+|n)?, (\d{1,4})")
+_SELDOM_ALL_NUMBERED = 5
+_RUN_IN = re.compile(r", \d[\d–n, -]*+\)?; [^\d;]{2,200}, \d")
+_TURNED = re.compile(r" +\d+(?:[,;–-]|$)")
 _SECTIONS = re.compile(rf": .+?{_END}")
 _FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 _BULLET = re.compile(r"^[-*•–] +")
@@ -51,17 +57,17 @@ def read_term_list(
     path: Path, pairs: bool | None = None, encoding: str | None = None
 ) -> list[Decision]:
     """`pairs` says whether lines alternate between a concordance's two columns."""
-    text = _text(path, encoding)
+    text, is_document = _text(path, encoding)
     lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
     columned = any("\t" in line.strip() for _, line in lines)
     # Prose has a space after a comma or a semicolon, and a table has none.
     columned |= len(lines) > 1 and all(re.search(r"[,;]\S", line) for _, line in lines)
     if pairs:
         decisions = _concordance(_paired(text.strip().splitlines(), path), path)
-    elif has_labels(text):
-        decisions = _outline(_without_labels(text))
-    elif headings := _without_locators(text.splitlines()):
-        decisions = _outline(headings)
+    elif has_labels(text) and not text.startswith("heading,subheading,"):
+        decisions = index_decisions(text)
+    elif printed := _printed(text, path, is_document):
+        decisions = iter(printed)
     elif columned or path.suffix.lower() in (".csv", ".tsv"):
         decisions = _table(_rows(text, path), path)
     elif pairs is None and _look_paired([line.strip().lower() for _, line in lines]):
@@ -72,7 +78,7 @@ def read_term_list(
         )
     else:
         decisions = _outline(lines)
-    found = list(dict.fromkeys(decisions))
+    found = list(dict.fromkeys(with_targets(list(decisions))))
     if not found:
         raise InputError("there are no terms in this file. Write one to a line.", path)
     if long := next((one.key for one in found if len(one.key) > _LONGEST_TERM), None):
@@ -80,25 +86,47 @@ def read_term_list(
     return found
 
 
-def _text(path: Path, encoding: str | None) -> str:
+def _text(path: Path, encoding: str | None) -> tuple[str, bool]:
+    """The file as text, and whether that had to be made from a document."""
+    from bbi_filter.tools.importing import documents
+
+    suffix = path.suffix.lower()
+    rows: Iterable[PrintedRow]
+    if suffix == ".pdf":
+        from bbi_filter.tools.importing.typeset import pdf_rows
+
+        rows = pdf_rows(path)
+    elif suffix == ".docx":
+        rows = documents.word_rows(path)
+    elif "\\begin{theindex}" in (text := _plain_text(path, encoding)):
+        rows = documents.latex_rows(text)
+    elif suffix == ".json":
+        rows = documents.stored_rows(text, path)
+    elif suffix in (".html", ".htm", ".xhtml"):
+        rows = documents.list_rows(text, "html", path)
+    elif suffix in (".md", ".markdown") and re.search(r"(?m)^- .*(?:, \**\d|¶\d)", text):
+        rows = documents.list_rows(text, "gfm+tex_math_dollars", path)
+    else:
+        return text, False
+    return as_outline(rows).replace("\N{NO-BREAK SPACE}", " "), True
+
+
+def _plain_text(path: Path, encoding: str | None) -> str:
     if path.stat().st_size > LARGEST_FILE:
         raise InputError(f"a list of terms may have {LARGEST_FILE:,} bytes at most.", path)
     data = path.read_bytes()
     foreign = data.startswith((b"PK\3", b"{\\rtf", b"%PDF", b"\xd0\xcf\x11\xe0"))
     if foreign or "\0" in (text := decoded(data, path, encoding)):
-        raise InputError("this is not plain text. Save it as text or CSV, in UTF-8.", path)
+        raise InputError("this is not plain text. Save it as text, CSV, .docx or .pdf.", path)
     return _FENCE.sub("", text.replace("\N{NO-BREAK SPACE}", " "))
 
 
-def _without_labels(text: str) -> list[tuple[int, str]]:
-    """The headings of an index that `bbi index` has printed."""
-    lines = without_labels(text, "\0").splitlines()
-    kept = entry_lines(lines, has_locators=True)
-    return [(at, re.sub(rf"\0.*?{_END}", "", lines[at])) for at in kept]
-
-
-def _without_locators(lines: Sequence[str]) -> list[tuple[int, str]]:
-    """The headings of an index that has been printed; none if these lines are something else."""
+def _printed(text: str, path: Path, is_document: bool) -> list[Decision]:
+    """An index that has been printed; nothing if this text is something else."""
+    lines = text.splitlines()
+    if not is_document and any(_TURNED.match(line) for line in lines):
+        rows = unturned([PrintedRow(len(x) - len(x.lstrip()), x.strip()) for x in lines])
+        lines = [" " * int(row.indent) + row.text for row in rows]
     kept = entry_lines(lines, has_locators=True)
     entries = [lines[at] for at in kept]
     indents = [len(line) - len(line.lstrip()) for line in (*entries, "")]
@@ -112,8 +140,14 @@ def _without_locators(lines: Sequence[str]) -> list[tuple[int, str]]:
 
     # "Apollo 11" is a term, unless other lines have a list of pages where it has its number.
     spaced = 0 < share(_PAGES) < share(_PAGES_AFTER_SPACE) > _MOST
-    if spaced and not any(map(_COMMA_AFTER_WORD.search, entries)):
+    if not any(map(_COMMA_AFTER_WORD.search, entries)) and (
+        spaced or _first_number_is_page(entries, path)
+    ):
         locators = _PAGES_AFTER_SPACE
+    elif any(map(_RUN_IN.search, entries)) or (
+        share(_AFTER_COMMA) >= _MOST and (is_document or ('"' not in text and "\t" not in text))
+    ):
+        return list(index_decisions("\n".join(lines)))
     elif share(_PAGES) >= _MOST:
         locators = _PAGES
     elif share(_SECTIONS) >= _MOST and len(kept) < sum(bool(line.strip()) for line in lines):
@@ -125,7 +159,26 @@ def _without_locators(lines: Sequence[str]) -> list[tuple[int, str]]:
     if titled or any(re.search(r"\t|[,;][^\s\d]", line.strip()) for line in bare):
         return []
     unquoted = (re.sub(r'^"(.*)"$', lambda cell: cell[1].replace('""', '"'), x) for x in bare)
-    return list(zip(kept, unquoted, strict=True))
+    return list(_outline(list(zip(kept, unquoted, strict=True))))
+
+
+def _first_number_is_page(entries: Sequence[str], path: Path) -> bool:
+    """Whether "anchor 12, 15" is on two pages, where every line would also fit "Apollo 11, 15"."""
+    paged = [line for line in entries if _PAGES.search(line)]
+    found = [each for line in paged if (each := _NUMBER_THEN_PAGES.match(line))]
+    if len(found) <= _MOST * len(paged) or any(int(each[2]) >= int(each[3]) for each in found):
+        return False
+    terms = [each[1] for each in found if each[1] == each[1].lstrip()]
+    # An index lists a heading once, so "Psalm 3" and "Psalm 23" are two headings.
+    if len(set(terms)) < len(terms):
+        return False
+    if len(found) >= _SELDOM_ALL_NUMBERED or any(each[1].islower() for each in found):
+        return True
+    raise InputError(
+        f"in “{found[0][0].strip()}”, {found[0][2]} may be a page or part of the heading, and no "
+        "other line shows which. Put a tab between each heading and its pages.",
+        path,
+    )
 
 
 def _outline(lines: Sequence[tuple[int, str]]) -> Iterator[Decision]:
@@ -217,7 +270,9 @@ def _table(rows: list[Row], path: Path) -> Iterator[Decision]:
         below = [cells.pop(level, "") for level in ("subheading", "subsubheading")]
         main = cells.pop("heading", main if any(below) else "")
         if row != titles:
-            yield from _entry([*_levels(main), *below], cells)
+            # Where a column holds the subheadings, a colon is part of the heading.
+            above = main.split(" > ") if "subheading" in columns and ": " in main else _levels(main)
+            yield from _entry([*above, *below], cells)
 
 
 def _concordance(rows: Sequence[Row], path: Path) -> Iterator[Decision]:
@@ -240,7 +295,7 @@ def _concordance(rows: Sequence[Row], path: Path) -> Iterator[Decision]:
         if reference := _REFERENCE.match(entry):
             yield from _entry([text], {"see-also" if reference[1] else "see": reference[2]})
             continue
-        name = name_of(*_levels(entry))
+        name = styled_name(*_levels(entry))
         if name and text.lower() in ("", entry.lower()):
             yield Decision("add", name)
         elif name:
@@ -265,7 +320,7 @@ def _levels(entry: str) -> list[str]:
 
 
 def _entry(levels: Sequence[str], cells: dict[str, str]) -> Iterator[Decision]:
-    if not (name := name_of(*levels)):
+    if not (name := styled_name(*levels)):
         return
     if not cells.keys() & {"see", "phrases", "sections"}:
         yield Decision("add", name)
@@ -274,5 +329,5 @@ def _entry(levels: Sequence[str], cells: dict[str, str]) -> Iterator[Decision]:
         if kind == "see" and len(items) > 1:
             kind = "see-also"  # a see reference has one target
         for item in items:
-            value = name_of(*_levels(item)) if kind.startswith("see") else item.strip()
+            value = styled_name(*_levels(item)) if kind.startswith("see") else item.strip()
             yield Decision(kind, name, value)

@@ -18,6 +18,7 @@ _QUANTITY = re.compile(rf"(?:[ \t]*+(?:(?:{_KEYWORD})?\s*+{_NUMBER}|(?:{_KEYWORD
 _KEY = re.compile(r"[=_]|\w[:/]\w|^\W*[\d.]+\s*[a-z]{0,2}\W*$|^[^ ]*\w\.\w|^[a-z]+[A-Z\d][^ ]*$")
 _LITERAL = re.compile("verb|code|inline|tt|url|link|path", re.IGNORECASE)
 _BETWEEN_ARGUMENTS = re.compile(r"\([-+\d\s.,a-z]{1,20}\)(?=[{(\[])|=\s*(?=[{\[])")
+_CITATION_NOTES = re.compile(r"(?:\([^()]{0,200}\)){1,2}")
 _INPUT = re.compile(r"\\input(?![a-zA-Z@])\s*+\{?([^{}\s\\]*)\}?")
 _SAMPLE = 5000
 _PLACEMENT = re.compile(r"\*|\([^()]{0,40}\)|<[^<>]{0,80}>")
@@ -50,6 +51,8 @@ def unknown_command(reader: Reader, cursor: Cursor, name: str) -> None:
     elif not spaced and cursor.peek() in '|!+"' and _LITERAL.search(name):
         inline_code(reader, cursor, name)
         return
+    if name.endswith("cites"):
+        cursor.take(_CITATION_NOTES)
     arguments = _all_arguments(cursor, literal=bool(_LITERAL.search(name)))
     ending = None if name == "tikz" and arguments else _ENDED_BY.get(name)
     if ending and cursor.source and (code := cursor.delimited(ending)):

@@ -1,0 +1,77 @@
+"""An index from an earlier edition, as decisions that keep its structure."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from bbi_filter.config.decisions import Decision, Decisions
+from bbi_filter.config.heading_names import parse_name
+from bbi_filter.model.index import Kind
+from bbi_filter.tools.importing.printed_index import page_list, parse_list
+from bbi_filter.tools.importing.styled_text import Row, styled_name
+
+_UNFINISHED = re.compile(r"(?:\d\w{0,3},|[;–]|\w-|\b[Ss]ee(?: also)?)$")
+_ONLY_PAGES = re.compile(page_list("^").pattern + r"(?:[,;.]?$|[;.] |, [Ss]ee| \()")
+_SURE_SHARE = 0.3
+
+
+def unturned(rows: list[Row]) -> list[Row]:
+    """Each entry on one line. The lines that plainly go on show which indent a turned line has."""
+    sure = [False] + [
+        bool(
+            row.indent and (_UNFINISHED.search(above.text.rstrip()) or _ONLY_PAGES.match(row.text))
+        )
+        for above, row in pairwise(rows)
+    ]
+    uses = Counter(row.indent for row in rows)
+    turned = Counter(row.indent for row, goes_on in zip(rows, sure, strict=False) if goes_on)
+    result: list[Row] = []
+    for row, goes_on in zip(rows, sure, strict=False):
+        if result and (goes_on or turned[row.indent] > _SURE_SHARE * uses[row.indent]):
+            result[-1] = result[-1]._replace(text=_joined(result[-1].text.rstrip(), row.text))
+        else:
+            result.append(row)
+    return result
+
+
+def _joined(above: str, below: str) -> str:
+    """A hyphen at a line's end stays unless the word is known without it."""
+    if broken := re.search(r"([^\W\d_]+)-\ue003?$", above):
+        from wordfreq import zipf_frequency
+
+        rest = re.match(r"[\ue000-\ue002]?([a-zß-ÿ]*)", below)
+        whole = broken[1] + (rest[1] if rest else "")
+        known = whole != broken[1] and any(zipf_frequency(whole, code) for code in ("en", "de"))
+        return above[: broken.end(1)] + above[broken.end(1) + known :] + below
+    return above + " " * (not above.endswith(("–", "-"))) + below
+
+
+def index_decisions(text: str) -> Iterator[Decision]:
+    """`text` is indented or run in, with a comma before its pages or with bbi's own locators."""
+    marks = parse_list(text)
+    several = Counter(mark.levels for mark in marks if mark.kind is Kind.SEE)
+    for mark in marks:
+        name = styled_name(*(level.text for level in mark.levels))
+        # A see decision has one target.
+        kind = Kind.SEE_ALSO if several[mark.levels] > 1 else mark.kind
+        if kind is not Kind.SEE:
+            yield Decision("add", name)
+        for target in mark.target:
+            yield Decision(kind.value, name, styled_name(target.text))
+
+
+def with_targets(decisions: list[Decision]) -> list[Decision]:
+    """A printed reference names a subheading after a comma or a colon, and may lack its italics."""
+
+    def as_printed(name: str) -> str:
+        return ", ".join(level.text for level in parse_name(name)).replace(": ", ", ").rstrip(".")
+
+    names = {each.key for each in decisions}
+    named = {as_printed(each.key): each.key for each in decisions}
+    return [
+        each._replace(value=named.get(as_printed(each.value), each.value))
+        if each.kind in Decisions.TARGETED and each.value not in names
+        else each
+        for each in decisions
+    ]
