@@ -58,7 +58,8 @@ def mark(
     else:
         where = f"in {output_dir}" if output_dir else "in place"
         files = len(plan.edits.insertions)
-        counts = f"{len(plan.index.subjects)} headings, {files} file{'s' * (files != 1)}"
+        headings = sum(map(len, plan.index.entries.values()))
+        counts = f"{headings} headings, {files} file{'s' * (files != 1)}"
         log.info("Marked %s: %s.", where, counts)
     for step in plan.edits.advice:
         log.info("%s", step)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from bbi_filter.config.decisions import Decision, Decisions
@@ -13,11 +13,14 @@ from bbi_filter.tools.importing.styled_text import Row, styled_name
 
 _UNFINISHED = re.compile(r"(?:\d\w{0,3},|[;–]|\w-|\b[Ss]ee(?: also)?)$")
 _ONLY_PAGES = re.compile(page_list("^").pattern + r"(?:[,;.]?$|[;.] |, [Ss]ee| \()")
-_SURE_SHARE = 0.3
+_SURE_SHARE, _PUSHED_SHARE = 0.3, 0.7
 
 
-def unturned(rows: list[Row]) -> list[Row]:
-    """Each entry on one line. The lines that plainly go on show which indent a turned line has."""
+def unturned(rows: list[Row], pushed: Sequence[bool] = ()) -> list[Row]:
+    """Each entry on one line. The lines that plainly go on show which indent a turned line has.
+
+    `pushed` says of each row whether its first word had no room on the line above.
+    """
     sure = [False] + [
         bool(
             row.indent and (_UNFINISHED.search(above.text.rstrip()) or _ONLY_PAGES.match(row.text))
@@ -26,9 +29,16 @@ def unturned(rows: list[Row]) -> list[Row]:
     ]
     uses = Counter(row.indent for row in rows)
     turned = Counter(row.indent for row, goes_on in zip(rows, sure, strict=False) if goes_on)
+    crowded = Counter(row.indent for row, no_room in zip(rows, pushed, strict=False) if no_room)
+    turning = {
+        indent
+        for indent, count in uses.items()
+        if indent
+        and (turned[indent] > _SURE_SHARE * count or crowded[indent] > _PUSHED_SHARE * count)
+    }
     result: list[Row] = []
     for row, goes_on in zip(rows, sure, strict=False):
-        if result and (goes_on or turned[row.indent] > _SURE_SHARE * uses[row.indent]):
+        if result and (goes_on or row.indent in turning):
             result[-1] = result[-1]._replace(text=_joined(result[-1].text.rstrip(), row.text))
         else:
             result.append(row)

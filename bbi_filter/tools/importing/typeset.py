@@ -16,6 +16,8 @@ from bbi_filter.tools.importing.styled_text import Row, indexes_among, styled
 _TITLE_SIZE = 1.15
 _SAME_INDENT = 2.5
 """In points. A protruding letter or a quotation mark moves a line by less."""
+_NARROWEST = 12
+"""A column, in ems."""
 _CONTINUED = re.compile(r"\((?:cont(?:inued|['’]?d)?|Forts\w*)\.?\)\W*$", re.IGNORECASE)
 
 
@@ -41,7 +43,19 @@ def pdf_rows(path: Path) -> list[Row]:
     steps, step = {}, 0.0
     for indent in sorted(indents):
         steps[indent] = step = step if indent - step < _SAME_INDENT else indent
-    return unturned([Row(steps[x], row.text) for x, row in zip(indents, rows, strict=True)])
+    typeset = [lines[id(row)][0] for row in rows]
+    ends = [x + line.right - line.left for x, line in zip(indents, typeset, strict=True)]
+    # The longest line shows the column's width, unless all are short.
+    width = max([*ends, _NARROWEST * document.body_size])
+    pushed = [
+        end + _first_word(line) > width for end, line in zip([0, *ends], typeset, strict=False)
+    ]
+    return unturned([Row(steps[x], row.text) for x, row in zip(indents, rows, strict=True)], pushed)
+
+
+def _first_word(line: Line) -> float:
+    """About how wide it is, with a space and a little to spare."""
+    return (line.right - line.left) * (len(line.text.partition(" ")[0]) + 3) / len(line.text)
 
 
 def _in_columns(lines: list[Line], body_size: float) -> Iterator[tuple[Line, int]]:
