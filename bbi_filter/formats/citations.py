@@ -54,7 +54,7 @@ class Bibliography:
 def _references(path: Path) -> Any:
     import yaml
 
-    from bbi_filter.formats.pandoc.running import run_pandoc
+    from bbi_filter.formats.pandoc.running import decoded, run_pandoc
 
     if not path.is_file():
         advice = 'name the right one in bbi.toml, as in bibliography = ["works.bib"]'
@@ -67,7 +67,8 @@ def _references(path: Path) -> Any:
             raise InputError(f"is not YAML: {' '.join(str(error).split())}", path) from None
         return found.get("references") if isinstance(found, dict) else found
     options = [f"--from={_READERS.get(suffix, 'biblatex')}", "--to=json"]
-    meta = run_pandoc(options, data, [str(path)], len(data), path.parent)[0]["meta"]
+    [line] = run_pandoc(options, data, [str(path)], len(data), path.parent)
+    meta = decoded(line, str(path))["meta"]
     return meta_value(meta["references"]) if "references" in meta else None
 
 

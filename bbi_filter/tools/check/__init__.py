@@ -15,15 +15,21 @@ from bbi_filter.tools.check.references import reference_faults
 
 
 def lint_index(
-    index: Index, manuscript: Manuscript, left_out: Set[int] = frozenset()
+    index: Index,
+    manuscript: Manuscript,
+    left_out: Set[int] = frozenset(),
+    citing: str | None = None,
 ) -> list[Finding]:
-    """What an indexer would mark in the printed index. `left_out` holds passages' numbers."""
+    """What an indexer would mark in the printed index. `left_out` holds passages' numbers.
+
+    `citing` names the index of cited authors.
+    """
     rules = rules_for(index.language)
     covered = set(indexable(manuscript, rules)) - left_out
     faults = (
         *reference_faults(index, rules),
         *heading_faults(index, manuscript, rules),
-        *coverage_faults(index, manuscript, covered),
+        *coverage_faults(index, manuscript, covered, citing),
         *unplaced_text(manuscript, covered),
         *unplaced_locators(index, manuscript),
     )

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from bbi_filter.composing.decisions import Decider
 from bbi_filter.composing.draft import make_draft
 from bbi_filter.config.decisions import Decisions
+from bbi_filter.config.indexes import index_for
 from bbi_filter.config.section_names import left_out
 from bbi_filter.config.validation import suggestion
 from bbi_filter.errors import InputError
@@ -56,7 +57,12 @@ def check_book(
     decided = Decider(draft := make_draft(manuscript, ranking, settings)).decide(settings)
     findings = [
         *lint_marks(manuscript),
-        *lint_index(decided.index, manuscript, left_out(manuscript, settings.decisions)),
+        *lint_index(
+            decided.index,
+            manuscript,
+            left_out(manuscript, settings.decisions),
+            index_for("authors", settings.index_specs),
+        ),
         *(
             Finding(one.file, one.line, "stale-decision", one.decision.key, one.message)
             for one in decided.stale

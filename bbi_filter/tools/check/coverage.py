@@ -21,11 +21,14 @@ _ASIDE = re.compile(
 )
 
 
-def coverage_faults(index: Index, manuscript: Manuscript, covered: set[int]) -> Iterator[Fault]:
+def coverage_faults(
+    index: Index, manuscript: Manuscript, covered: set[int], citing: str | None
+) -> Iterator[Fault]:
     pagination = Pagination(manuscript)
-    for _, levels, entry in index.walk():
-        name = plain_name(levels)
-        if (count := _printed_count(entry.locators, pagination)) > MOST_UNDIVIDED:
+    for shelf, levels, entry in index.walk():
+        name, count = plain_name(levels), _printed_count(entry.locators, pagination)
+        # An index of cited authors lists every citation, and has no subheadings.
+        if count > MOST_UNDIVIDED and shelf != citing:
             message = f"“{name}” has {count} undivided locators. Add subheadings, or drop some."
             yield entry.locators[0].place, "long-list", name, message
         for locator in entry.locators:

@@ -80,7 +80,7 @@ def _with_references(item: str) -> str:
 
 def list_rows(text: str, reader: str, path: Path) -> Iterator[Row]:
     """The nested lists of a web page or a Markdown file."""
-    return _blocks(read_texts([Text(str(path), reader, text)])[0]["blocks"], 0)
+    return _blocks(next(read_texts([Text(str(path), reader, text)]))["blocks"], 0)
 
 
 def _blocks(blocks: list[Node], depth: int) -> Iterator[Row]:
