@@ -9,6 +9,7 @@ from typing import Any, get_args
 import click
 
 from bbi_filter.api import Book, FileFormat, Method
+from bbi_filter.config.indexes import LENGTH
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -27,10 +28,22 @@ _SUFFIXES: dict[str, FileFormat] = {
     ".csv": "csv",
     ".docx": "docx",
 }
+
+
+def _size(text: str) -> int | str:
+    if text.isdecimal() and int(text):
+        return int(text)
+    if not LENGTH.fullmatch(text):
+        raise ValueError('give a whole number from 1, or a length such as "8 pages"')
+    return text
+
+
 _SETTING_FLAGS = ("size", "language", "method", "knowledge")
 _PARAMETERS = (
     click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)),
-    click.option("--size", metavar="SIZE", help='Main headings, or "600 lines", or "8 pages".'),
+    click.option(
+        "--size", metavar="SIZE", type=_size, help='Main headings, or "600 lines", or "8 pages".'
+    ),
     click.option("--language", metavar="CODE", help="The book's language, such as en or de."),
     click.option("--method", type=click.Choice(get_args(Method)), help="How terms are ranked."),
     click.option("--knowledge", metavar="WIKI", help="`wikipedia` or a wiki's URL, for wu."),
