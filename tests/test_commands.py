@@ -157,7 +157,7 @@ def test_a_fault_exits_with_3_and_shows_its_traceback_only_when_asked(monkeypatc
 
 @posix
 def test_an_interrupt_exits_with_130(tmp_path):
-    os.mkfifo(book := tmp_path / "book.docx")
+    os.mkfifo(book := tmp_path / "book.odt")
     # A shell leaves the signal ignored in its background jobs.
     heed = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
     command = *shell(heed), "index", book
