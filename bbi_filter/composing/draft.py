@@ -99,10 +99,10 @@ def make_draft(manuscript: Manuscript, ranking: Ranking | None, settings: Settin
             names,
         )
 
-    if lengths := {name: spec.size for name, spec in specs.items() if isinstance(spec.size, str)}:
+    if settings.lengths:
         from bbi_filter.composing.length import fitted  # It measures drafts, and so imports this.
 
-        return fitted(draft_of, lengths, settings)
+        return fitted(draft_of, settings)
     return draft_of({})
 
 

@@ -3,8 +3,10 @@
 import logging
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from bbi_filter.composing.decisions import Decider
 from bbi_filter.composing.draft import Draft
@@ -56,18 +58,18 @@ class _Search:
         self.size = max(min(max(guess, self.fitting + 1), self.too_many - 1), self.fitting)
 
 
-def fitted(
-    draft_of: Callable[[dict[str, int]], Draft], lengths: Mapping[str, str], settings: Settings
-) -> Draft:
+def fitted(draft_of: Callable[[dict[str, int]], Draft], settings: Settings) -> Draft:
     """The draft that comes closest to each index's length, the author's decisions included."""
-    searches = {}
+    lengths, searches = settings.lengths, {}
     for name, length in lengths.items():
         limit = _as_lines(length, settings)[0]
         searches[name] = _Search(limit, limit // _USUAL_LINES_PER_HEADING, limit + 1)
+    # Review drafts an index that is about to be frozen, and has no record yet.
+    deciding = replace(settings, freeze=settings.freeze and bool(settings.decisions.frozen))
     while True:
         sizes = {name: search.size for name, search in searches.items()}
         draft = draft_of(sizes)
-        index = Decider(draft).decide(settings).index if settings.overrule_draft else draft.index
+        index = Decider(draft).decide(deciding).index if settings.overrule_draft else draft.index
         taken: Counter[str] = Counter()
         for name, lines in printed_lines(index, draft.manuscript, settings).items():
             spec = settings.index_specs.get(name)

@@ -80,6 +80,11 @@ class Settings(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
         return index_specs(self.indexes, self.names_index, self.size, self.title)
 
     @property
+    def lengths(self) -> dict[str, str]:
+        """By index, the sizes in lines or pages. Any decision may change what fits them."""
+        return {name: x.size for name, x in self.index_specs.items() if isinstance(x.size, str)}
+
+    @property
     def overrule_draft(self) -> bool:
         """Whether the author has a say in the index that bbi drafts."""
         return bool(self.freeze or self.cast or self.decisions.all())

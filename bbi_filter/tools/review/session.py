@@ -107,7 +107,7 @@ class Session:
             self._ranked_with = for_ranking
             self.reading += manuscript is not self.manuscript
             self.manuscript = manuscript
-        elif settings.size != self.decider.draft.settings.size:
+        elif settings.size != self.decider.draft.settings.size or settings.lengths:
             self.decider = Decider(make_draft(manuscript, self.decider.draft.ranking, settings))
         # Until there is a record to keep to, the page shows what would be frozen.
         frozen = settings.freeze and bool(settings.decisions.frozen)
