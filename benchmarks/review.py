@@ -52,6 +52,7 @@ def review_page(files: Sequence[Path], toml: str = "", **options: Any) -> Iterat
 @click.option("--size", default=3000, show_default=True)
 def main(files: tuple[Path, ...], size: int) -> None:
     with review_page(files, f"size = {size}\n") as page:
+        page.keyboard.press("1")
         click.echo(f"{page.locator('#list .row').count():,} headings and subheadings")
         tools = page.context.new_cdp_session(page)
         tools.send("Performance.enable", {"timeDomain": "threadTicks"})

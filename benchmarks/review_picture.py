@@ -17,9 +17,11 @@ def main() -> None:
     book = _PROJECT / "examples" / "book"
     files = [book / "metadata.yaml", *sorted(book.glob("*.md"))]
     with review_page(files, _DECISIONS, viewport={"width": 1280, "height": 800}) as page:
-        page.locator("#letters").get_by_text("L").click()
-        page.locator("#list .heading").get_by_text("longitude", exact=True).first.click()
-        page.locator("#details h2", has_text="longitude").wait_for()
+        for key in "ay":
+            page.keyboard.press(key)
+        page.locator("#report li").first.wait_for()
+        page.locator("#details .question").wait_for()
+        page.wait_for_timeout(500)
         page.mouse.move(0, 0)
         page.screenshot(path=_PROJECT / "docs" / "review.png")
 

@@ -3,8 +3,10 @@
 import random
 import shutil
 from collections import Counter
+from threading import Thread
 
 import pytest
+import requests
 from tools import EXAMPLES
 
 from bbi_filter.composing import compose
@@ -18,6 +20,7 @@ from bbi_filter.tools.review.actions import Freeze, Resize, Several, Undo, Withd
 from bbi_filter.tools.review.differences import line_of
 from bbi_filter.tools.review.on_headings import OnHeading
 from bbi_filter.tools.review.on_passages import OnPassages, Words
+from bbi_filter.tools.review.server import ReviewServer
 from bbi_filter.tools.review.session import Session
 from bbi_filter.tools.review.view import View
 
@@ -244,6 +247,38 @@ def test_a_person_is_split_by_passages(tmp_path):
     for _ in range(2):
         perform(Undo(), view.session)
     assert not view.session.decided.settings.cast
+
+
+def test_a_typed_name_is_not_added_as_another_mans(tmp_path):
+    texts = ["p1 In 1790 Mr. John Paul Tarn built the mill, and Tarn said that it would pay."]
+    view = opened(tmp_path, 'decisions.add = ["Tarn, John Paul"]\n', texts)
+    with pytest.raises(InputError):
+        perform(OnHeading("add", "Tarn, John"), view.session)
+    assert entries(view) == {"Tarn, John Paul": "p1"}
+
+
+def test_the_queue_holds_twins_and_names_until_they_are_settled(tmp_path):
+    names = ["Mr. E. O. Weir"] * 2 + ["Mr. O. E. Weir", "Sergeant Fowler"]
+    texts = [f"On that day {name} said so, and {name} wrote it down." for name in names]
+    opened(tmp_path, "", texts)
+    (tmp_path / "bbi.toml").write_text("size = 50\n")
+    view = opened(tmp_path)
+    doubts = {one["name"]: one for one in view.state()["doubts"]}
+    assert doubts["Weir, O. E."]["twin"] == "Weir, E. O."
+    assert doubts["Fowler, Sergeant"]["kind"] == "Names to complete"
+    perform(OnHeading("merge", "Weir, O. E.", "Weir, E. O."), view.session)
+    state = opened(tmp_path).state()
+    assert state["doubted"] - len(state["doubts"]) == 1
+
+
+def test_a_fault_of_the_disk_is_named_in_plain_words(tmp_path):
+    view = opened(tmp_path, BOTH, TIDES)
+    (tmp_path / "bbi.toml").unlink()
+    (tmp_path / "bbi.toml").mkdir()
+    with ReviewServer(view) as server, requests.Session() as client:
+        Thread(target=server.handle_request).start()
+        client.trust_env = False
+        assert client.get(f"{server.url}state").json()["error"].endswith("bbi.toml: Is a directory")
 
 
 def test_passages_go_to_another_heading(tmp_path):

@@ -75,10 +75,17 @@ def pair_up(runs: NameRuns, forms: list[Form], bearers: list[Bearer]) -> Pairs |
     places = np.concatenate([each.runs for each in forms])
     run = places[spread((counts.cumsum() - counts)[form], counts[form])]
     row = np.arange(len(rows)).repeat(counts[form])
+    # One of the cast who is confined to some passages is no rival elsewhere.
+    for number, each in enumerate(bearers):
+        if each.passages is not None:
+            inside = np.isin(runs.words.passage[runs.first[run]], list(each.passages))
+            run, row = (column[inside | (bearer[row] != number)] for column in (run, row))
+    if not len(run):
+        return None
     since, until = _distances(runs, run, bearer[row], bearers)
     near = np.minimum(since, 4 * until) <= 2 * PAGE
-    habit = np.bincount(row, near) / counts[form]
-    early = np.bincount(row, since == _FAR) / counts[form]
+    habit = np.bincount(row, near, len(rows)) / counts[form]
+    early = np.bincount(row, since == _FAR, len(rows)) / counts[form]
     pull = np.log1p(np.minimum(since, 4 * until)) - 2 * np.log1p(facts["named"][row])
     order = np.lexsort((pull, run))
     starts, lengths = runs_of(changes(run[order]))

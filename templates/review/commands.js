@@ -1,7 +1,7 @@
 // What each key does. The buttons and the list of keys are made from these tables.
 
 const MARKUP_HINT = "Write *italics*, `code` or $maths$.";
-const TARGET_HINT = "Choose a heading, or press ↑ to take a new one as typed.";
+const TARGET_HINT = "OK takes the highlighted heading. With none highlighted (↑), it takes what you typed.";
 
 const nameOf = (items) => (items.length > 1 ? `${items.length} entries` : `“${plain(items[0].heading)}”`);
 const onEach = (verb, items, value) => items.map(({ name }) => ({ type: "heading", verb, name, value }));

@@ -122,11 +122,10 @@ function strip(details, locators) {
 function passageCard(passage, number) {
   const [before, term, after] = passage.excerpt;
   const notes = [
-    !passage.page && passage.label,
-    passage.page && `p. ${passage.page}`,
     passage.subheading && `under “${passage.subheading}”`,
     passage.bold && "bold",
     passage.until && "range",
+    (passage.page || !passage.label.startsWith(passage.section)) && passage.section,
   ];
   const doubted = selected.item.unsure?.some(([place]) => passage.locator && String(place) === String(passage.place));
   const onclick = (event) => {
@@ -139,7 +138,14 @@ function passageCard(passage, number) {
   return make(
     passage.locator ? "article.passage.locator" : "article.passage",
     { passage, onclick },
-    make("div.where", {}, make("strong", {}, passage.section), doubted && make("span.doubted", {}, "doubted"), notes.filter(Boolean).join(" · "), source),
+    make(
+      "div.where",
+      {},
+      make("strong", {}, passage.page ? `p. ${passage.page}` : passage.label),
+      doubted && make("span.doubted", {}, "doubted"),
+      make("span", {}, notes.filter(Boolean).join(" · ")),
+      source,
+    ),
     make("blockquote", { lang: state.language }, before, make("mark", {}, term), after, goesOn),
     make("div.why", {}, passage.why),
     make("div.on-passage", {}, actions.map(({ label, keys, run }) => button(label, keys[0], () => run([passage])))),

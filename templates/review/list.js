@@ -219,9 +219,8 @@ function renderMarks() {
   const count = markedCards.size || marked.size;
   $("selection").hidden = !count;
   if (!count) return;
-  const onCards = () => fitting(PASSAGE_COMMANDS, chosenPassages()).map(({ label, keys, run }) => button(label, keys[0], () => run(chosenPassages())));
-  const onRows = () => fitting(ENTRY_COMMANDS, chosenItems()).filter(({ many }) => many).map(({ label, keys, run }) => button(label, keys[0], () => run(chosenItems())));
-  const buttons = markedCards.size ? onCards() : onRows();
+  const [commands, chosen] = markedCards.size ? [PASSAGE_COMMANDS, chosenPassages] : [ENTRY_COMMANDS, chosenItems];
+  const buttons = fitting(commands, chosen()).map(({ label, keys, run }) => button(label, keys[0], () => run(chosen())));
   $("selection").replaceChildren(make("strong", {}, `${count} selected`), ...buttons, button("Clear", "Esc", unmarkAll));
 }
 

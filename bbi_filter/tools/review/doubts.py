@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -14,14 +15,15 @@ from bbi_filter.composing.topics import Topic
 from bbi_filter.config.heading_names import parse_name
 from bbi_filter.entities.names import DOUBTFUL
 from bbi_filter.model.index import Entry, Heading, Locator, Place
+from bbi_filter.model.names import Name, is_initials
 from bbi_filter.tools.check.twins import name_remarks, word_remarks
 
 # A short form is doubted below this probability that it means its bearer.
-_SURE = 0.85
+_SURE = 0.7
 _WEAK_SHARE = 0.15
 _SETTLING = ("add", "remove", "rename", "merge", "under", "see")
 
-PEOPLE, TWINS, NAMES, WEAK, LONG = (
+PEOPLE, TWINS, NAMES, WEAK, LONG = _KINDS = (
     "People to tell apart",
     "Likely twins",
     "Names to complete",
@@ -54,7 +56,7 @@ class Doubts:
             and not any(x.by_author for _, part in entry.walk() for x in part.locators)
         }
         self._first: dict[Heading, Doubt] = {}
-        for find in (self._people, self._twins, self._names, self._weak, self._long):
+        for find in (self._twins, self._people, self._names, self._weak, self._long):
             for doubt in find() if self._topics else ():
                 self._first.setdefault(doubt.heading, doubt)
 
@@ -69,7 +71,8 @@ class Doubts:
         settled = {tree.find(parse_name(name), other_names=False) for name in names}
         waiting = set(decided.nodes.values()) - settled
         pairs = ((doubt, tree.exact((heading,))) for heading, doubt in self._first.items())
-        return [(doubt, node) for doubt, node in pairs if node and node in waiting]
+        found = [(doubt, node) for doubt, node in pairs if node and node in waiting]
+        return sorted(found, key=lambda pair: _KINDS.index(pair[0].kind))
 
     def unassigned(self, topic: Topic) -> list[Mention]:
         """Uses of a person's name that bbi gave to no one, since it could not tell who is meant."""
@@ -82,13 +85,17 @@ class Doubts:
         ends, lengths = words.end[at].tolist(), (words.end[at] - words.start[at]).tolist()
         return list(map(Mention, map(Place, words.passage[at].tolist(), ends), lengths))
 
-    def _people(self) -> Iterator[Doubt]:
+    def _families(self) -> list[list[Entry]]:
+        """People who share a surname, the most mentioned first."""
         families = defaultdict(list)
-        for entry, topic in self._topics.items():
+        for entry, topic in sorted(self._topics.items(), key=lambda pair: -len(pair[1].rows)):
             if topic.person:
                 families[topic.person.family].append(entry)
-        for family in sorted(families.values(), key=len, reverse=True):
-            for entry in family if len(family) > 1 else ():
+        return [family for family in families.values() if len(family) > 1]
+
+    def _people(self) -> Iterator[Doubt]:
+        for family in self._families():
+            for entry in family:
                 if unsure := self._unsure(entry):
                     others = "” or “".join(e.heading.text for e in family[:4] if e is not entry)
                     question = f"Some locators give only part of the name, and may mean “{others}”."
@@ -104,11 +111,18 @@ class Doubts:
         return frozenset(x.place for _, e in entry.walk() for x in e.locators if x.place in places)
 
     def _twins(self) -> Iterator[Doubt]:
-        for find in (name_remarks, word_remarks):
-            for entry, _, _, twin in find(self._mains, self._draft.rules):
-                if twin and entry in self._topics:
-                    question = f"It may be the same as “{twin.heading.text}”."
-                    yield Doubt(TWINS, entry.heading, question, twin.heading)
+        rules, topics = self._draft.rules, self._topics
+        remarks = (*name_remarks(self._mains, rules), *word_remarks(self._mains, rules))
+        pairs = [(entry, twin) for entry, _, _, twin in remarks if twin and entry in topics]
+        pairs += [
+            (rarer, usual)
+            for family in self._families()
+            for usual, rarer in combinations(family, 2)
+            if _is_misprint(topics[rarer].person, topics[usual].person)
+        ]
+        for entry, twin in pairs:
+            question = f"It may be the same as “{twin.heading.text}”."
+            yield Doubt(TWINS, entry.heading, question, twin.heading)
 
     def _names(self) -> Iterator[Doubt]:
         for entry, _, said, twin in name_remarks(self._mains, self._draft.rules):
@@ -142,3 +156,12 @@ class Doubts:
             return locator.principal, bool(locator.until), scores.get(locator.place, 0)
 
         return frozenset(x.place for x in sorted(entry.locators, key=worth)[:-MOST_UNDIVIDED])
+
+
+def _is_misprint(one: Name | None, other: Name | None) -> bool:
+    """Whether two sets of initials differ only in their order, or in one letter of several."""
+    if not (one and other and len(one.given) == len(other.given) > 1):
+        return False
+    swapped = sorted(one.given) == sorted(other.given)
+    close = sum(a != b for a, b in zip(one.given, other.given, strict=True)) == 1
+    return all(map(is_initials, one.given + other.given)) and (swapped or close)

@@ -98,7 +98,7 @@ class _Entry:
                 raise InputError(f"Nothing changed: the index has “{self._name}” already.")
             raise InputError(
                 f"Nothing changed: bbi takes “{self._name}” for “{format_name(now)}”. "
-                "Rename that entry, or give some of its passages to the new heading."
+                "Rename that entry, or give a namesake some of its passages."
             )
         change = Change([Decision("add", self._name)], self.existing("remove"))
         futile = f"{self.title} stands under a heading that is rejected"

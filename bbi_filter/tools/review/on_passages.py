@@ -148,16 +148,19 @@ def _give(action: OnPassages, session: Session) -> Plan:
         raise InputError("Nothing changed: you named no heading.")
     node, target = session.decided.tree.exact(parse_name(action.name)), _first_name(value, session)
     done = f"Gave {len(action.passages)} of its passages to “{value}”"
-    if node and (cast := _split(node, target, action.passages, session)):
-        futile = "none of these passages has the name. Choose others"
-        return Plan(Change(cast=cast), done, futile, [target])
-    if node and session.decided.tree.find(parse_name(target)) is node:
+    if not node:
+        raise InputError(f"Nothing changed: the index does not have “{action.name}”.")
+    cast = _split(node, target, action.passages, session)
+    if not cast and session.decided.tree.find(parse_name(target)) is node:
         raise InputError(f"Nothing changed: bbi takes “{value}” for this very entry.")
+    # The cast moves mentions, but bbi might not choose the same ones as locators again.
+    moved = [words for words in action.passages if not cast or _holder(node.last_heir, words)]
     plans = [
-        _locators("drop-locator", action.name, action.passages, session),
-        _locators("add-locator", target, action.passages, session),
+        Plan(Change(cast=cast), ""),
+        _locators("drop-locator", action.name, moved, session),
+        _locators("add-locator", target, moved, session),
     ]
-    return Plan(combined(plans).change, done, plans[1].futile, [target])
+    return Plan(combined(plans).change, done, plans[-1].futile, [target])
 
 
 def _split(

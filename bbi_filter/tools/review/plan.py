@@ -30,8 +30,8 @@ def combined(plans: Sequence[Plan]) -> Plan:
         {key: value for each in changes for key, value in each.settings.items()},
         {name: person for each in changes for name, person in each.cast.items()},
     )
-    futile = plans[0].futile if all(plan.futile for plan in plans) else ""
+    futile = plans[0].futile if plans and all(plan.futile for plan in plans) else ""
     done = ". ".join(plan.done for plan in plans[:_MOST_NAMED])
-    done += f", and {len(plans) - _MOST_NAMED} more" * (len(plans) > _MOST_NAMED)
+    done += f". Saved {len(plans)} such steps in all" * (len(plans) > _MOST_NAMED)
     printed = [name for plan in plans for name in plan.printed]
     return Plan(change, done, futile, printed)
