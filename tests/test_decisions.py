@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -279,8 +280,9 @@ def test_add_finds_any_text_and_keeps_its_spelling():
 def indexed(folder, markdown, decisions):
     (folder / "book.md").write_text(markdown, "utf-8")
     (folder / "bbi.toml").write_text(f"choose = false\n[decisions]\n{decisions}", "utf-8")
-    printed = run("bbi", "index", "book.md", cwd=folder).stdout.splitlines()
-    return {line for line in printed if ": " in line}
+    printed = run("bbi", "index", "book.md", cwd=folder).stdout
+    short = re.sub(r" ¶\d+ “.*”", "", printed).replace("\n  · ", "; ")
+    return {re.sub("[:;] ", ": ", line, count=1) for line in short.splitlines() if re.search("[:;] ", line)}
 
 
 def test_add_tells_maths_from_words_and_respells_no_name(tmp_path):

@@ -7,6 +7,7 @@ from threading import Thread
 
 import pytest
 import requests
+from latex_books import document, write
 from tools import EXAMPLES
 
 from bbi_filter.composing import compose
@@ -115,7 +116,12 @@ def test_random_actions_do_what_they_say_in_the_built_index(tmp_path, seed):
         elif verb == "drop-locator":
             assert (len(had) - len(has), set(has) - set(had)) == (1, set()), action
         elif verb:
-            assert covered(old) <= covered(new), action
+            decided = view.session.decided
+            main = decided.tree.find(node.name).last_heir.levels[0]
+            family = [line for line in after if line.levels[0] == main]
+            dropped = [spots for one, spots in decided.locators.touched.items() if "drop" in one.kind]
+            allowed = {place.passage for spots in dropped for _, place in spots}
+            assert covered(old) <= covered(new + family) | allowed, action
         if verb in ("add-locator", "bold-locator"):
             place = nearest_place(view.session.manuscript, action.passages[0].place)
             assert place.passage in covered(new), action
@@ -247,6 +253,22 @@ def test_a_person_is_split_by_passages(tmp_path):
     for _ in range(2):
         perform(Undo(), view.session)
     assert not view.session.decided.settings.cast
+
+
+def test_a_split_leaves_the_bare_surname_elsewhere_to_its_bearer(tmp_path):
+    texts = [TARNS[0], "p2 Then Tarn said no.", "p3 Later Mr. Tarn said yes, and Tarn left."]
+    view, son = opened(tmp_path, 'decisions.add = ["Tarn, John"]\n', texts), "Tarn, John (the son)"
+    at(view, "give", "Tarn, John", "and John Tarn", value=son)
+    cards = view.details("Tarn, John")["passages"]
+    assert {card["excerpt"][0][:2] for card in cards} == {"p2", "p3"}
+
+
+def test_a_locator_that_makeindex_cannot_hold_is_reported(tmp_path):
+    root = write(tmp_path, document("\n\n".join(TIDES)))
+    (config := tmp_path / "bbi.toml").write_text(f"choose = false\n{BOTH}")
+    view = View(Session([root], config, {}))
+    report = view.report(at(view, "bold-locator", "ebb", "The ebb"))
+    assert "¶3 will be left out" in report["changes"][-1]
 
 
 def test_a_typed_name_is_not_added_as_another_mans(tmp_path):

@@ -1,17 +1,17 @@
 """What each action on an entry's passages means in `bbi.toml`."""
 
-from collections.abc import Iterator
 from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
-from msgspec.structs import replace
 
 from bbi_filter.composing.decisions.nodes import Node
-from bbi_filter.config.decisions import Decision, Person
+from bbi_filter.config.decisions import Decision
 from bbi_filter.config.heading_names import format_name, parse_name, plain_name
+from bbi_filter.config.section_names import nearest_place
 from bbi_filter.errors import InputError
 from bbi_filter.model.index import Place
 from bbi_filter.tools.editing import Change
+from bbi_filter.tools.review.namesakes import split
 from bbi_filter.tools.review.on_headings import Name, printed_as
 from bbi_filter.tools.review.plan import Plan, combined
 from bbi_filter.tools.review.session import Session
@@ -106,6 +106,9 @@ def _locator(verb: str, name: str, node: Node | None, words: Words, session: Ses
     name = _lasting_name(holder, words.place, session) if holder else name
     is_own = holder or (owner and words.place in (m.place for m in decided.tree.mentions(owner)))
     quote = (quotes.quote if is_own else quotes.quote_up_to)(words.place, words.length)
+    # A title's few words may recur, so the text in which its mark stands is quoted instead.
+    if len(quotes.find(quote)) > 1 and (place := nearest_place(session.manuscript, words.place)):
+        quote = quotes.quote(place, 0) if holder else quotes.quote_up_to(place, 0)
     return Change([Decision(verb, name, quote)], overruled)
 
 
@@ -150,7 +153,7 @@ def _give(action: OnPassages, session: Session) -> Plan:
     done = f"Gave {len(action.passages)} of its passages to “{value}”"
     if not node:
         raise InputError(f"Nothing changed: the index does not have “{action.name}”.")
-    cast = _split(node, target, action.passages, session)
+    cast = split(node, target, [words[:2] for words in action.passages], session)
     if not cast and session.decided.tree.find(parse_name(target)) is node:
         raise InputError(f"Nothing changed: bbi takes “{value}” for this very entry.")
     # The cast moves mentions, but bbi might not choose the same ones as locators again.
@@ -161,42 +164,3 @@ def _give(action: OnPassages, session: Session) -> Plan:
         _locators("add-locator", target, moved, session),
     ]
     return Plan(combined(plans).change, done, plans[-1].futile, [target])
-
-
-def _split(
-    node: Node, target: str, chosen: list[Words], session: Session
-) -> dict[str, Person | None]:
-    """The cast for a new person, or one who was split off before; empty for any other target."""
-    cast = session.decided.settings.cast
-    keys = {person.glossed(key): key for key, person in cast.items()}
-    key, levels = keys.get(target, target), parse_name(target)
-    is_new = len(levels) == 1 and key not in cast and not session.decided.tree.exact(levels)
-    person = Person() if is_new else cast.get(key)
-    if not (person and (is_new or person.is_confined) and any(t.person for t in node.topics)):
-        return {}
-    quotes, numbers = session.decider.quotes, {words.place.passage for words in chosen}
-    aliases = (*person.aliases, *_wordings(node, numbers, session))
-    passages = (*person.passages, *(quotes.quote(words.place, words.length) for words in chosen))
-    person = replace(
-        person, aliases=tuple(dict.fromkeys(aliases)), passages=tuple(dict.fromkeys(passages))
-    )
-    # Only a namesake who is in the cast keeps the rest of the book.
-    first = plain_name(node.name)
-    giver = cast.get(first := keys.get(first, first), Person())
-    kept = (q for q in giver.passages if numbers.isdisjoint(x.passage for x in quotes.find(q)))
-    rest = replace(giver, passages=tuple(kept))
-    return {first: rest if rest.is_confined == giver.is_confined else None, key: person}
-
-
-def _wordings(node: Node, passages: set[int], session: Session) -> Iterator[str]:
-    """How these passages spell the person's name, with its title and forenames."""
-    ranking = session.decider.draft.ranking
-    assert ranking
-    entities = ranking.entities
-    words, prefix = entities.words, entities.names.prefix
-    for row in (row for topic in node.topics for row in topic.rows.tolist()):
-        first, last = entities.first.item(row), entities.last.item(row)
-        if words.passage.item(last) in passages:
-            while first and prefix[first - 1] and entities.names.continues[first]:
-                first -= 1
-            yield " ".join(words.text(first, last).split())
