@@ -282,7 +282,11 @@ def indexed(folder, markdown, decisions):
     (folder / "bbi.toml").write_text(f"choose = false\n[decisions]\n{decisions}", "utf-8")
     printed = run("bbi", "index", "book.md", cwd=folder).stdout
     short = re.sub(r" ¶\d+ “.*”", "", printed).replace("\n  · ", "; ")
-    return {re.sub("[:;] ", ": ", line, count=1) for line in short.splitlines() if re.search("[:;] ", line)}
+    return {
+        re.sub("[:;] ", ": ", line, count=1)
+        for line in short.splitlines()
+        if re.search("[:;] ", line)
+    }
 
 
 def test_add_tells_maths_from_words_and_respells_no_name(tmp_path):

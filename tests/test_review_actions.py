@@ -119,7 +119,9 @@ def test_random_actions_do_what_they_say_in_the_built_index(tmp_path, seed):
             decided = view.session.decided
             main = decided.tree.find(node.name).last_heir.levels[0]
             family = [line for line in after if line.levels[0] == main]
-            dropped = [spots for one, spots in decided.locators.touched.items() if "drop" in one.kind]
+            dropped = [
+                spots for one, spots in decided.locators.touched.items() if "drop" in one.kind
+            ]
             allowed = {place.passage for spots in dropped for _, place in spots}
             assert covered(old) <= covered(new + family) | allowed, action
         if verb in ("add-locator", "bold-locator"):
