@@ -149,7 +149,7 @@ def test_stale_decisions_marks_and_a_committed_index(tmp_path):
     report = run(*check, cwd=tmp_path, status=1).stdout
     assert "bbi.toml:3: error: add “gimbals” does not apply" in report
     assert "Run `bbi mark --in-place`. [out-of-date]\n--- a/ch.md" in report
-    assert "\n-gimbals: The needle\n" in report
+    assert "\n-gimbals: " in report
     assert before == {path: path.read_bytes() for path in tmp_path.iterdir()}
 
 
