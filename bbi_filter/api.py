@@ -28,7 +28,10 @@ if TYPE_CHECKING:
     from bbi_filter.tools.evaluate.report import Evaluation
     from bbi_filter.tools.mark import Plan
     from bbi_filter.tools.quarto import QuartoProject
+    from bbi_filter.tools.refine import Refining
     from bbi_filter.tools.review import Review
+
+USUAL_CONTEXT = 32_768
 
 File = str | os.PathLike[str]
 FileFormat = Literal["text", "markdown", "html", "latex", "json", "csv", "docx"]
@@ -147,6 +150,12 @@ class Book:
         books = progress(find_books(self.files, against), "Books")
         trials = (book.read(replace(self, files=book.files).settings) for book in books)
         return Evaluation([evaluate(trial, real_size) for trial in trials])
+
+    def refine(self, model: str, context: int = USUAL_CONTEXT) -> Refining:
+        """`bbi refine`: the requests for a model. `context` is in tokens. Nothing is sent yet."""
+        from bbi_filter.tools.refine import Refining
+
+        return Refining(*self.read(), self.files, model, context)
 
     def review(self, idx: Sequence[Path] = ()) -> Review:
         """`bbi review`: the page, ready to be served or saved."""

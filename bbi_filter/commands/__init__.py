@@ -2,7 +2,7 @@
 
 # Listed apart from group.TABLE so that the filter starts without importing click.
 COMMANDS = {"mark", "unmark", "index", "review", "explain", "check", "evaluate", "import"}
-COMMANDS |= {"prelude", "quarto", "mdbook"}
+COMMANDS |= {"refine", "prelude", "quarto", "mdbook"}
 BAD_INPUT, FAULT, INTERRUPTED = 2, 3, 130
 
 

@@ -8,12 +8,22 @@ from typing import Any
 import click
 
 from bbi_filter.api import suggestion
-from bbi_filter.commands import INTERRUPTED, builds, index, is_pandoc_format, mark, reports, review
+from bbi_filter.commands import (
+    INTERRUPTED,
+    builds,
+    index,
+    is_pandoc_format,
+    mark,
+    refine,
+    reports,
+    review,
+)
 
 TABLE: dict[str, click.Command] = {
     "mark": mark.mark,
     "unmark": mark.unmark,
     "index": index.index,
+    "refine": refine.refine,
     "review": review.review,
     "explain": reports.explain,
     "check": reports.check,

@@ -74,6 +74,15 @@ class Quotes:
             self._found[quote] = list(islice(self._matches(_words(quote)), _MOST_MATCHES))
         return self._found[quote]
 
+    def find_in(self, passage: int, quote: str) -> Stretch | None:
+        """Its first occurrence in one passage."""
+        text, spans, wanted = self._passages[passage].text, self._word_spans(passage), _words(quote)
+        line = f" {' '.join(text[start:end] for start, end in spans).casefold()} "
+        if not wanted or (at := line.find(f" {' '.join(wanted)} ")) < 0:
+            return None
+        first = line.count(" ", 0, at)
+        return Stretch(passage, spans[first][0], spans[first + len(wanted) - 1][1])
+
     def find_reworded(self, quote: str, near: Iterable[Place]) -> list[Stretch]:
         """The one stretch round these places that keeps most of the quotation's words in order."""
         wanted = _words(quote)

@@ -38,6 +38,7 @@ def require_spare(outputs: Sequence[Path], read: Iterable[Path], settings: Setti
         *(path for path in beside if path.suffix.lower() in _BUILD_INPUTS),
         *(folder / name for folder in folders for name in _OWN_NAMES),
         Path(settings.decisions.file),
+        settings.refined_file,
     ]
     for folder in filter(
         None, (settings.templates, settings.segments.collection, settings.pipeline)

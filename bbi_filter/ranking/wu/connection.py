@@ -103,7 +103,7 @@ class Connection:
         query = {name: str(value) for name, value in parameters.items()}
         try:
             with self._session.get(url, params=query, timeout=timeout, stream=True) as response:
-                self._hold_off(_retry_after(response))
+                self._hold_off(retry_after(response))
                 status = response.status_code
                 if status != 200:
                     passing = status >= 500 or status in _PASSING_STATUSES
@@ -116,7 +116,7 @@ class Connection:
             raise PassingTrouble(f"could not be read ({type(error).__name__})") from None
 
 
-def _retry_after(response: requests.Response) -> float:
+def retry_after(response: requests.Response) -> float:
     try:
         return Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
     except InvalidHeader:

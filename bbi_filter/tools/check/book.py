@@ -52,7 +52,7 @@ def check_book(
     if own_marks:
         log.info("bbi: checking your own marks alone; --whole-index adds bbi's entries.")
         decisions = Decisions(leave_out=settings.decisions.leave_out, file=settings.decisions.file)
-        settings = replace(settings, choose=False, freeze=False, decisions=decisions)
+        settings = replace(settings, choose=False, refined=False, freeze=False, decisions=decisions)
     ranking = None if own_marks else rank_terms(manuscript, settings)
     decided = Decider(draft := make_draft(manuscript, ranking, settings)).decide(settings)
     findings = [

@@ -1,0 +1,191 @@
+"""Put a language model's entries in place of bbi's, wherever it has read the book as it is now."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from bbi_filter.analysis.scope import indexable
+from bbi_filter.composing.authors import AuthorsIndex
+from bbi_filter.composing.decisions.finder import Finder
+from bbi_filter.composing.draft import Draft, filed
+from bbi_filter.composing.entries import NAMES
+from bbi_filter.composing.refined.entries import EntryMaker, locators_of
+from bbi_filter.composing.refined.lines import Line, Reading, Spellings, Subject
+from bbi_filter.composing.topics import Topic, as_target
+from bbi_filter.config.refined import load_refined
+from bbi_filter.config.section_names import left_out
+from bbi_filter.model.index import SUBJECTS, Entry, Heading, Reference
+from bbi_filter.model.names import Name
+
+_MOST_SIGNPOSTS = 0.06
+"""The share of the main headings that see entries may take from entries with locators."""
+
+
+@dataclass(eq=False)
+class _Candidate:
+    heading: Heading
+    index: str
+    topic: Topic | None
+    lines: list[Line] = field(default_factory=list)
+    score: float = 0
+    """Above 0 if the model kept it."""
+    unread: bool = False
+    """Whether it has locators of bbi's own, in passages that the model has not read."""
+
+
+def refine_draft(draft: Draft) -> Draft:
+    reading = Reading(load_refined(draft.settings.refined_file), draft.manuscript, draft.rules)
+    return _Refiner(draft, reading).refined() if reading.covered else draft
+
+
+class _Refiner:
+    def __init__(self, draft: Draft, reading: Reading) -> None:
+        self._draft, self._reading, self._finder = draft, reading, Finder(draft)
+        self._authors = AuthorsIndex(draft.manuscript.marks, draft.rules)
+        self._unwanted = left_out(draft.manuscript, draft.settings.decisions)
+        self._same = Spellings(draft.rules)
+        self._candidates: dict[str, _Candidate] = {}
+        self._named: dict[str, _Candidate] = {}
+        """By every heading that each has had."""
+        self._by_term: dict[int, _Candidate] = {}
+        self._chosen = {topic.terms[0]: topic for topic in draft.chosen}
+        self._drafted = {
+            entry.heading.text: (name, entry)
+            for name, entries in draft.index.entries.items()
+            for entry in entries
+        }
+
+    def refined(self) -> Draft:
+        draft = self._draft
+        subjects, renamed = self._reading.edited()
+        for text, subject in subjects.items():
+            self._add_subject(text, subject)
+        for former, text in renamed.items():
+            if heir := self._named.get(self._same(text)):
+                self._named.setdefault(self._same(former), heir)
+        self._add_unread()
+        entries = {name: list(mains) for name, mains in self._authors.entries.items()}
+        maker = EntryMaker(draft, self._finder.pagination)
+        made: dict[_Candidate, Entry] = {}
+        chosen, signposts = self._fitted()
+        for one in chosen:
+            if entry := self._authors.entry(one.heading):
+                maker.extend(entry, one.lines)
+            else:
+                entry = maker.entry(one.heading, one.lines)
+                entries.setdefault(one.index, []).append(entry)
+            entry.terms = tuple(one.topic.terms) if one.topic else ()
+            made[one] = entry
+        for text, target in signposts.items():
+            place = target.lines[0].locator.place
+            see = Reference((as_target(target.heading),), place)
+            entries[target.index].append(Entry(Heading.of(text), see=[see]))
+        if draft.settings.see_also:
+            self._refer_on(made)
+        topics = [replace(one.topic, heading=one.heading) for one in chosen if one.topic]
+        return replace(draft, chosen=topics, index=filed(entries, draft.filer, draft.language))
+
+    def _add_subject(self, text: str, subject: Subject) -> None:
+        draft, drafted = self._draft, self._drafted.get(text)
+        lines = [line for line in subject.lines if line.locator.place.passage not in self._unwanted]
+        heading = drafted[1].heading if drafted else self._reading.as_in_book(text, subject)
+        person = Name.parse(text, draft.rules.titles) if subject.kind == "person" else None
+        if not lines or self._authors.redirects(heading, person):
+            return
+        topic = self._finder.topic(heading)
+        agreed = bool(drafted or (topic and topic.terms[0] in self._chosen))
+        named = subject.kind == "person" and draft.settings.names_index
+        index = drafted[0] if drafted else NAMES if named else SUBJECTS
+        one = self._candidate(self._authors.spelling(heading, person) or heading, index, topic)
+        self._named[self._same(text)] = one
+        one.lines += lines
+        if not subject.dropped:
+            weights = [line.weight for line in one.lines]
+            one.score = max(weights) + math.log(len(weights)) + agreed
+
+    def _candidate(self, heading: Heading, index: str, topic: Topic | None) -> _Candidate:
+        """Of two headings that seem to be one topic, only the first answers to its other names."""
+        if topic and topic.terms[0] in self._by_term:
+            topic = None
+        name = self._same(heading.text)
+        one = self._candidates.setdefault(name, _Candidate(heading, index, topic))
+        self._named.setdefault(name, one)
+        if one.topic:
+            self._by_term.setdefault(one.topic.terms[0], one)
+        return one
+
+    def _add_unread(self) -> None:
+        """bbi's own locators stand where the text is new, or where the model failed."""
+        for term, topic in self._chosen.items():
+            if topic.heading.text not in self._drafted:
+                continue
+            index, entry = self._drafted[topic.heading.text]
+            lines = [
+                Line(levels[1].text if levels[1:] else "", locator, 2 + locator.principal)
+                for levels, part in entry.walk()
+                for locator in part.locators
+                if not locator.by_author and locator.place.passage not in self._reading.covered
+            ]
+            if lines:
+                one = self._named.get(self._same(topic.heading.text)) or self._by_term.get(term)
+                one = one or self._candidate(entry.heading, index, topic)
+                one.lines += lines
+                one.unread = True
+
+    def _fitted(self) -> tuple[list[_Candidate], dict[str, _Candidate]]:
+        """The entries that there is room for, and the see entries that lead to them."""
+        draft, candidates = self._draft, list(self._candidates.values())
+        room = (draft.size or 2 * len(candidates)) - len(self._authors.main_headings)
+        marked = [one for one in candidates if self._authors.entry(one.heading)]
+        free = [one for one in candidates if not self._authors.entry(one.heading)]
+        kept = sorted((one for one in free if one.score), key=lambda one: -one.score)
+        own = [one for one in free if one.unread and not one.score]
+        share = round(max(room, 0) * self._unread_share())
+        # What the model dropped comes back only to fill a size that the author has set.
+        spare = [one for one in free if draft.settings.size]
+        ranked = list(dict.fromkeys([*own[:share], *kept, *own, *spare]))[: max(room, 0)]
+        most = max(round(_MOST_SIGNPOSTS * room), room - len(ranked), 0)
+        sure = {*marked, *ranked[: max(room - most, 0)]}
+        signposts = {
+            text: target
+            for text, source, target in self._references()
+            if draft.settings.see and not source and target in sure
+            if not self._authors.spelling(Heading.of(text))
+        }
+        signposts = dict(list(signposts.items())[:most])
+        return [*marked, *ranked[: room - len(signposts)]], signposts
+
+    def _unread_share(self) -> float:
+        manuscript = self._draft.manuscript
+        numbers = set(indexable(manuscript, self._draft.rules)) - self._unwanted
+        sizes = {number: len(manuscript.passages[number].text) for number in numbers}
+        unread = sum(sizes[number] for number in numbers - self._reading.covered)
+        return unread / max(sum(sizes.values()), 1)
+
+    def _references(self) -> Iterator[tuple[str, _Candidate | None, _Candidate]]:
+        """Each one's heading, the entry of that name if there is one, and its target."""
+        pairs = [
+            (see.heading, self._named.get(self._same(see.target)))
+            for see in self._reading.references
+        ]
+        for topic in self._draft.chosen:
+            if (one := self._by_term.get(topic.terms[0])) and one.unread:
+                pairs += [(other.text, one) for other in topic.headings[1:]]
+        for text, target in pairs:
+            if target:
+                yield self._same(text), self._candidates.get(self._same(text)), target
+
+    def _refer_on(self, made: dict[_Candidate, Entry]) -> None:
+        """makeindex prints a see also where its page falls, so it has to follow every locator."""
+        found = {one: locators_of(entry) for one, entry in made.items()}
+        places = [line.locator.place for one in made for line in one.lines]
+        targets: dict[_Candidate, list[_Candidate]] = defaultdict(list)
+        for _, source, target in self._references():
+            if source in made and target in made and target not in targets[source]:
+                here, there = ({x.place.passage for x in found[one]} for one in (source, target))
+                targets[source] += [target] * bool(there - here)
+        last = max(places, default=None)
+        for source, others in targets.items():
+            if last and not made[source].see_also:
+                made[source].see_also = [Reference((as_target(o.heading),), last) for o in others]
