@@ -69,18 +69,19 @@ something about, including those whose work or views it reports.
 - A heading is a short noun phrase, in lower case unless proper, with the word that readers would \
 look under first. No bare adjectives, vague words, names from made-up examples, or the subject of \
 the whole book. {number}
-- {names} Give the fullest name that the passages or the draft give, and no forename or date from \
-memory. A title stands in only for an unknown forename. Tell namesakes apart with a gloss in \
-brackets, and check whom each passage means.
+- {names} Give the fullest name that the passages or the draft give. Add a forename that they \
+lack only if you are certain of it, and never a date. A title stands in only for an unknown \
+forename. Tell namesakes apart with a gloss in brackets, and check whom each passage means.
 - Spell a heading as the draft does if that is right, so that the parts agree. Plain text only.
 
 Locators
 - Point to where the subject is defined, explained or told of, at the start of that discussion. \
-Skip passing mentions and lists. Most headings need one or two locators.
+Skip passing mentions and lists, but where the index has a person or subject, point to each \
+passage that says something new of it. Most headings need one or two locators.
 - Where a heading has several aspects, here or probably elsewhere in the book, give each locator \
 a subheading that says what the passage tells of it: one to three key words, the book's own if \
 possible, as in "tides > causes of", "Tarn, John > death", "wallets > hardware". Leave it empty \
-for a definition or the general discussion.
+for a definition or the general discussion. A named kind of a thing may be a heading of its own too.
 
 Answer in JSON. entries: h heading; k kind (s subject, p person, l place, o organization, n other \
 name or title); at, its locators: s subheading or ""; p passage number; q three to six consecutive \

@@ -22,7 +22,7 @@ _LONGEST_PART = 13_000
 """In tokens. Models skim a longer text, whatever their context."""
 _LONGEST_ANSWER = 16_000
 _PROMPT = 900
-_SURPLUS = 1.25
+_SURPLUS = 1.35
 """The parts offer more headings than are wanted, so that there are some to choose from."""
 _TOKENS_PER_HEADING = 300
 
@@ -149,7 +149,7 @@ class Questions:
             passage = manuscript.passages[number]
             title = "# " * (Role.TITLE in passage.role)
             passages.append(f"[{shown}] {title}{passage.text.replace(OPAQUE, '…')}")
-            for line in self._drafted[number]:
+            for line in set(self._drafted[number]):
                 drafted[line].append(str(shown))
         # A heading may recur in several parts, as the draft's do.
         share = self._size * self._tokens(numbers) / self.book_tokens
@@ -161,7 +161,7 @@ class Questions:
             *passages,
             "\nDraft:",
             *(_fitting(draft, self._limit // 3) or ["(none)"]),
-            f"\nIndex these passages, from first to last, with about {wanted} headings.",
+            f"\nIndex these passages, from first to last, with about {wanted} main headings.",
         ]
         instructions = prompts.PART.format(
             number=prompts.PLURALS[settings.plurals], names=prompts.NAMES[settings.invert_names]
