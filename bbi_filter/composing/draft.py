@@ -1,8 +1,8 @@
 """The entries as bbi would have them, before the author's decisions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Set
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, tee
 
@@ -25,7 +25,8 @@ class Draft:
     manuscript: Manuscript
     ranking: Ranking | None
     settings: Settings
-    size: int
+    sizes: dict[str, int]
+    """In main headings, by index. One that is not listed shares the main one's."""
     offered: Topics | None
     chosen: list[Topic]
     drafter: Drafter | None
@@ -34,6 +35,12 @@ class Draft:
     index: Index
     cited: set[Heading]
     """The headings that come from the bibliography."""
+    refined: Set[int] = frozenset()
+    """The passages whose entries are a language model's."""
+
+    @property
+    def size(self) -> int:
+        return self.sizes[SUBJECTS]
 
     @property
     def language(self) -> str:
@@ -62,48 +69,50 @@ def make_draft(manuscript: Manuscript, ranking: Ranking | None, settings: Settin
     citing = index_for("authors", specs)
     cited = {} if citing is None else cited_authors(manuscript, settings, rules)
     given = {name: spec.size for name, spec in specs.items() if isinstance(spec.size, int)}
+    refine = _refiner(manuscript, settings, rules)
 
     def draft_of(found: dict[str, int]) -> Draft:
-        sizes = {SUBJECTS: ranking.size if ranking else 0} | given | found
-        authors = AuthorsIndex(manuscript.marks, rules)
-        rooms = {
-            name: size * settings.choose
-            for name, size in sizes.items()
+        wanted = {SUBJECTS: ranking.size if ranking else 0} | given | found
+        sizes = {
+            name: size
+            for name, size in wanted.items()
             if name == SUBJECTS or set(specs[name].kinds) - {"authors"}
         }
+        authors = AuthorsIndex(manuscript.marks, rules)
+        rooms = {name: size * settings.choose for name, size in sizes.items()}
         chosen = choose_topics(_best_first(offered), authors, rooms)
         # Even where bbi chooses nothing, it drafts the entries that the author asks for.
         topics = chosen or [*islice(_best_first(offered), 1)]
         drafter = Drafter(offered, topics, settings) if offered and topics else None
-        entries = drafter.entries(authors) if drafter and chosen else authors.entries
+        index = Index(drafter.entries(authors) if drafter and chosen else authors.entries, language)
+        names = {Heading.of(name.inverted) for name in cited}
+        draft = refine(
+            Draft(
+                manuscript, ranking, settings, sizes, offered, chosen, drafter, filer, index, names
+            )
+        )
+        entries = draft.index.entries
         if citing is not None and cited:
             others = entries.get(citing, [])
-            room = max(sizes[citing] - len(others), 0) if specs[citing].size else None
+            room = max(wanted[citing] - len(others), 0) if specs[citing].size else None
             entries[citing] = with_cited(others, dict(islice(cited.items(), room)), authors)
-        index = filed(
-            {name: entries[name] for name in {**specs, **entries} if name in entries},
-            filer,
-            language,
-        )
-        names = {Heading.of(name.inverted) for name in cited}
-        return Draft(
-            manuscript,
-            ranking,
-            settings,
-            sizes[SUBJECTS],
-            offered,
-            chosen,
-            drafter,
-            filer,
-            index,
-            names,
-        )
+        entries = {name: entries[name] for name in {**specs, **entries} if name in entries}
+        return replace(draft, index=filed(entries, filer, language))
 
     if settings.lengths:
         from bbi_filter.composing.length import fitted  # It measures drafts, and so imports this.
 
         return fitted(draft_of, settings)
     return draft_of({})
+
+
+def _refiner(manuscript: Manuscript, settings: Settings, rules: Rules) -> Callable[[Draft], Draft]:
+    """What puts in the entries that `bbi refine` has stored, if there are any."""
+    if not (settings.refined and settings.refined_file.is_file()):
+        return lambda draft: draft
+    from bbi_filter.composing.refined import refiner
+
+    return refiner(settings.refined_file, manuscript, rules)
 
 
 def filed(entries: dict[str, list[Entry]], filer: Filer, language: str) -> Index:

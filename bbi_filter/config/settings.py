@@ -1,5 +1,6 @@
 """Every option in one class. `config.py` fills it from `bbi.toml`, metadata and flags."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
@@ -37,6 +38,7 @@ class Settings(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     method: Method = "learned"
     choose: bool = True
     freeze: bool = False
+    refined: bool = True
 
     # The entries' form
     plurals: bool = True
@@ -83,6 +85,11 @@ class Settings(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     def lengths(self) -> dict[str, str]:
         """By index, the sizes in lines or pages. Any decision may change what fits them."""
         return {name: x.size for name, x in self.index_specs.items() if isinstance(x.size, str)}
+
+    @property
+    def refined_file(self) -> Path:
+        """Where `bbi refine` keeps a language model's answers."""
+        return Path(self.project, "bbi-refined.jsonl")
 
     @property
     def overrule_draft(self) -> bool:

@@ -2,24 +2,33 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
 
+from bbi_filter.analysis.languages.rules import Rules
 from bbi_filter.analysis.scope import indexable
 from bbi_filter.composing.authors import AuthorsIndex
 from bbi_filter.composing.decisions.finder import Finder
-from bbi_filter.composing.draft import Draft, filed
-from bbi_filter.composing.entries import NAMES
+from bbi_filter.composing.draft import Draft
 from bbi_filter.composing.refined.entries import EntryMaker, locators_of
 from bbi_filter.composing.refined.lines import Line, Reading, Spellings, Subject
 from bbi_filter.composing.topics import Topic, as_target
+from bbi_filter.config.indexes import Contents, index_for
 from bbi_filter.config.refined import load_refined
 from bbi_filter.config.section_names import left_out
-from bbi_filter.model.index import SUBJECTS, Entry, Heading, Reference
+from bbi_filter.model.index import SUBJECTS, Entry, Heading, Index, Reference, Style
+from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.model.names import Name
 
 _MOST_SIGNPOSTS = 0.06
 """The share of the main headings that see entries may take from entries with locators."""
+_CONTENTS: dict[str, Contents] = {
+    "person": "people",
+    "place": "places",
+    "organization": "organizations",
+}
 
 
 @dataclass(eq=False)
@@ -34,9 +43,9 @@ class _Candidate:
     """Whether it has locators of bbi's own, in passages that the model has not read."""
 
 
-def refine_draft(draft: Draft) -> Draft:
-    reading = Reading(load_refined(draft.settings.refined_file), draft.manuscript, draft.rules)
-    return _Refiner(draft, reading).refined() if reading.covered else draft
+def refiner(path: Path, manuscript: Manuscript, rules: Rules) -> Callable[[Draft], Draft]:
+    reading = Reading(load_refined(path), manuscript, rules)
+    return lambda draft: _Refiner(draft, reading).refined() if reading.covered else draft
 
 
 class _Refiner:
@@ -68,7 +77,8 @@ class _Refiner:
         entries = {name: list(mains) for name, mains in self._authors.entries.items()}
         maker = EntryMaker(draft, self._finder.pagination)
         made: dict[_Candidate, Entry] = {}
-        chosen, signposts = self._fitted()
+        fitted = list(map(self._fitted, draft.sizes))
+        chosen = [one for some, _ in fitted for one in some]
         for one in chosen:
             if entry := self._authors.entry(one.heading):
                 maker.extend(entry, one.lines)
@@ -77,14 +87,15 @@ class _Refiner:
                 entries.setdefault(one.index, []).append(entry)
             entry.terms = tuple(one.topic.terms) if one.topic else ()
             made[one] = entry
-        for text, target in signposts.items():
+        for text, target in (pair for _, signposts in fitted for pair in signposts.items()):
             place = target.lines[0].locator.place
             see = Reference((as_target(target.heading),), place)
-            entries[target.index].append(Entry(Heading.of(text), see=[see]))
+            entries.setdefault(target.index, []).append(Entry(Heading.of(text), see=[see]))
         if draft.settings.see_also:
             self._refer_on(made)
-        topics = [replace(one.topic, heading=one.heading) for one in chosen if one.topic]
-        return replace(draft, chosen=topics, index=filed(entries, draft.filer, draft.language))
+        topics = [replace(x.topic, heading=x.heading, index=x.index) for x in chosen if x.topic]
+        index = Index(entries, draft.language)
+        return replace(draft, chosen=topics, index=index, refined=self._reading.covered)
 
     def _add_subject(self, text: str, subject: Subject) -> None:
         draft, drafted = self._draft, self._drafted.get(text)
@@ -95,8 +106,7 @@ class _Refiner:
             return
         topic = self._finder.topic(heading)
         agreed = bool(drafted or (topic and topic.terms[0] in self._chosen))
-        named = subject.kind == "person" and draft.settings.names_index
-        index = drafted[0] if drafted else NAMES if named else SUBJECTS
+        index = self._index_for(heading, subject, topic)
         one = self._candidate(self._authors.spelling(heading, person) or heading, index, topic)
         self._named[self._same(text)] = one
         one.lines += lines
@@ -133,29 +143,44 @@ class _Refiner:
                 one.lines += lines
                 one.unread = True
 
-    def _fitted(self) -> tuple[list[_Candidate], dict[str, _Candidate]]:
-        """The entries that there is room for, and the see entries that lead to them."""
-        draft, candidates = self._draft, list(self._candidates.values())
-        room = (draft.size or 2 * len(candidates)) - len(self._authors.main_headings)
-        marked = [one for one in candidates if self._authors.entry(one.heading)]
-        free = [one for one in candidates if not self._authors.entry(one.heading)]
+    def _fitted(self, owner: str) -> tuple[list[_Candidate], dict[str, _Candidate]]:
+        """The entries that one size has room for, and the see entries that lead to them."""
+        draft, authors = self._draft, self._authors
+        candidates = [one for one in self._candidates.values() if self._owner(one) == owner]
+        marked = [one for one in candidates if authors.entry(one.heading)]
+        free = [one for one in candidates if not authors.entry(one.heading)]
+        is_set = bool(draft.settings.index_specs[owner].size)
+        room = max(draft.sizes[owner] - len(authors.entries.get(owner, ())), 0)
+        if not (is_set or draft.sizes[owner]):
+            room = len(free) + len(self._reading.references)
         kept = sorted((one for one in free if one.score), key=lambda one: -one.score)
         own = [one for one in free if one.unread and not one.score]
-        share = round(max(room, 0) * self._unread_share())
         # What the model dropped comes back only to fill a size that the author has set.
-        spare = [one for one in free if draft.settings.size]
-        ranked = list(dict.fromkeys([*own[:share], *kept, *own, *spare]))[: max(room, 0)]
-        most = max(round(_MOST_SIGNPOSTS * room), room - len(ranked), 0)
-        sure = {*marked, *ranked[: max(room - most, 0)]}
+        best = [*own[: round(room * self._unread_share)], *kept, *own, *free * is_set]
+        ranked = list(dict.fromkeys(best))[:room]
+        most = max(round(_MOST_SIGNPOSTS * room), room - len(ranked))
+        sure = {*marked, *ranked[: room - most]}
         signposts = {
             text: target
             for text, source, target in self._references()
             if draft.settings.see and not source and target in sure
-            if not self._authors.spelling(Heading.of(text))
+            if not authors.spelling(Heading.of(text))
         }
         signposts = dict(list(signposts.items())[:most])
         return [*marked, *ranked[: room - len(signposts)]], signposts
 
+    def _owner(self, one: _Candidate) -> str:
+        return one.index if one.index in self._draft.sizes else SUBJECTS
+
+    def _index_for(self, heading: Heading, subject: Subject, topic: Topic | None) -> str:
+        specs = self._draft.settings.index_specs
+        if heading.pieces[0].style is Style.CODE:
+            return index_for("code", specs) or SUBJECTS
+        if subject.kind == "name" and topic and topic.index == index_for("works", specs):
+            return topic.index
+        return index_for(_CONTENTS.get(subject.kind, "subjects"), specs) or SUBJECTS
+
+    @cached_property
     def _unread_share(self) -> float:
         manuscript = self._draft.manuscript
         numbers = set(indexable(manuscript, self._draft.rules)) - self._unwanted
@@ -184,7 +209,7 @@ class _Refiner:
         for _, source, target in self._references():
             if source in made and target in made and target not in targets[source]:
                 here, there = ({x.place.passage for x in found[one]} for one in (source, target))
-                targets[source] += [target] * bool(there - here)
+                targets[source] += [target] * bool(there - here and source.index == target.index)
         last = max(places, default=None)
         for source, others in targets.items():
             if last and not made[source].see_also:

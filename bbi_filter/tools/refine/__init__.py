@@ -8,7 +8,7 @@ from threading import Lock
 
 from msgspec.structs import replace
 
-from bbi_filter.composing.draft import own_draft
+from bbi_filter.composing.draft import make_draft
 from bbi_filter.composing.refined.lines import Reading
 from bbi_filter.composing.refined.names import unverified
 from bbi_filter.config.refined import Answer, Claim, Refined, load_refined
@@ -48,7 +48,8 @@ class Refining:
         stored = load_refined(self.path)
         useful = (a for a in stored.answers if a.model == model or not stored.is_too_weak(a.model))
         self._refined = Refined(list(useful))
-        self._draft = own_draft(manuscript, rank_terms(manuscript, settings), settings)
+        ranking = rank_terms(manuscript, settings)
+        self._draft = make_draft(manuscript, ranking, replace(settings, refined=False))
         self._questions = Questions(self._draft, context)
         self._verifier = Verifier(self._draft, self._questions.keys)
         self._numbers = {key: number for number, key in enumerate(self._questions.keys)}

@@ -93,10 +93,10 @@ class Questions:
         self.too_long = [number for number, size in sizes.items() if size > context // 2]
         self._sizes = {number: size for number, size in sizes.items() if size <= context // 2}
         self.book_tokens = sum(self._sizes.values())
-        self._size = draft.size or math.ceil(self.book_tokens / _TOKENS_PER_HEADING)
+        self._size = sum(draft.sizes.values()) or self.book_tokens // _TOKENS_PER_HEADING + 1
         self._drafted: dict[int, list[tuple[str, ...]]] = defaultdict(list)
         for _, levels, entry in draft.index.walk():
-            for locator in entry.locators:
+            for locator in entry.locators * (levels[0] not in draft.cited):
                 self._drafted[locator.place.passage].append(tuple(h.text for h in levels))
 
     def on_passages(self, settled: set[str]) -> list[Question]:
