@@ -7,7 +7,7 @@ letters of the source. The match is a guess: the marker has pandoc confirm each 
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby, islice
+from itertools import accumulate, compress, groupby, islice
 from typing import NamedTuple
 
 from bbi_filter.formats.markdown.dialects import (
@@ -21,7 +21,7 @@ from bbi_filter.formats.sources.splicing import spliced
 from bbi_filter.model.manuscript import OPAQUE, Passage, Role
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
-_LETTER = re.compile(r"[^\W_]")
+_ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _NOT_PROSE = re.compile(
     r"(?=[`<{(\[&\\]|(?m:^))(?:"  # for speed: how each of the alternatives starts
     rf"(?P<code>{CODE_SPAN})"
@@ -90,8 +90,9 @@ class _Letters:
 
     def offset_of(self, letter: int) -> int:
         chunk = bisect_right(self._counts, letter) - 1
-        letters = _LETTER.finditer(self._text, chunk * _CHUNK)
-        return next(islice(letters, letter - self._counts[chunk], None)).start()
+        start, end = chunk * _CHUNK, (chunk + 1) * _CHUNK
+        offsets = compress(range(start, end), map(str.isalnum, self._text[start:end]))
+        return next(islice(offsets, letter - self._counts[chunk], None))
 
 
 class Positions:
@@ -210,4 +211,6 @@ def _turn(passage: Passage, letters: str) -> int:
 
 
 def _letters(text: str) -> str:
-    return _NOT_LETTERS.sub("", text.replace(" ", ""))  # `replace` is much the faster
+    # The whole book passes through here twice, and `translate` is far faster than `re`.
+    rest = text.encode().translate(None, _ASCII_SIGNS).decode()
+    return rest if rest.isascii() else _NOT_LETTERS.sub("", rest)

@@ -18,6 +18,10 @@ def openers(text: str, closer: int, record: Record) -> list[int] | None:
     """Where the span's `[` stands; nothing if the author has deleted it; None if in doubt."""
     start = max(0, closer - _REACH)
     term = record.term.split()
+    # The usual case, which spares compiling a pattern for each term.
+    written = f"[{' '.join(term)}"
+    if term and text.endswith(written, 0, closer) and not text.endswith(f"\\{written}", 0, closer):
+        return [closer - len(written)]
     whole = term and re.search(
         r"(?<!\\)\[" + r"\s+".join(map(re.escape, term)) + r"\Z",
         text[max(0, closer - len(record.term) - 200) : closer],

@@ -18,7 +18,8 @@ _LONGEST_TYPO = 80
 
 
 def heading_faults(index: Index, manuscript: Manuscript, rules: Rules) -> Iterator[Fault]:
-    words = {w for passage in manuscript.passages for w in _WORD.findall(passage.text.lower())}
+    tokens = {token for passage in manuscript.passages for token in passage.text.split()}
+    words = set(_WORD.findall(" ".join(tokens).lower()))
     vocabulary = {stem for word in words for stem in lemmas(word, rules)}
     families: list[tuple[Levels, list[Entry]]] = [((), mains) for mains in index.entries.values()]
     families += [(levels, entry.subentries) for _, levels, entry in index.walk()]
