@@ -34,12 +34,14 @@ def run(folder, *arguments):
 
 
 def write_book(folder, text, language):
-    """Its real index is the one that bbi makes today."""
+    """Its real index is the one that bbi makes today, and "Y, X of" for each "X of Y"."""
     folder.mkdir(parents=True)
     (folder / "book.md").write_text(text, "utf-8")
     flags = {"syntax": "latex", "language": language, "size": 60}
     Book(folder / "book.md", flags=flags).plan_marks().save(folder / "marked")
-    (folder / "marked" / "book.md").replace(folder / "book.md")
+    marked = (folder / "marked" / "book.md").read_text("utf-8")
+    aspect = r"(?<= )([a-z]+ of) (?:the )?([a-z]+)(?=[ ,.\\])"
+    (folder / "book.md").write_text(re.sub(aspect, r"\g<0>\\index{\2!\1}", marked), "utf-8")
     facts = {"id": folder.name, "title": folder.name.title(), "authors": ["A. Writer"]}
     facts |= {"licence": "CC-BY-NC-4.0", "family": folder.name, "genre": "history"}
     facts |= {"language": language, "main": ["book.md"]}
@@ -53,14 +55,20 @@ def project(tmp_path_factory):
         shutil.copytree(ROOT / name, folder / name)
     shutil.copytree(ROOT / "templates", folder / "bbi_filter" / "templates")
     chapters = [path.read_text("utf-8") for path in sorted(ROOT.glob("examples/book/0[1-7]*.md"))]
-    lines = []
+    mains, subheadings = ["book\tline\tverdict"], ["book\tline\tverdict"]
     for number in range(3):
         book = folder / "english" / f"book{number}"
         write_book(book, "\n\n".join(chapters[number : number + 5]), "en")
-        headings = sorted(set(re.findall(r"\\index\{([\w ]+)\}", (book / "book.md").read_text())))
-        lines += [f"{book.name}\t{h}\t{'sound' if ' ' in h else 'trivial'}" for h in headings]
+        marks = re.findall(r"\\index\{([\w ]+)(?:!([\w ]+))?\}", (book / "book.md").read_text())
+        for main, below in sorted(set(marks)):
+            verdict = "sound" if len(main + below) % 2 else "trivial"
+            if below:
+                subheadings += [f"{book.name}\t{main} > {below} @{n}\t{verdict}" for n in range(9)]
+            else:
+                mains.append(f"{book.name}\t{main}\t{verdict}")
     write_book(folder / "german" / "buch", (ROOT / "examples/german/buch.md").read_text(), "de")
-    (folder / "training/data/headings.tsv").write_text("\n".join(["book\tline\tverdict", *lines]))
+    (folder / "training/data/headings.tsv").write_text("\n".join(mains))
+    (folder / "training/data/subheadings.tsv").write_text("\n".join(subheadings))
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("BBI_CACHE_DIR", str(folder / "cache"))
         yield folder
@@ -116,7 +124,8 @@ def test_exported_trees_predict_as_lightgbm_does():
     booster = train_booster([Examples(rows, labels, np.zeros(3000), np.ones(3000))], 30)
     trees = as_arrays(booster, list("abcdef"))
     # Rows that lie just on the thresholds show any error of rounding.
-    edges = np.repeat(trees.threshold.reshape(-1, 1), 6, axis=1)
+    # LightGBM alone takes anything as small as its threshold for zero, 1e-35, to be zero.
+    edges = np.repeat(trees.threshold[abs(trees.threshold) > 1e-30].reshape(-1, 1), 6, axis=1)
     for each in (rows, edges, np.nextafter(edges, np.float32(np.inf))):
         expected = booster.predict(each.astype(np.float64), raw_score=True)
         assert trees.predict(each) == pytest.approx(expected, abs=1e-4)
