@@ -1,5 +1,7 @@
 """Put a term into the form of a heading: its case, its number and its type."""
 
+import re
+
 import numpy as np
 
 from bbi_filter.analysis.arrays import Flags, Ints, shifted
@@ -113,7 +115,9 @@ class Speller:
         words = self._words
         uses = words.form[(words.lower == words.lower[at]) & words.telling_case]
         form = words.forms[np.bincount(uses).argmax() if len(uses) else words.form[at]]
-        return form if len(uses) or len(form) < 5 else form.title()
+        if len(uses) or len(form) < 5:
+            return form
+        return re.sub(r"(?<=['’])S$", "s", form.title())
 
 
 def joined(pieces: list[Piece]) -> Heading:
@@ -136,6 +140,7 @@ def _preferences(entities: Entities, plurals: bool) -> list[tuple[Flags, float]]
         (~code, _PROSE_SHARE),
         (words.telling_case[first] | lower | code, 0.0),
         *[(lower, _LOWER_CASE_SHARE)] * (not words.rules.capital_nouns),
+        (~words.having(Role.TITLE)[first], 0.0),
         (plural, _PLURAL_SHARE) if plurals else (~plural, 0.0),
     ]
 

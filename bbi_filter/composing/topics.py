@@ -15,7 +15,7 @@ from bbi_filter.composing.kinds import Shelving
 from bbi_filter.config.settings import Settings
 from bbi_filter.entities.aliases import find_aliases, undeclared_acronyms
 from bbi_filter.entities.table import EntityKind
-from bbi_filter.entities.twins import spelling_variants, twins
+from bbi_filter.entities.twins import classified_code, spelling_variants, twins
 from bbi_filter.model.index import SUBJECTS, Heading, Piece
 from bbi_filter.model.names import Name, is_acronym
 from bbi_filter.ranking.result import Ranking
@@ -40,6 +40,8 @@ class Topic:
     """Other names, from which the reader is sent here."""
     acronym: Heading | None = None
     index: str = SUBJECTS
+    located: bool = False
+    """Whether anything is said to be at, in or near it."""
 
     @property
     def headings(self) -> list[Heading]:
@@ -64,7 +66,9 @@ class Topics:
         self._acronym = {long_form: short for short, long_form in self._long_form.items()}
         self._synonyms = _both_ways(aliases.synonyms * settings.see)
         self._spellings = _both_ways(spelling_variants(entities, best))
-        self._twins = _both_ways(twins(entities, np.append(best, ranking.fragments)))
+        self._twins = _both_ways(
+            [*twins(entities, np.append(best, ranking.fragments)), *classified_code(entities, best)]
+        )
 
     def best_first(self) -> Iterator[Topic]:
         """Every topic, each term in one at most, without the book's own subject."""
@@ -86,6 +90,7 @@ class Topics:
         topic.index = self._shelving.index_of(topic.heading, topic.kind, rows)
         if person:
             return topic
+        topic.located = bool(entities.after_place_word[rows].any())
         if (short := self._acronym.get(term)) is not None:
             acronym = self._absorb(topic, short)
             if not topic.heading.text.endswith("s") and re.search("[A-Z]s$", acronym.text):
@@ -195,7 +200,9 @@ def choose_topics(
     for topic in chosen:
         key, marked = heading_key(topic.heading.text, rules), authors.entry(topic.heading)
         shared = key in surnames or len(taken[key]) > 1
-        if shared and topic.kind is EntityKind.PLACE and rules.place_gloss and not marked:
+        # The tagger's word alone is not enough to print "Buddha (place)".
+        is_place = topic.kind is EntityKind.PLACE and (topic.located or len(taken[key]) > 1)
+        if shared and is_place and rules.place_gloss and not marked:
             topic.heading = _glossed(topic.heading, rules.place_gloss)
     return chosen
 

@@ -109,15 +109,19 @@ class Entities:
         return keys
 
     @cached_property
+    def after_place_word(self) -> Flags:
+        """The mentions such as "at Leeds"."""
+        return shifted(self.words.among(self.words.rules.place_words), -1)[self.first]
+
+    @cached_property
     def kinds(self) -> Ints:
         """Each term's `EntityKind`."""
         words, last = self.words, self.last
         named = 2 * self.total(words.proper[last] & words.proper[self.first]) > self.counts
-        located = words.tagged(Tag.PLACE)[last]
-        after = shifted(words.among(words.rules.place_words), -1)[self.first]
+        located = words.tagged(Tag.PLACE)[last] | self.after_place_word
         tests = {
             EntityKind.PERSON: self.most(self.names.is_person[last]) & (self.bearer >= 0),
-            EntityKind.PLACE: named & (2 * self.total(located | after) >= self.counts),
+            EntityKind.PLACE: named & (2 * self.total(located) >= self.counts),
             EntityKind.ORG: named & (2 * self.total(words.tagged(Tag.ORG)[last]) > self.counts),
             EntityKind.OTHER_NAME: named,
         }

@@ -9,15 +9,16 @@ from itertools import combinations
 import numpy as np
 import Stemmer
 
-from bbi_filter.analysis.arrays import Flags, Ints
+from bbi_filter.analysis.arrays import Flags, Ints, shifted
 from bbi_filter.analysis.keys import lemmas
 from bbi_filter.analysis.languages.rules import Rules
-from bbi_filter.analysis.tags import MODIFIERS, Tag
+from bbi_filter.analysis.tags import MODIFIERS, NOUNS, Tag
 from bbi_filter.entities.table import Entities, EntityKind
 from bbi_filter.model.manuscript import VERBATIM
 from bbi_filter.model.pagination import FULLEST_PAGE
 
 _SHORTEST_VARIANT = 6
+_FEWEST_CLASSIFIED = 4
 _LIGATURE = re.compile("[ao]e|[æœ]")
 # Shares of the rarer term's mentions.
 _OFTEN, _NEARLY_ALL = 0.4, 0.8
@@ -55,8 +56,23 @@ def twins(entities: Entities, terms: Ints) -> Iterator[tuple[int, int]]:
             if related and _share_near(entities, [one], [other]) >= _OFTEN:
                 yield one, other
         for shorter in by_stems.get(stems[:-1], []):
-            if _is_short_for(entities, shorter, group, len(stems) > 2):
+            # One noun alone is often a wider subject; an adjective alone is none.
+            if _is_short_for(entities, shorter, group, len(stems) > 2 or derived[shorter]):
                 yield shorter, group[0]
+
+
+def classified_code(entities: Entities, terms: Ints) -> list[tuple[int, int]]:
+    """Pairs such as "`read_csv`" and "`read_csv` function": the noun follows much other code."""
+    words, rows = entities.words, entities.exemplar[terms]
+    first, last, code = entities.first[rows], entities.last[rows], words.tagged(Tag.CODE)
+    classifies = words.tagged(*NOUNS) & shifted(code, -1) & ~words.opens_sentence
+    at = np.flatnonzero(classifies)
+    nouns, _ = np.unique([words.key[at], words.key[at - 1]], axis=1)
+    noun, names = np.unique(nouns, return_counts=True)
+    longer = (last == first + 1) & classifies[last]
+    longer &= np.isin(words.key[last], noun[names >= _FEWEST_CLASSIFIED])
+    bare = entities.term_at(first[longer], first[longer]).tolist()
+    return [pair for pair in zip(bare, terms[longer].tolist(), strict=True) if pair[0] >= 0]
 
 
 def roots(words: list[str], rules: Rules) -> tuple[str, ...]:

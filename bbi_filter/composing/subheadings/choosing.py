@@ -64,6 +64,7 @@ class Wordings:
         subjects, rows = np.full(len(entities.words), -1), mentions_of(topics)[1]
         subjects[entities.last[rows]] = rows
         self._terms = [topic.terms[0] for topic in topics]
+        self._all_terms = [term for topic in topics for term in topic.terms]
         self._is_modelled = entities.words.rules.code == ENGLISH.code
         self._reader = SentenceReader(entities, verbs, subjects)
         self._titles = Titles(entities, self._reader.chunks)
@@ -100,7 +101,7 @@ class Wordings:
         # A reader may look for any chosen term under its head noun too.
         chosen = np.isin(longer, self._terms) & (offers.pattern == Pattern.KIND)
         real, sound = np.maximum(real, LIKELY * chosen), np.maximum(sound, chosen)
-        kept = np.flatnonzero(sound >= _SURE)
+        kept = np.flatnonzero((sound >= _SURE) & ~self._repeats_neighbour(offers))
         kept = kept[np.lexsort((-sound[kept], keys.bag[kept], topic[kept]))]
         starts = np.flatnonzero(changes(topic[kept], keys.bag[kept]))
         for group in np.split(kept, starts[1:]) if len(kept) else []:
@@ -123,6 +124,13 @@ class Wordings:
             parts[1] = list(self._speller.span(first, last).pieces)
         spaced = [piece for part in parts if part and part[0].text for piece in (Piece(" "), *part)]
         return joined(spaced[1:])
+
+    def _repeats_neighbour(self, offers: Offers) -> np.ndarray:
+        """ "Octave: registers" would stand right above the main heading "octave registers"."""
+        entities = self.ranking.entities
+        follows = offers.first > entities.last[offers.row]
+        whole = entities.term_at(entities.first[offers.row], offers.last.clip(0))
+        return np.asarray(follows & np.isin(whole, self._all_terms))
 
     def _repeats_heading(self, offers: Offers) -> np.ndarray:
         entities = self.ranking.entities
