@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from bbi_filter.config.indexes import LENGTH as LENGTH
 from bbi_filter.config.loading import book_folder, find_config, load_settings
 from bbi_filter.config.settings import Method as Method
 from bbi_filter.config.settings import Settings
@@ -86,6 +87,10 @@ class Book:
     def settings(self, metadata: Mapping[str, Any] | None = None) -> Settings:
         """`metadata` are the document's own settings, which only reading it can tell."""
         return load_settings(book_folder(self.files), self.config, metadata, self.flags)
+
+    def config_file(self) -> Path:
+        """The book's `bbi.toml`, or where it would be."""
+        return self.config or find_config(book_folder(self.files))
 
     def read(self) -> tuple[Manuscript, Settings]:
         """The book's text, and all the settings that hold for it."""

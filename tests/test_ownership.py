@@ -276,9 +276,10 @@ def test_a_moved_line_of_the_summary(end):
 @pytest.mark.parametrize("renames", [0, 2])
 def test_the_next_run_clears_up_after_a_killed_one(renames):
     put(book := {"1.md": ONE, "ch/2.md": TWO})
+    flags = FLAGS | {"decisions.add": ["full moon", "masters"]}
     script = f"""
 import os, bbi_filter
-plan, steps, rename = bbi_filter.Book({list(book)}, flags={FLAGS}).plan_marks(), [], os.replace
+plan, steps, rename = bbi_filter.Book({list(book)}, flags={flags}).plan_marks(), [], os.replace
 def replace(*paths):
     steps.append(os.kill(os.getpid(), 9) if len(steps) == {renames} else rename(*paths))
 os.replace = replace

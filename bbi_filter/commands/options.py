@@ -8,8 +8,7 @@ from typing import Any, get_args
 
 import click
 
-from bbi_filter.api import Book, FileFormat, Method
-from bbi_filter.config.indexes import LENGTH
+from bbi_filter.api import LENGTH, Book, FileFormat, Method
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)

@@ -12,7 +12,6 @@ import click
 
 from bbi_filter.api import Book, InputError, import_terms
 from bbi_filter.commands.options import EXISTING_FILE, FILE, book_options, idx_option, pages_options
-from bbi_filter.config.loading import book_folder, find_config
 
 log = logging.getLogger(__name__)
 
@@ -80,8 +79,8 @@ def import_list(
     """
     if files and dry_run:
         raise click.UsageError("give either FILES or --dry-run.")
-    if files and not config:
-        config = find_config(book_folder(files))
+    if files:
+        config = Book(files, config).config_file()
     decisions = import_terms(terms, config, pairs, encoding, dry_run)
     if files:
         missing = Book(files, config).missing_headings()

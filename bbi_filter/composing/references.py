@@ -9,7 +9,7 @@ from bbi_filter.analysis.arrays import shifted
 from bbi_filter.analysis.tags import NOUNS, Tag
 from bbi_filter.composing.topics import Topic, mentions_of
 from bbi_filter.entities.phrases import MARKED
-from bbi_filter.entities.table import Entities
+from bbi_filter.entities.table import Entities, EntityKind
 
 _FEWEST_PAIRINGS = 3
 _LEAST_SHARE = 0.15
@@ -32,7 +32,8 @@ def _pairings(entities: Entities, topics: list[Topic]) -> Counter[tuple[int, int
     words = entities.words
     starting, ending, head = np.full((3, len(words) + 2), -1, np.int32)
     number, rows = mentions_of(topics)
-    subject = ~np.array([bool(topic.person) for topic in topics])[number]
+    # "Spain and Portugal" are only neighbours in a story.
+    subject = np.array([topic.kind is EntityKind.CONCEPT for topic in topics])[number]
     first, last = entities.first[rows[subject]], entities.last[rows[subject]]
     starting[first] = ending[last] = number[subject]
     head[first] = last
