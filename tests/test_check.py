@@ -55,6 +55,11 @@ def found(marks, chapters=CHAPTERS):
         ([f"tide#p{n}" for n in range(1, 9)], "long-list", ["tide"]),
         (["tide!tides"], "weak-subheading", ["tide > tides"]),
         (["harbour"], "whole-subject", ["harbour"]),
+        (["Garside, J.", "Garside, John#p2"], "twin", ["Garside, J."]),
+        (["Garside, Mr.", "Garside, John#p2"], "twin", ["Garside, Mr."]),
+        (["pilots", "piloting#p2"], "twin", ["piloting"]),
+        (["Orrell, Jan. James"], "suspect-name", ["Orrell, Jan. James"]),
+        (["Soc., Geol."], "suspect-name", ["Soc., Geol."]),
     ],
 )
 def test_a_fault_is_found(marks, rule, subjects):
@@ -74,6 +79,7 @@ def test_a_fault_is_found(marks, rule, subjects):
         ["high water (HW)", "HW|see{high water}"],
         ["ships", "ships|seealso{\\emph{names of single ships}}"],
         ["tide", "tides|see{tide}"],
+        ["Garside, Mrs.", "Garside, John", "Garside, John Paul", "Garside, Jane"],
         ["\\texttt{map}", "\\texttt{Map}", "map", "LED", "led"],
         ["tide|(textbf", "tide|)#p3", "tide|(#p4", "tide|)#p5"],
         ["tide|(", *(f"tide#p{n}" for n in range(2, 9)), "tide|)#p9"],

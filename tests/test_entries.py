@@ -214,3 +214,10 @@ def test_the_books_own_subject_gets_no_entry():
 def test_entries_are_filed_word_by_word_or_letter_by_letter(sort, order):
     marks = "".join(rf"\index{{{heading}}}" for heading in sorted(order))
     assert headings(f"Some words{marks} here.", [], sort=sort) == order
+
+
+def test_code_with_the_noun_for_its_kind_is_one_entry_with_the_code():
+    names = ("read_log", "plot_course", "take_sight", "set_sail")
+    text = PAGES.join(f"Call the `{name}` function now. Then `{name}` returns." for name in names)
+    index = index_of(text, ["read_log", "read_log function"])
+    assert [entry.heading.text for entry in index.subjects] == ["read_log"]

@@ -46,6 +46,13 @@ def test_matching(one, other, loosely, strictly):
     assert (strict_key(one) == strict_key(other)) == strictly
 
 
+def test_a_locator_of_a_person_needs_the_right_forename():
+    real = marks("Orrell, Jane:100", "Orrell, James:2000", "Dunn, Peter:4000", "tides:100")
+    made = marks("Orrell, J.:2000", "Orrell, Mary:100", "Dunn, Peter:4000", "Gault, Hugh:100")
+    score = Scorer(BOOK).people(made, real)
+    assert (score.precision, score.recall) == approx((200 / 3, 200 / 3))
+
+
 def test_headings_count_once_each():
     score = Scorer(BOOK).headings(marks("hull", "hulls!oak", "star"), marks("Hull", "a", "b", "c"))
     assert score == Score(hits=1, made=2, real=4)

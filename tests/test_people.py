@@ -110,6 +110,15 @@ def test_the_bibliography_gives_the_forename(cited):
     assert list(people(f"{text}\n\nStobart, Hugh. *Winds*. 1902.")) == ["Stobart, Mr."]
 
 
+def test_the_town_of_a_treaty_is_not_the_man_who_is_named_after_it():
+    found = people(
+        "The chronicle was put into French by Pierre de Corbie.",
+        "In the next year the two kings met at Corbie.",
+        "Both of them swore to keep the treaty of Corbie.",
+    )
+    assert found == {"Corbie, Pierre de": [0]}
+
+
 def test_a_name_inside_a_longer_name_is_no_mention():
     text = "They lived in York. New York is far. We sailed to New York, to the Bank of York."
     assert counts(text, "York") == {"York": 1}

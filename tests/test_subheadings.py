@@ -1,5 +1,7 @@
 """The wordings that a passage offers, and the choice among them."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from prose import PAGES, entities_of, index_of, outline
@@ -107,3 +109,15 @@ def test_the_models_keep_a_plain_wording_and_refuse_a_stray_one():
     assert [name for name in outline(index_of(text, ["sextant"])) if ">" in name] == [
         "sextant > origin of"
     ]
+
+
+def test_no_subheading_repeats_the_main_heading_below_it():
+    def wordings(*terms):
+        draft, model = drafted("The sextant mirror was dull.", *terms), shipped_subheading_model()
+        trusting = SimpleNamespace(uses=model.uses, predict=lambda *_: np.ones((2, 1)))
+        reader = Wordings(draft.ranking, draft.offered.speller, draft.chosen, model.verbs)
+        found = reader.of(draft.chosen[:1], trusting)
+        return [wording.heading.text for each in found.values() for wording in each]
+
+    assert wordings("sextant") == ["mirror"]
+    assert wordings("sextant", "sextant mirror") == []

@@ -121,7 +121,8 @@ def _verdicts(runs: NameRuns, links: Links, bearers: list[Bearer]) -> Ints:
     likely = np.where(likely == links.anyone, np.maximum(likely, (likely + anyone) / 2), likely)
     sure = likely >= np.where(links.by_surname, _SURE, _SURE_OF_FORENAME)
     # "Fourier series" are not about Fourier, *Hamlet* is not the prince, and nobody is in Ghent.
-    located = here["after_place_word"] & ~here["before_possessive"]
+    located = here["after_place_word"] | runs.names_an_event[links.run]
+    located &= ~here["before_possessive"]
     located &= (usually(located) > _OFTEN_A_PLACE / 2) | (links.anyone < _UNLIKELY)
     person = np.array([bearer.is_person for bearer in bearers])[links.bearer]
     sure &= ~(here["before_noun"] | here["italic"] | (located & person))

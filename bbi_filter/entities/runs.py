@@ -109,6 +109,13 @@ class NameRuns:
         }
 
     @cached_property
+    def names_an_event(self) -> Flags:
+        """Whether a run says where something was, as in "the treaty of Ghent"."""
+        words, rules = self.words, self.words.rules
+        event = shifted(words.among(rules.named_after_places), -2)
+        return np.asarray((event & shifted(words.among(rules.name_links), -1))[self.first])
+
+    @cached_property
     def habits(self) -> Columns:
         """For each wording, the share of its runs in each kind of `context`."""
         size = len(self.wordings)
