@@ -1,7 +1,7 @@
 """Put a language model's entries in place of bbi's, wherever it has read the book as it is now."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,7 +13,7 @@ from bbi_filter.composing.authors import AuthorsIndex
 from bbi_filter.composing.decisions.finder import Finder
 from bbi_filter.composing.draft import Draft
 from bbi_filter.composing.refined.entries import EntryMaker, locators_of
-from bbi_filter.composing.refined.lines import Line, Reading, Spellings, Subject
+from bbi_filter.composing.refined.lines import Line, Reading, Spellings, Subject, unglossed
 from bbi_filter.composing.topics import Topic, as_target
 from bbi_filter.config.indexes import Contents, index_for
 from bbi_filter.config.refined import load_refined
@@ -67,12 +67,8 @@ class _Refiner:
 
     def refined(self) -> Draft:
         draft = self._draft
-        subjects, renamed = self._reading.edited()
-        for text, subject in subjects.items():
+        for text, subject in self._reading.edited.items():
             self._add_subject(text, subject)
-        for former, text in renamed.items():
-            if heir := self._named.get(self._same(text)):
-                self._named.setdefault(self._same(former), heir)
         self._add_unread()
         entries = {name: list(mains) for name, mains in self._authors.entries.items()}
         maker = EntryMaker(draft, self._finder.pagination)
@@ -104,15 +100,31 @@ class _Refiner:
         person = Name.parse(text, draft.rules.titles) if subject.kind == "person" else None
         if not lines or self._authors.redirects(heading, person):
             return
-        topic = self._finder.topic(heading)
+        topic = self._topic(heading, subject)
         agreed = bool(drafted or (topic and topic.terms[0] in self._chosen))
         index = self._index_for(heading, subject, topic)
         one = self._candidate(self._authors.spelling(heading, person) or heading, index, topic)
         self._named[self._same(text)] = one
+        for former in subject.former:
+            self._named.setdefault(self._same(former), one)
         one.lines += lines
         if not subject.dropped:
             weights = [line.weight for line in one.lines]
             one.score = max(weights) + math.log(len(weights)) + agreed
+
+    def _topic(self, heading: Heading, subject: Subject) -> Topic | None:
+        """bbi's topic for the same thing, by whose heading the author's decisions may name it."""
+        names = [heading, *map(Heading.of, sorted(subject.former))]
+        if topic := next(filter(None, map(self._finder.topic, names)), None):
+            return topic
+        surname = unglossed(heading.text)
+        if subject.kind == "person" and self._surnames[surname] == 1:
+            topic = self._finder.topic(Heading.of(surname))
+        return topic if topic and not (topic.person and topic.person.given) else None
+
+    @cached_property
+    def _surnames(self) -> Counter[str]:
+        return Counter(map(unglossed, self._reading.edited))
 
     def _candidate(self, heading: Heading, index: str, topic: Topic | None) -> _Candidate:
         """Of two headings that seem to be one topic, only the first answers to its other names."""

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from bbi_filter.analysis.keys import heading_key, told_apart
@@ -30,6 +31,13 @@ class Subject:
     kind: ClaimKind = "subject"
     lines: list[Line] = field(default_factory=list)
     dropped: bool = False
+    former: set[str] = field(default_factory=set)
+    """The headings that were merged into it, and its own before any renaming."""
+
+
+def unglossed(heading: str) -> str:
+    """Without forenames, an inverted part or a gloss."""
+    return re.split(r", | \(", heading)[0]
 
 
 class Spellings:
@@ -80,8 +88,9 @@ class Reading:
                 subject.lines.append(Line(subheading, locator, claim.weight))
         return found
 
-    def edited(self) -> tuple[dict[str, Subject], dict[str, str]]:
-        """The subjects after the passes over the whole index, and each former heading's new one."""
+    @cached_property
+    def edited(self) -> dict[str, Subject]:
+        """The subjects after the passes over the whole index."""
         subjects = self.subjects()
         same, spelled = Spellings(self._rules), Spellings(self._rules)
         edits = (row for row in self._edits if isinstance(row, Move))
@@ -105,8 +114,9 @@ class Reading:
                 main, *below = moved(name)
                 heir = found.setdefault(spelled(main), Subject(subject.kind, dropped=True))
                 heir.dropped &= dropped
+                heir.former.update([heading] * (moved((heading,)) == (main,)))
                 heir.lines.append(line._replace(subheading=below[0] if below else ""))
-        return found, {heading: spelled(moved((heading,))[0]) for heading in subjects}
+        return found
 
     def as_in_book(self, text: str, subject: Subject) -> Heading:
         """A heading is code where the book sets just these characters as code."""
@@ -132,7 +142,7 @@ class Reading:
         """The end and the length of the heading's words in a quotation, or else its end."""
         passage, start, end, _ = quoted
         text = self._manuscript.passages[passage].text
-        words = re.escape(re.split(r", | \(", heading)[0])
+        words = re.escape(unglossed(heading))
         term = re.compile(rf"\b{words}\b", re.IGNORECASE).search(text, start, end)
         rest = _REST_OF_WORD.match(text, term.end() if term else end)
         assert rest

@@ -24,8 +24,6 @@ def unverified(
             if word[0].isupper():
                 having[_folded(word[0])].add(number)
     for heading, subject in subjects.items():
-        if subject.dropped:
-            continue
         years = _YEAR.findall(" ".join([heading, *(line.subheading for line in subject.lines)]))
         lacking = [year for year in years if not having[year]]
         names = [word for word in _WORD.findall(heading.partition(" (")[0]) if word[0].isupper()]

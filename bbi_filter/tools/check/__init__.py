@@ -4,6 +4,10 @@ from collections.abc import Iterable, Set
 
 from bbi_filter.analysis.languages import rules_for
 from bbi_filter.analysis.scope import indexable
+from bbi_filter.composing.draft import Draft
+from bbi_filter.composing.refined.lines import Reading
+from bbi_filter.composing.refined.names import unverified
+from bbi_filter.config.refined import load_refined
 from bbi_filter.model.index import Index
 from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.tools.check.coverage import coverage_faults
@@ -39,6 +43,19 @@ def lint_index(
 def lint_marks(manuscript: Manuscript) -> list[Finding]:
     """Faults in the author's marks that no longer show once they are gathered into entries."""
     return _located(mark_faults(manuscript), manuscript)
+
+
+def lint_refined(index: Index, draft: Draft) -> list[Finding]:
+    """What a language model put into the printed headings, and the book does not bear out."""
+    if not draft.refined:
+        return []
+    reading = Reading(load_refined(draft.settings.refined_file), draft.manuscript, draft.rules)
+    printed = {levels[0].text for _, levels, _ in index.walk()}
+    doubts = unverified(reading.edited, draft.manuscript)
+    faults = (
+        (at, "unverified", heading, said) for at, heading, said in doubts if heading in printed
+    )
+    return _located(faults, draft.manuscript)
 
 
 def _located(faults: Iterable[Fault], manuscript: Manuscript) -> list[Finding]:

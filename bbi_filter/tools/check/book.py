@@ -18,7 +18,7 @@ from bbi_filter.formats.book import format_of, read_book
 from bbi_filter.formats.sources.locks import find_lock
 from bbi_filter.pipeline import rank_terms
 from bbi_filter.rendering.render import TextFormat, render_index
-from bbi_filter.tools.check import lint_index, lint_marks
+from bbi_filter.tools.check import lint_index, lint_marks, lint_refined
 from bbi_filter.tools.check.finding import RULES, CheckReport, Finding
 from bbi_filter.tools.mark import Configure, Plan, read_for_marking
 from bbi_filter.tools.paging import book_pages
@@ -48,7 +48,8 @@ def check_book(
         book = read_book(files, settings, proofs)
         manuscript, settings = book.manuscript, settings_for(book.metadata)
     if own_marks is None and manuscript.marks and format_of(files).prints_index:
-        own_marks = not (marked or committed or proofs or Path(settings.decisions.file).is_file())
+        own_files = Path(settings.decisions.file), settings.refined_file
+        own_marks = not (marked or committed or proofs or any(map(Path.is_file, own_files)))
     if own_marks:
         log.info("bbi: checking your own marks alone; --whole-index adds bbi's entries.")
         decisions = Decisions(leave_out=settings.decisions.leave_out, file=settings.decisions.file)
@@ -57,6 +58,7 @@ def check_book(
     decided = Decider(draft := make_draft(manuscript, ranking, settings)).decide(settings)
     findings = [
         *lint_marks(manuscript),
+        *lint_refined(decided.index, draft),
         *lint_index(
             decided.index,
             manuscript,

@@ -24,6 +24,7 @@ WARNINGS = (
     "near-duplicate",
     "twin",
     "suspect-name",
+    "unverified",
     "mixed-formats",
     "long-list",
     "empty-chapter",

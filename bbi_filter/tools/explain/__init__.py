@@ -113,6 +113,9 @@ class Explainer:
             return f"The book gives it as another name for “{plain_name(target.last_heir.levels)}”."
         if self._decided.settings.freeze:
             return "The headings are frozen, and it is one of them or you added it."
+        places = (x.place.passage for part in node.walk() for x in part.locators)
+        if not self._decided.decisions_on(node) and not self._draft.refined.isdisjoint(places):
+            return "The language model of `bbi refine` chose it."
         if node.topics and any(node.topics[0] is chosen for chosen in self._draft.chosen):
             return f"It is among the best terms that fit a size of {self._draft.size}."
         if self._decided.decisions_on(node):
@@ -125,6 +128,8 @@ class Explainer:
         draft, settings = self._draft, self._decided.settings
         if not draft.ranking:
             return "No mark of yours names it, and bbi chooses no terms for this book."
+        if occurs and draft.refined and not settings.freeze:
+            return "The language model of `bbi refine` left it out, or the size has no room for it."
         if not topic and occurs:
             return "bbi does not take these words for a term. List them under add to index them."
         if not topic:

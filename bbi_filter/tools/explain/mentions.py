@@ -73,6 +73,8 @@ class _Judge:
             why = "you marked it in the source"
         elif kinds & {"add-locator", "bold-locator"}:
             why = "you chose it"
+        elif locator.place.passage in self._finder.draft.refined:
+            why = "the language model chose it"
         elif score is not None and score >= WORTH_A_LOCATOR:
             why = f"it reads as a discussion of the term (score {score:.2f})"
         elif subheading:
@@ -98,6 +100,8 @@ class _Judge:
             return "a locator close by already leads here"
         if not self._finder.locator(mention):
             return "no mark can stand here"
+        if mention.place.passage in self._finder.draft.refined:
+            return "the language model passed it over"
         if score is not None and score < WORTH_A_LOCATOR:
             return f"it reads as a passing mention (score {score:.2f}, under {WORTH_A_LOCATOR})"
         if any(gap <= FULLEST_PAGE and x.principal for gap, x in gaps):

@@ -123,18 +123,14 @@ class Refining:
                 "bbi's own entries stand. Choose a larger model."
             )
         if count := len(self._questions.too_long):
-            log.warning(
-                "bbi: bbi's own entries stand for %d passages too long for --context.", count
-            )
+            log.warning("bbi: passages too long for --context, left to bbi: %d.", count)
         if count := self._verifier.discarded:
-            log.info("bbi: %d locators did not quote the book, and were discarded.", count)
+            log.info("bbi: locators discarded for not quoting the book: %d.", count)
         if questions := self.pending():
             size = sum(question.tokens for question in questions)
-            log.info(
-                "bbi: %d requests are pending, of about %s tokens.", len(questions), f"{size:,}"
-            )
+            log.info("bbi: requests pending: %d, of about %s tokens.", len(questions), f"{size:,}")
             return
-        for *_, message in unverified(self._read().edited()[0], self._draft.manuscript):
+        for *_, message in unverified(self._read().edited, self._draft.manuscript):
             log.warning("%s: %s", self.path, message)
         log.info("bbi: no request is pending.")
 

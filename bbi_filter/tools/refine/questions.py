@@ -44,6 +44,8 @@ class Question:
     passages: Sequence[int] = ()
     lines: Sequence[tuple[str, ...]] = ()
     """Passages and lines are numbered from 1 in each request."""
+    drafted: Sequence[tuple[int, str]] = ()
+    """The passage and the main heading of each of the draft's locators, in order."""
 
     @property
     def id(self) -> str:
@@ -169,7 +171,9 @@ class Questions:
         first = manuscript.passages[numbers[0]]
         label = f"the part from “{first.text[:40]}”"
         keys = [self.keys[number] for number in numbers]
-        return Question("passages", keys, label, instructions, "\n".join(text), wanted, numbers)
+        own = [(number, line[0]) for number in numbers for line in self._drafted[number]]
+        asked = label, instructions, "\n".join(text), wanted
+        return Question("passages", keys, *asked, passages=numbers, drafted=own)
 
     def _on_slice(self, headings: list[str], subjects: Mapping[str, Subject]) -> Question:
         counts = {line: n for h in headings for line, n in _lines(h, subjects[h]).items()}

@@ -36,6 +36,9 @@ class Completion(Struct):
         return choice.message.content or ""
 
 
+REFUSAL = Completion([_Choice(_Message(), "content_filter")])
+
+
 class _Response(Struct):
     status_code: int = 200
     body: Any = None

@@ -18,7 +18,7 @@ from bbi_filter.ranking.wu.connection import (
     retry_after,
     without_secrets,
 )
-from bbi_filter.tools.refine.replies import Completion
+from bbi_filter.tools.refine.replies import REFUSAL, Completion
 
 log = logging.getLogger(__name__)
 
@@ -105,6 +105,8 @@ class Server:
         if status in (401, 403):
             # Services quote a part of the key in this answer.
             raise self._error(f"answered with HTTP {status}; check the key in {KEY_VARIABLE}")
+        if status == 400 and "content_filter" in response.text:
+            return REFUSAL
         if status != 200:
             said = response.text.replace(self._key, "…") if self._key else response.text
             raise self._error(f"answered with HTTP {status}: {said[:_LONGEST_ERROR]!r}")

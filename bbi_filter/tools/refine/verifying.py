@@ -7,9 +7,11 @@ from typing import TypeVar
 
 import msgspec
 
-from bbi_filter.analysis.keys import lemmas
+from bbi_filter.analysis.keys import heading_key, lemmas
 from bbi_filter.composing.decisions.quotes import Quotes
 from bbi_filter.composing.draft import Draft
+from bbi_filter.composing.refined.lines import unglossed
+from bbi_filter.config.decisions import LEVEL_SEPARATOR
 from bbi_filter.config.refined import Claim, Move, Row, See
 from bbi_filter.model.manuscript import OPAQUE
 from bbi_filter.tools.refine.prompts import KINDS, IndexReply, PartReply, Signpost, Spot
@@ -21,7 +23,9 @@ _LEAST_VERIFIED = 0.7
 _LEAST_NAMED = 0.5
 _LEAST_OF_WANTED = 0.3
 _LEAST_KEPT = 0.6
-_FEW = 5
+_LEAST_SHARED = 0.15
+_FEWEST_TO_COMPARE = 10
+_FEW = 3
 """A part for which fewer headings are wanted may well have none."""
 _FENCE = re.compile(r"\A\s*```(?:json)?|```\s*\Z")
 
@@ -59,14 +63,29 @@ class Verifier:
         if len(found) < _LEAST_VERIFIED * len(spots):
             raise Failure(f"only {len(found)} of its {len(spots)} locators quote the book")
         claims = {claim: number for number, claim in found}
-        headings = {claim.heading.casefold() for claim in claims}
         if question.wanted >= _FEW:
-            if len(headings) < _LEAST_OF_WANTED * question.wanted:
-                raise Failure(f"it gave {len(headings)} of about {question.wanted} headings")
-            if sum(self._is_named(*pair) for pair in claims.items()) < _LEAST_NAMED * len(claims):
-                raise Failure("most of its headings have no word in common with their passages")
+            self._require_competence(question, claims)
         self.discarded += len(spots) - len(found)
         return sorted(claims, key=lambda claim: (claim.heading.casefold(), claims[claim]))
+
+    def _require_competence(self, question: Question, claims: dict[Claim, int]) -> None:
+        """True quotations do not yet make an index that is as good as the draft."""
+        headings = {self._first_words(claim.heading) for claim in claims}
+        if len(headings) < _LEAST_OF_WANTED * question.wanted:
+            raise Failure(f"it gave {len(headings)} of about {question.wanted} headings")
+        if sum(self._is_named(*pair) for pair in claims.items()) < _LEAST_NAMED * len(claims):
+            raise Failure("most of its headings have no word in common with their passages")
+        drafted = {self._first_words(heading) for _, heading in question.drafted}
+        if len(drafted) < _FEWEST_TO_COMPARE:
+            return
+        if len(headings & drafted) < _LEAST_SHARED * min(len(headings), len(drafted)):
+            raise Failure("it kept next to nothing of the draft")
+        middle = question.drafted[len(question.drafted) // 2][0]
+        if not min(claims.values()) <= middle <= max(claims.values()):
+            raise Failure("it passed over half of the text; the server's context may be too short")
+
+    def _first_words(self, heading: str) -> str:
+        return heading_key(unglossed(heading), self._rules)
 
     def _passage(self, question: Question, spot: Spot) -> int | None:
         """The passage named, or if the number is wrong, the only one that has the quotation."""
@@ -80,9 +99,11 @@ class Verifier:
         last = question.passages[spot.e - 1] if 0 < spot.e <= len(question.passages) else number
         quoted = self._quotes.find_in(number, spot.q)
         assert quoted
+        # A model may copy the draft's way to write a subheading.
+        heading, _, below = heading.partition(LEVEL_SEPARATOR)
         return Claim(
             heading=heading,
-            subheading=_plain(spot.s),
+            subheading=_plain(spot.s) or below,
             quote=self._passages[number].text[quoted.start : quoted.end],
             passage=self._keys[number],
             until=self._keys[last] if last > number else "",
