@@ -2,6 +2,7 @@
 
 import codecs
 import json
+from dataclasses import replace
 
 import pytest
 from refining import (
@@ -19,6 +20,9 @@ from refining import (
 from tools import needs, run
 
 from bbi_filter.api import Book, InputError
+from bbi_filter.composing.draft import make_draft
+from bbi_filter.config.refined import passage_keys
+from bbi_filter.tools.refine.verifying import Failure, Verifier
 
 ALL = {"anchors", "beacons", "pilots", "Tarn", "tides", "visibility"}
 ALL |= {"tides > at neaps", "tides > causes of"}
@@ -269,3 +273,18 @@ def test_a_newer_or_damaged_file_is_refused(book, tmp_path, text, said):
     (tmp_path / "bbi-refined.jsonl").write_text(text, "utf-8")
     with pytest.raises(InputError, match=said):
         book.index()
+
+
+@pytest.mark.parametrize(
+    ("known", "said"), [([], "nothing of the draft"), (["pilots", "tides"], "half of the text")]
+)
+def test_true_quotations_do_not_excuse_an_answer_that_is_worse_than_the_draft(book, known, said):
+    [question] = book.refine("reader").pending()
+    drafted = [(8, heading) for heading in (*known, *"abcdefghij")]
+    manuscript, settings = book.read()
+    keys = passage_keys(passage.text for passage in manuscript.passages)
+    verifier = Verifier(make_draft(manuscript, None, settings), keys)
+    reply = json.dumps({"entries": GOOD[:4], "see": []})
+    assert len(verifier.rows(question, reply)) == 4
+    with pytest.raises(Failure, match=said):
+        verifier.rows(replace(question, drafted=drafted), reply)
