@@ -21,6 +21,8 @@ def locators_of(entry: Entry) -> list[Locator]:
 class EntryMaker:
     def __init__(self, draft: Draft, pagination: Pagination) -> None:
         self._settings, self._rules, self._pagination = draft.settings, draft.rules, pagination
+        # Lines hold plain text, and the draft knows which of it is code or maths.
+        self._drafted = {entry.heading.text: entry.heading for *_, entry in draft.index.walk()}
 
     def entry(self, heading: Heading, lines: list[Line]) -> Entry:
         divided = self._settings.subheadings and len(lines) >= _FEWEST_DIVIDED
@@ -31,7 +33,10 @@ class EntryMaker:
             subheading = self._without_article(line.subheading) if divided else ""
             groups[spelled(subheading or main)].append(line)
         own = self._apart(groups.pop(main, []))
-        below = [Entry(Heading.of(text), self._apart(group)) for text, group in groups.items()]
+        below = [
+            Entry(self._drafted.get(text) or Heading.of(text), self._apart(group))
+            for text, group in groups.items()
+        ]
         return Entry(heading, own, below)
 
     def extend(self, entry: Entry, lines: list[Line]) -> None:
