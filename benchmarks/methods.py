@@ -1,12 +1,11 @@
-"""Fill the tables of docs/comparison.md: python -m benchmarks.methods CORPUS [STUDY]...
+"""Print the tables that compare the methods: python -m benchmarks.methods CORPUS [STUDY]...
 
-CORPUS holds the folders train, dev and thesis. With no STUDY, all are done. Only the rows of
-tables are rewritten. Needs yake and en_core_web_sm.
+CORPUS holds the folders train, dev and thesis. With no STUDY, all are done.
+Needs yake and en_core_web_sm.
 """
 
 import logging
 import os
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
@@ -29,7 +28,6 @@ from benchmarks.comparison import (
     thesis,
 )
 
-PAGE = Path(__file__).parent.parent / "docs" / "comparison.md"
 STUDIES = {
     "methods": Study(("dev", "thesis"), side_by_side.methods, side_by_side.tables),
     "yake": Study(("dev", "thesis"), side_by_side.yake, side_by_side.tables),
@@ -39,27 +37,38 @@ STUDIES = {
     "defaults": Study(("train",), ablations.defaults, ablations.defaults_table),
 }
 SAMPLES = {"dev": slice(None), "thesis": slice(None), "train": slice(3, None, 6)}
+COLUMNS = {
+    "dev": "Method | Headings | Locators | Headings, own size | Locators, own size | Seconds",
+    "thesis": "Method | P | R | F(P, R) | F | Seconds",
+    "time": "Method | Words | Seconds",
+    "4.8": "Candidates | Thesis P | R | bbi P | R",
+    "4.9": "Candidates, ranker | Thesis P | R | F | bbi P | R | F",
+    "4.11": "Candidates, ranker | The thesis's setting | Thesis F | bbi F | bbi's own best or worst",
+    "4.17": "System | Thesis P | R | F(P, R) | F | bbi P | R | F(P, R) | F",
+    "causes": "Change | Books | Nouns | Chunks | Entities",
+    "wu": "Context weight | 1 × | 3 × | 5 ×",
+    "defaults": "Settings | Headings | Locators",
+}
 
 
 @click.command(help=__doc__)
 @click.argument("corpus", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("studies", nargs=-1, type=click.Choice(list(STUDIES)))
 @click.option("--jobs", type=click.IntRange(1), default=os.cpu_count(), help="Books at a time.")
-@click.option("--page", type=click.Path(exists=True, path_type=Path), default=PAGE)
-def main(corpus: Path, studies: Sequence[str], jobs: int, page: Path) -> None:
+def main(corpus: Path, studies: Sequence[str], jobs: int) -> None:
     studies = studies or list(STUDIES)
     for study, package in (("yake", "yake"), ("thesis", thesis.FULL_PIPELINE)):
         if study in studies and not find_spec(package):
             raise click.UsageError(f"the study `{study}` needs {package}. Install it.")
     results = _gather(corpus, studies, jobs)
-    tables = [STUDIES[study].tables(results[study]) for study in studies]
-    for table in tables:
-        for name, rows in table.items():
-            click.echo("\n".join([name, *map(_line, rows)]))
-    text = page.read_text("utf-8")
-    for table in tables:
-        text = _filled(text, table)
-    page.write_text(text, "utf-8")
+    tables: Tables = defaultdict(list)
+    for study in studies:
+        for name, rows in STUDIES[study].tables(results[study]).items():
+            tables[name] += rows
+    for name, rows in tables.items():
+        columns = COLUMNS[name].split(" | ")
+        lines = map(_line, [columns, ["---"] * len(columns), *rows])
+        click.echo("\n".join([f"## {name}\n", *lines, ""]))
 
 
 def _gather(corpus: Path, studies: Sequence[str], jobs: int) -> dict[str, Results]:
@@ -101,18 +110,6 @@ def _examine(
 def _line(row: Sequence[object]) -> str:
     cells = (f"{value:.1f}" if isinstance(value, float) else str(value) for value in row)
     return "| " + " | ".join(cells) + " |"
-
-
-def _filled(page: str, tables: Tables) -> str:
-    """In each table under `<!-- name -->`, replace the rows that start with the same cell."""
-    for name, new in tables.items():
-        table = re.search(rf"<!-- {re.escape(name)} -->\n\n.*\n.*\n((?:\|.*\n)*)", page)
-        if not table:
-            raise click.ClickException(f"the page has no table under <!-- {name} -->")
-        lines = [*table[1].splitlines(), *map(_line, new)]
-        rows = {line.split("|")[1]: line + "\n" for line in lines}
-        page = page[: table.start(1)] + "".join(rows.values()) + page[table.end(1) :]
-    return page
 
 
 if __name__ == "__main__":

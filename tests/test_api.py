@@ -106,7 +106,12 @@ def test_the_commands_import_only_the_api_and_each_other():
             assert set(imported) <= {"api", "commands"}, path
 
 
-def test_links_in_the_manual_lead_to_files():
-    for page in (EXAMPLES.parent / "README.md", *EXAMPLES.parent.glob("docs/*.md")):
-        for link in re.findall(r"\]\(([^)#:\s]+)[)#]", page.read_text("utf-8")):
-            assert (page.parent / link).exists(), (page, link)
+def test_links_in_the_manual_lead_to_files_and_titles():
+    for page in (*EXAMPLES.parent.glob("*.md"), *EXAMPLES.parent.glob("docs/*.md")):
+        for link, anchor in re.findall(r"\]\(([^)#:\s]*)(?:#(.*?))?\)", page.read_text("utf-8")):
+            target = page.parent / link if link else page
+            assert target.exists(), (page, link)
+            if anchor:
+                titles = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+                anchors = [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
+                assert anchor in anchors, (page, link, anchor)
