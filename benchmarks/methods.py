@@ -43,7 +43,7 @@ COLUMNS = {
     "time": "Method | Words | Seconds",
     "4.8": "Candidates | Thesis P | R | bbi P | R",
     "4.9": "Candidates, ranker | Thesis P | R | F | bbi P | R | F",
-    "4.11": "Candidates, ranker | The thesis's setting | Thesis F | bbi F | bbi's own best or worst",
+    "4.11": "Candidates, ranker | The thesis's setting | Thesis F | bbi F | bbi's best or worst",
     "4.17": "System | Thesis P | R | F(P, R) | F | bbi P | R | F(P, R) | F",
     "causes": "Change | Books | Nouns | Chunks | Entities",
     "wu": "Context weight | 1 × | 3 × | 5 ×",
@@ -67,7 +67,7 @@ def main(corpus: Path, studies: Sequence[str], jobs: int) -> None:
             tables[name] += rows
     for name, rows in tables.items():
         columns = COLUMNS[name].split(" | ")
-        lines = map(_line, [columns, ["---"] * len(columns), *rows])
+        lines = [_line(columns), _line(["---"] * len(columns)), *map(_line, rows)]
         click.echo("\n".join([f"## {name}\n", *lines, ""]))
 
 
