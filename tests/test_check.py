@@ -79,6 +79,7 @@ def test_a_fault_is_found(marks, rule, subjects):
         ["high water (HW)", "HW|see{high water}"],
         ["ships", "ships|seealso{\\emph{names of single ships}}"],
         ["tide", "tides|see{tide}"],
+        ["Ghent", "Ghent, Treaty of", "Biscay", "Biscay, Bay of", "Kenya", "Kenya, Mount"],
         ["Garside, Mrs.", "Garside, John", "Garside, John Paul", "Garside, Jane"],
         ["\\texttt{map}", "\\texttt{Map}", "map", "LED", "led"],
         ["tide|(textbf", "tide|)#p3", "tide|(#p4", "tide|)#p5"],

@@ -47,6 +47,11 @@ def offered(text, *terms):
         ("Here John Garside argues that slavery is wrong.", ["slavery", "Garside"], "Garside on"),
         ("As John Garside says, “The tide will turn.”", ["Garside"], "quoted"),
         ("This tool is called a *sextant*.", ["sextant"], "defined"),
+        (
+            "# GARSIDE'S FLEET IN CANADA\n\nShips of Garside went to Canada, as the fleet did.",
+            ["Canada"],
+            "Garside’s fleet in",
+        ),
         ("We plant a binary tree.", ["tree"], "binary"),
         ("# Repair of sextants\n\nA sextant can break.", ["sextant"], "repair of"),
     ],

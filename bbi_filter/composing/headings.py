@@ -87,7 +87,8 @@ class Speller:
             if at > first and words.start[at] > words.end[at - 1]:
                 pieces.append(Piece(" ", style))
             form = words.forms[words.form[at]]
-            if lowered[at - first] and style is Style.PLAIN and not one_name:
+            possessive = form in ("'S", "’S") and at > first and words.shouted[at - 1]
+            if possessive or (lowered[at - first] and style is Style.PLAIN and not one_name):
                 pieces.append(Piece(form.lower(), style))
             elif words.shouted[at] and words.proper[at]:
                 pieces.append(Piece(self._usual_form(at), style))

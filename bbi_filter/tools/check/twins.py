@@ -15,7 +15,7 @@ Remark = tuple[Entry, str, str, Entry | None]
 
 def name_remarks(mains: Sequence[Entry], rules: Rules) -> Iterator[Remark]:
     parsed = ((entry, Name.parse(entry.heading.text, rules.titles)) for entry in mains)
-    people = [(entry, name) for entry, name in parsed if name]
+    people = [(entry, name) for entry, name in parsed if name and not _is_place(name, rules)]
     families = defaultdict(list)
     for entry, name in people:
         families[name.family].append((entry, name))
@@ -50,6 +50,14 @@ def word_remarks(mains: Sequence[Entry], rules: Rules) -> Iterator[Remark]:
 
 def _twin(entry: Entry, other: Entry) -> Remark:
     return entry, "twin", f"may be “{other.heading.text}”. Merge them, or add a gloss.", other
+
+
+def _is_place(name: Name, rules: Rules) -> bool:
+    """Whether it is inverted as "Everest, Mount" and "Utrecht, Treaty of" are."""
+    words = folded(name.forenames).split()
+    if len(words) == 1:
+        return words[0] in rules.place_titles
+    return bool(words) and words[-1] in rules.name_links
 
 
 def _oddity(name: Name, rules: Rules) -> str:
