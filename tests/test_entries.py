@@ -221,3 +221,15 @@ def test_code_with_the_noun_for_its_kind_is_one_entry_with_the_code():
     text = PAGES.join(f"Call the `{name}` function now. Then `{name}` returns." for name in names)
     index = index_of(text, ["read_log", "read_log function"])
     assert [entry.heading.text for entry in index.subjects] == ["read_log"]
+
+
+def test_a_term_and_its_usual_longer_form_are_one_entry_under_the_longer():
+    said = "Sailors trust the rhumb line. A rhumb line is simple, and one rhumb will do."
+    index = index_of(PAGES.join([said] * 2), ["rhumb", "rhumb line"])
+    assert [entry.heading.text for entry in index.subjects] == ["rhumb line"]
+
+
+def test_a_short_form_does_not_join_two_longer_terms():
+    said = "The spring tide is high, as any spring tide is. The spring gale is a spring gale."
+    index = index_of(said, ["spring tide", "spring gale", "spring"])
+    assert {"spring tide", "spring gale"} <= {entry.heading.text for entry in index.subjects}

@@ -119,6 +119,13 @@ def test_the_town_of_a_treaty_is_not_the_man_who_is_named_after_it():
     assert found == {"Corbie, Pierre de": [0]}
 
 
+@pytest.mark.parametrize("titled", ["Mrs. Garside", "the Archbishop of Garside"])
+def test_a_bare_name_is_not_one_who_is_never_without_a_title(titled):
+    said = f"In that year {titled} wrote a long letter."
+    found = people(said, said + " " + said, "Then Garside replied to it.")
+    assert list(found.values()) == [[0, 1]]
+
+
 def test_a_name_inside_a_longer_name_is_no_mention():
     text = "They lived in York. New York is far. We sailed to New York, to the Bank of York."
     assert counts(text, "York") == {"York": 1}

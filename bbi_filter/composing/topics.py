@@ -16,11 +16,12 @@ from bbi_filter.config.settings import Settings
 from bbi_filter.entities.aliases import find_aliases, undeclared_acronyms
 from bbi_filter.entities.table import EntityKind
 from bbi_filter.entities.twins import classified_code, spelling_variants, twins
-from bbi_filter.model.index import SUBJECTS, Heading, Piece
+from bbi_filter.model.index import SUBJECTS, Heading, Piece, Style
 from bbi_filter.model.names import Name, is_acronym
 from bbi_filter.ranking.result import Ranking
 
 _SEARCHED_FOR_ALIASES = 2000
+_USUAL_SHARE = 0.6
 _SEARCHED_FOR_KINDS = 5000
 """A book may have fewer places or works than their index has room for."""
 
@@ -109,7 +110,11 @@ class Topics:
             topic.aliases += [alias] * (settings.see and len(starts) > 1)
         for known in topic.terms:
             for other in free(self._twins[known]):
-                self._absorb(topic, other)
+                fuller = self._absorb(topic, other)
+                # "Duple" is mostly the start of "duple meter", which makes the better heading.
+                usual = entities.counts[other] >= _USUAL_SHARE * entities.counts[term]
+                if usual and fuller.text.startswith(f"{topic.heading.text} "):
+                    topic.heading = fuller
         for other in free(self._synonyms[term]):
             # "Balance spring, or simply spring": the short word has other uses.
             general = entities.counts[other] > 2 * len(rows)
@@ -170,6 +175,7 @@ def choose_topics(
     rooms = {name: size - len(authors.entries.get(name, ())) for name, size in sizes.items()}
     rules = authors.rules
     chosen: list[Topic] = []
+    surnames: set[str] = set()
     taken: dict[str, list[tuple[Heading, Topic]]] = defaultdict(list)
     for rank, topic in enumerate(offered):
         if rooms[SUBJECTS] <= 0 and (max(rooms.values()) <= 0 or rank > _SEARCHED_FOR_KINDS):
@@ -181,6 +187,15 @@ def choose_topics(
         if any(_collide(topic, *rival) for rival in rivals) or authors.redirects(
             topic.heading, topic.person
         ):
+            continue
+        if topic.person:
+            surnames.add(key := heading_key(topic.person.surname, rules))
+            for _, stray in [pair for pair in taken[key] if _may_be_a_person(pair[1])]:
+                taken[key].remove((stray.heading, stray))
+                chosen.remove(stray)
+                rooms[stray.index if stray.index in rooms else SUBJECTS] += 1
+            room = rooms[owner]
+        elif _may_be_a_person(topic) and heading_key(topic.heading.text, rules) in surnames:
             continue
         topic.aliases = [alias for alias in topic.aliases if not authors.spelling(alias)]
         if topic.acronym and (own := authors.spelling(topic.acronym)):
@@ -196,15 +211,19 @@ def choose_topics(
         for heading in topic.headings:
             taken[heading_key(heading.text, rules)].append((heading, topic))
         chosen.append(topic)
-    surnames = {heading_key(topic.person.surname, rules) for topic in chosen if topic.person}
     for topic in chosen:
         key, marked = heading_key(topic.heading.text, rules), authors.entry(topic.heading)
         shared = key in surnames or len(taken[key]) > 1
-        # The tagger's word alone is not enough to print "Buddha (place)".
-        is_place = topic.kind is EntityKind.PLACE and (topic.located or len(taken[key]) > 1)
-        if shared and is_place and rules.place_gloss and not marked:
+        if shared and topic.kind is EntityKind.PLACE and rules.place_gloss and not marked:
             topic.heading = _glossed(topic.heading, rules.place_gloss)
     return chosen
+
+
+def _may_be_a_person(topic: Topic) -> bool:
+    """Beside "Richelieu, Cardinal", a heading "Richelieu" holds his doubtful mentions."""
+    is_name = topic.kind not in (EntityKind.CONCEPT, EntityKind.PERSON) and not topic.located
+    is_plain = all(piece.style is Style.PLAIN for piece in topic.heading.pieces)
+    return is_name and is_plain and len(topic.headings) == 1 and not topic.heading.written
 
 
 def _collide(topic: Topic, heading: Heading, other: Topic) -> bool:

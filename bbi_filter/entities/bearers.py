@@ -62,6 +62,13 @@ class Bearer:
     def sex(self) -> Sex:
         return next((form.sex for form in self.forms if form.sex), Sex.UNKNOWN)
 
+    def needs_title(self, rules: Rules) -> bool:
+        """ "Browning" is never Mrs. Browning, nor "Bremen" the Archbishop of Bremen."""
+        name = self.forms[0].name
+        title, _, link = folded(name.title).partition(" ")
+        by_see = bool(link) and rules.rank_of(title) == "clergy"
+        return not self.heading and (by_see or (title in rules.female_titles and not name.given))
+
     def admits(self, form: Form) -> bool:
         """One of the cast may have several surnames."""
         alike = [own for own in self.forms if own.is_person and own.name.family == form.name.family]

@@ -126,6 +126,9 @@ def _verdicts(runs: NameRuns, links: Links, bearers: list[Bearer]) -> Ints:
     located &= (usually(located) > _OFTEN_A_PLACE / 2) | (links.anyone < _UNLIKELY)
     person = np.array([bearer.is_person for bearer in bearers])[links.bearer]
     sure &= ~(here["before_noun"] | here["italic"] | (located & person))
+    titled = np.array([bool(each.title) for each in runs.wordings])[wording]
+    needs_title = np.array([bearer.needs_title(runs.words.rules) for bearer in bearers])
+    sure &= titled | ~needs_title[links.bearer]
     placed = usually(located) + usually(here["place"]) > _OFTEN_A_PLACE
     unrelated = placed | ((anyone < _UNLIKELY) & (links.anyone < _SURE))
     own = (located | (unrelated & (usually(sure) < _SELDOM_LINKED))) & ~here["before_noun"]

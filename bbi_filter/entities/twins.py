@@ -3,7 +3,7 @@
 import functools
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -19,17 +19,20 @@ from bbi_filter.model.pagination import FULLEST_PAGE
 
 _SHORTEST_VARIANT = 6
 _FEWEST_CLASSIFIED = 4
+# The table of lemmas knows "data" and "strata", but not "suprema".
+_LATIN_SINGULAR = re.compile("(?<=m)um$")
 _LIGATURE = re.compile("[ao]e|[æœ]")
 # Shares of the rarer term's mentions.
-_OFTEN, _NEARLY_ALL = 0.4, 0.8
+_AT_TIMES, _OFTEN, _MOSTLY, _NEARLY_ALL = 0.12, 0.4, 0.7, 0.8
+_NO_PERSON_OR_PLACE = (EntityKind.CONCEPT, EntityKind.OTHER_NAME, EntityKind.ORG)
 
 
 def spelling_variants(entities: Entities, terms: Ints) -> list[tuple[int, int]]:
     """Pairs of these terms such as "hash table" and "hashtable", "oestrogen" and "estrogen"."""
     spellings: dict[str, int] = {}
     pairs = []
-    for term, words in _wordings(entities, terms).items():
-        letters = _LIGATURE.sub("e", "".join(words))
+    for term, words in _wordings(entities, terms, [EntityKind.CONCEPT]).items():
+        letters = _LATIN_SINGULAR.sub("a", _LIGATURE.sub("e", "".join(words)))
         if len(letters) >= _SHORTEST_VARIANT and spellings.setdefault(letters, term) != term:
             pairs.append((spellings[letters], term))
     return pairs
@@ -37,7 +40,7 @@ def spelling_variants(entities: Entities, terms: Ints) -> list[tuple[int, int]]:
 
 def twins(entities: Entities, terms: Ints) -> Iterator[tuple[int, int]]:
     """Pairs of these terms such as "alias" and "aliasing", which the book uses side by side."""
-    rules, wordings = entities.words.rules, _wordings(entities, terms)
+    rules, wordings = entities.words.rules, _wordings(entities, terms, _NO_PERSON_OR_PLACE)
     if not rules.stemmer:
         return
     by_stems = defaultdict(list)
@@ -48,17 +51,24 @@ def twins(entities: Entities, terms: Ints) -> Iterator[tuple[int, int]]:
         by_stems[roots(ordered, rules)].append(term)
     # Two nouns of one stem are often two things, as an organ and an organism are.
     derived = _is_mostly(entities, *MODIFIERS, Tag.VERB)
+    longer = defaultdict(list)
     for stems, group in by_stems.items():
-        for one, other in combinations(group, 2):
+        concepts = [term for term in group if entities.kinds[term] == EntityKind.CONCEPT]
+        for one, other in combinations(concepts, 2):
             reworded = len(wordings[one]) != len(wordings[other])
             verbal = any(wordings[term][-1].endswith("ing") for term in (one, other))
             related = reworded or verbal or derived[one] or derived[other]
-            if related and _share_near(entities, [one], [other]) >= _OFTEN:
+            if related and _share_near(entities, one, other) >= _OFTEN:
                 yield one, other
-        for shorter in by_stems.get(stems[:-1], []):
+        for short in by_stems.get(stems[:-1], []):
+            longer[short] += [t for t in group if len(wordings[t]) == len(wordings[short]) + 1]
+    # Only the usual one, or "Eulerian" would join the Eulerian path to the Eulerian circuit.
+    for short, others in longer.items():
+        if others:
+            usual = max(others, key=entities.counts.item)
             # One noun alone is often a wider subject; an adjective alone is none.
-            if _is_short_for(entities, shorter, group, len(stems) > 2 or derived[shorter]):
-                yield shorter, group[0]
+            if _is_short_for(entities, short, usual, len(wordings[short]) > 1 or derived[short]):
+                yield short, usual
 
 
 def classified_code(entities: Entities, terms: Ints) -> list[tuple[int, int]]:
@@ -92,31 +102,30 @@ def _is_mostly(entities: Entities, *tags: Tag) -> Flags:
     return mostly
 
 
-def _wordings(entities: Entities, terms: Ints) -> dict[int, list[str]]:
-    """The lemmas of those terms that are neither names nor code."""
+def _wordings(entities: Entities, terms: Ints, kinds: Sequence[EntityKind]) -> dict[int, list[str]]:
+    """The lemmas of those terms that are of these kinds, and no code."""
     words, rows = entities.words, entities.exemplar[terms]
     prose = ~words.having(VERBATIM)[entities.last[rows]]
-    prose &= entities.kinds[terms] == EntityKind.CONCEPT
+    prose &= np.isin(entities.kinds[terms], kinds)
     texts = zip(terms[prose].tolist(), entities.texts(rows[prose]), strict=True)
     return {term: found for term, text in texts if (found := lemmas(text, words.rules))}
 
 
-def _is_short_for(entities: Entities, short: int, longer: list[int], specific: bool) -> bool:
+def _is_short_for(entities: Entities, short: int, longer: int, specific: bool) -> bool:
     """ "Round robin" is, if it mostly opens "round robin scheduling" or stands beside that."""
-    opened = np.concatenate([entities.first[entities.mentions(term)] for term in longer])
+    opened = entities.first[entities.mentions(longer)]
     inside = np.isin(entities.first[entities.mentions(short)], opened).mean()
     if inside >= _NEARLY_ALL:
         return True
-    near = _share_near(entities, [short], longer, rarer=False)
-    return bool(specific and inside >= _OFTEN and near >= 1 - (1 - inside) * (1 - _NEARLY_ALL))
+    if len(opened) < 2 or inside < (_AT_TIMES if specific else 2 * _AT_TIMES):
+        return False
+    near = _share_near(entities, short, longer, rarer=False)
+    return bool(near >= 1 - (1 - inside) * (1 - _MOSTLY))
 
 
-def _share_near(entities: Entities, one: list[int], other: list[int], rarer: bool = True) -> float:
-    """How many of the first terms' mentions, or the rarer's, may share a page with the others'."""
-    places = [
-        np.sort(np.concatenate([entities.position[entities.mentions(t)] for t in terms]))
-        for terms in (one, other)
-    ]
+def _share_near(entities: Entities, one: int, other: int, rarer: bool = True) -> float:
+    """How many of the first term's mentions, or the rarer's, may share a page with the other's."""
+    places = [np.sort(entities.position[entities.mentions(term)]) for term in (one, other)]
     few, many = sorted(places, key=len) if rarer else places
     return float(
         np.mean(many.searchsorted(few + FULLEST_PAGE) > many.searchsorted(few - FULLEST_PAGE))
