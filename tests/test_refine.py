@@ -59,6 +59,18 @@ def test_the_batch_files_go_round_until_nothing_is_pending(book, tmp_path):
     assert not lines(Book(book.files, flags={"refined": False}))
 
 
+def test_a_heading_that_is_also_a_title_is_asked_about_once(tmp_path):
+    book, asked = write_book(tmp_path, chapters={"Pilots": CHAPTERS["Arriving"]}), []
+
+    def answer(body):
+        asked.append(body)
+        assert len(asked) <= 2
+        return model()(body)
+
+    refine(book, answer)
+    assert "pilots" in lines(book)
+
+
 def test_a_batch_error_stays_pending_and_another_file_is_refused(book, tmp_path):
     refining, output = book.refine("reader"), tmp_path / "out.jsonl"
     [question] = refining.pending()

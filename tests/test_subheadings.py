@@ -85,6 +85,11 @@ def divided(*wordings, pages=10):
     return len(left), {each.heading.text: len(each.discussions) for each in divisions}
 
 
+def test_a_work_by_an_artist_is_not_offered_as_a_likeness_of_him():
+    assert "statue of" not in offered("They set up John Garside's statue of Venus.", "Garside")
+    assert "statue of" in offered("They set up a statue of John Garside.", "Garside")
+
+
 def test_no_subheading_is_a_twin_of_another_or_of_its_heading():
     wordings = ("origin of", "true origin of", "origins of", "brass", "sextants", "repair of")
     found = divided(*((text, [page], 0.5) for page, text in enumerate(wordings)))

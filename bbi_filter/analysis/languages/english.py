@@ -36,6 +36,10 @@ ENGLISH = Rules(
     prepositions=word_set("against among as at by for from in into of on to under upon with"),
     owners=word_set("her his its their"),
     personal_owners=word_set("her his"),
+    likenesses=word_set("""
+        biographies biography bust busts drawing drawings monument monuments painting paintings
+        photograph photographs picture pictures portrait portraits statue statues tomb tombs
+    """),
     passive_verbs=word_set("are be been being is was were"),
     perfect_verbs=word_set("had has have"),
     negations=word_set(

@@ -42,6 +42,8 @@ class Rules:
     """Those that may open or close a subheading."""
     owners: frozenset[str] = frozenset()
     personal_owners: frozenset[str] = frozenset()
+    likenesses: frozenset[str] = frozenset()
+    """ "His portrait" may be of him or by him."""
     """Possessive determiners: all, and those that point back to one person."""
     passive_verbs: frozenset[str] = frozenset()
     perfect_verbs: frozenset[str] = frozenset()

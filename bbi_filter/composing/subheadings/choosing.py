@@ -29,7 +29,7 @@ from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
 # Mentions that score less are passing ones, and are not read.
 _WORTH_READING = 0.3
 # A short entry gets only wordings that an indexer would likely choose; a long one needs more.
-_SURE = 0.72
+_SURE = 0.75
 LIKELY, _LIKELY_FOR_LONG_LIST = 0.07, 0.02
 _MOST_SUBHEADINGS = 24
 

@@ -236,9 +236,9 @@ def _owned(reader: SentenceReader, mention: Mentions) -> Iterator[Offers]:
         reader.entities.words.rules.owner_link,
     )
     start, head = chunks.phrase_from(mention.last + 2)
-    yield from _noun_phrases(
-        Pattern.OWNED, mention.owner & bool(link), mention.row, start, head, link
-    )
+    plain = ~words.among(words.rules.likenesses)
+    where = mention.owner & bool(link) & plain[head]
+    yield from _noun_phrases(Pattern.OWNED, where, mention.row, start, head, link)
     # "His" means this person only while no other name has come between.
     pronouns = np.append(np.flatnonzero(words.among(words.rules.personal_owners)), len(words) - 1)
     rivals = np.flatnonzero(words.proper & ~words.tagged(Tag.PLACE, Tag.ADJECTIVE))
@@ -251,6 +251,7 @@ def _owned(reader: SentenceReader, mention: Mentions) -> Iterator[Offers]:
         where &= (words.passage[at] == words.passage[mention.last]) & (mention.free | mention.owner)
         where &= sex * np.where(words.among(words.rules.male_pronouns)[at], 1, -1) >= 0
         start, head = chunks.phrase_from(at + 1)
+        where &= plain[head]
         yield from _noun_phrases(Pattern.OWNED_BY_PRONOUN, where, mention.row, start, head, link)
 
 

@@ -192,7 +192,9 @@ class Refining:
         keys = set(new.keys.split())
         for old in self._refined.answers:
             left = [key for key in old.keys.split() if key not in keys]
-            if len(left) == len(old.keys.split()) or (new.failure and not old.failure):
+            # A heading has the key of a title that reads the same.
+            untouched = old.about != new.about or len(left) == len(old.keys.split())
+            if untouched or (new.failure and not old.failure):
                 yield old
             elif not old.failure and any(key in self._numbers for key in left):
                 rows = (r for r in old.rows if not (isinstance(r, Claim) and r.passage in keys))
