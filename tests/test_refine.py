@@ -60,7 +60,7 @@ def test_the_batch_files_go_round_until_nothing_is_pending(book, tmp_path):
 
 
 def test_a_heading_that_is_also_a_title_is_asked_about_once(tmp_path):
-    book, asked = write_book(tmp_path, chapters={"Pilots": CHAPTERS["Arriving"]}), []
+    book, asked = write_book(tmp_path, chapters={"Pilots": [], **CHAPTERS}), []
 
     def answer(body):
         asked.append(body)

@@ -58,17 +58,17 @@ def twins(entities: Entities, terms: Ints) -> Iterator[tuple[int, int]]:
             reworded = len(wordings[one]) != len(wordings[other])
             verbal = any(wordings[term][-1].endswith("ing") for term in (one, other))
             related = reworded or verbal or derived[one] or derived[other]
-            if related and _share_near(entities, one, other) >= _OFTEN:
+            if related and _share_near(entities, [one], [other]) >= _OFTEN:
                 yield one, other
         for short in by_stems.get(stems[:-1], []):
-            longer[short] += [t for t in group if len(wordings[t]) == len(wordings[short]) + 1]
+            longer[short].append([t for t in group if len(wordings[t]) == len(wordings[short]) + 1])
     # Only the usual one, or "Eulerian" would join the Eulerian path to the Eulerian circuit.
-    for short, others in longer.items():
-        if others:
-            usual = max(others, key=entities.counts.item)
-            # One noun alone is often a wider subject; an adjective alone is none.
-            if _is_short_for(entities, short, usual, len(wordings[short]) > 1 or derived[short]):
-                yield short, usual
+    for short, groups in longer.items():
+        usual = max(groups, key=lambda group: entities.counts[group].sum())
+        # One noun alone is often a wider subject; an adjective alone is none.
+        specific = len(wordings[short]) > 1 or derived[short]
+        if usual and _is_short_for(entities, short, usual, specific):
+            yield short, usual[0]
 
 
 def classified_code(entities: Entities, terms: Ints) -> list[tuple[int, int]]:
@@ -111,21 +111,24 @@ def _wordings(entities: Entities, terms: Ints, kinds: Sequence[EntityKind]) -> d
     return {term: found for term, text in texts if (found := lemmas(text, words.rules))}
 
 
-def _is_short_for(entities: Entities, short: int, longer: int, specific: bool) -> bool:
+def _is_short_for(entities: Entities, short: int, longer: list[int], specific: bool) -> bool:
     """ "Round robin" is, if it mostly opens "round robin scheduling" or stands beside that."""
-    opened = entities.first[entities.mentions(longer)]
+    opened = np.concatenate([entities.first[entities.mentions(term)] for term in longer])
     inside = np.isin(entities.first[entities.mentions(short)], opened).mean()
     if inside >= _NEARLY_ALL:
         return True
     if len(opened) < 2 or inside < (_AT_TIMES if specific else 2 * _AT_TIMES):
         return False
-    near = _share_near(entities, short, longer, rarer=False)
+    near = _share_near(entities, [short], longer, rarer=False)
     return bool(near >= 1 - (1 - inside) * (1 - _MOSTLY))
 
 
-def _share_near(entities: Entities, one: int, other: int, rarer: bool = True) -> float:
-    """How many of the first term's mentions, or the rarer's, may share a page with the other's."""
-    places = [np.sort(entities.position[entities.mentions(term)]) for term in (one, other)]
+def _share_near(entities: Entities, one: list[int], other: list[int], rarer: bool = True) -> float:
+    """How many of the first terms' mentions, or the rarer's, may share a page with the others'."""
+    places = [
+        np.sort(np.concatenate([entities.position[entities.mentions(t)] for t in terms]))
+        for terms in (one, other)
+    ]
     few, many = sorted(places, key=len) if rarer else places
     return float(
         np.mean(many.searchsorted(few + FULLEST_PAGE) > many.searchsorted(few - FULLEST_PAGE))
