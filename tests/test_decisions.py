@@ -281,7 +281,7 @@ def indexed(folder, markdown, decisions):
     (folder / "book.md").write_text(markdown, "utf-8")
     (folder / "bbi.toml").write_text(f"choose = false\n[decisions]\n{decisions}", "utf-8")
     printed = run("bbi", "index", "book.md", cwd=folder).stdout
-    short = re.sub(r" ¶\d+ “.*”", "", printed).replace("\n  · ", "; ")
+    short = re.sub(r" para\. \d+ “.*”", "", printed).replace("\n  · ", "; ")
     return {
         re.sub("[:;] ", ": ", line, count=1)
         for line in short.splitlines()

@@ -17,10 +17,10 @@ from bbi_filter.errors import InputError
 
 FEATURES = """
 cloud. See also storm
-  · *Clouds ¶1* “A cloud is water.”
-  · Clouds ¶1 (2) “…high, and a second cloud is low.”
-  · Wind ¶1 “One more cloud passes.”
-    cirrus: Clouds ¶1 “"""
+  · *Clouds para. 1* “A cloud is water.”
+  · Clouds para. 1 (2) “…high, and a second cloud is low.”
+  · Wind para. 1 “One more cloud passes.”
+    cirrus: Clouds para. 1 “"""
 IDX = r"""\indexentry{cloud|hyperindexformat{\textbf}}{iv}
 \indexentry{storm|(hyperpage}{321}
 \indexentry{storm|)}{328}
@@ -56,13 +56,13 @@ def index(*arguments, of="book.md"):
 def test_text():
     text = index()
     assert FEATURES in text
-    assert {"fog. See cloud", "mercury: Rain ¶1 (note) “It held mercury.”"} <= set(lines(text))
-    assert "Index of Names\n\nH\nHoward, Luke: Rain ¶1 “It was Howard" in text
+    assert {"fog. See cloud", "mercury: Rain para. 1 (note) “It held mercury.”"} <= set(lines(text))
+    assert "Index of Names\n\nH\nHoward, Luke: Rain para. 1 “It was Howard" in text
 
 
 def test_run_in_text():
     text = index("--set", "layout=run-in")
-    assert "\n    stratus: Rain ¶1; fractus: Rain ¶1\n" in text
+    assert "\n    stratus: Rain para. 1; fractus: Rain para. 1\n" in text
 
 
 @pytest.mark.parametrize("to", ["markdown", "html", "docx"])

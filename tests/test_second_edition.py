@@ -91,4 +91,4 @@ def test_the_new_edition_gets_new_locators_and_lacks_a_heading(tmp_path):
     (tmp_path / "old.txt").write_text("clocks, 300\n  marine, 301\nsundials, 302\n")
     (tmp_path / "new.md").write_text("# Time\n\nWe wind clocks.\n\nWe trust marine clocks.\n")
     assert run("bbi", "import", "old.txt", "new.md", cwd=tmp_path).stdout == "sundials\n"
-    assert "marine: Time ¶2" in run("bbi", "index", "new.md", cwd=tmp_path).stdout
+    assert "marine: Time para. 2" in run("bbi", "index", "new.md", cwd=tmp_path).stdout

@@ -108,4 +108,5 @@ def test_a_cross_reference_links_to_the_heading_spelt_alike_or_else_to_its_varia
 def test_text_before_any_title_is_named_in_the_books_language(tmp_path, language, label):
     (tmp_path / "a.md").write_text("Ebbe\\index{Ebbe}.\n\n# Flut\n\nFlut.\n")
     listed = run("bbi", "index", "a.md", "--language", language, cwd=tmp_path).stdout
-    assert f"Ebbe: {label} ¶1" in listed
+    sign = "para. " if language == "en" else "¶"
+    assert f"Ebbe: {label} {sign}1" in listed

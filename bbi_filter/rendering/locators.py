@@ -12,7 +12,7 @@ from bbi_filter.model.manuscript import Manuscript, Role
 from bbi_filter.rendering.labels import Labels, context_of
 from bbi_filter.rendering.labels import Text as Text
 from bbi_filter.rendering.spelling import as_text
-from bbi_filter.rendering.words import IndexWords
+from bbi_filter.rendering.words import PILCROW, IndexWords
 
 Link = Callable[[Place], str]
 """The URL of a place; empty for no link."""
@@ -71,9 +71,14 @@ class SectionLocators:
     """`Rain ¶4, ¶9–12; Wind ¶2`. Where no link leads to the place, the section is named too."""
 
     def __init__(
-        self, manuscript: Manuscript, words: IndexWords, run_in: bool, link: Link | None = None
+        self,
+        manuscript: Manuscript,
+        words: IndexWords,
+        run_in: bool,
+        link: Link | None = None,
+        sign: str = PILCROW,
     ) -> None:
-        self._manuscript, self._words, self._link = manuscript, words, link
+        self._manuscript, self._words, self._link, self._sign = manuscript, words, link, sign
         # Titles hold commas, but a run-in entry needs the semicolon for its subheadings.
         self._between = ", " if run_in else "; "
         self._labels = Labels(manuscript, words, by_section=not link)
@@ -106,10 +111,11 @@ class SectionLocators:
     def _label(self, locator: Locator) -> tuple[Text, Text]:
         title, first = self._labels.of(locator.place)
         other, last = self._labels.of(locator.until or locator.place)
+        start = f"{self._sign}{first}"
         if other != title:
-            return title, (Piece(f"¶{first} – "), *other, Piece(f" ¶{last}"))
+            return title, (Piece(f"{start} – "), *other, Piece(f" {self._sign}{last}"))
         note = f" ({self._words.note})" * in_note(self._manuscript, locator)
-        return title, (Piece(f"¶{first}–{last}" if last > first else f"¶{first}{note}"),)
+        return title, (Piece(f"{start}–{last}" if last > first else start + note),)
 
 
 def _one_to_a_place(manuscript: Manuscript, locators: list[Locator]) -> list[Locator]:

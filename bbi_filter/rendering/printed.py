@@ -17,7 +17,7 @@ from bbi_filter.model.index import SUBJECTS, Entry, Index, Levels, Piece, Refere
 from bbi_filter.model.manuscript import Manuscript
 from bbi_filter.rendering.locators import Link, Locate, PrintedLocator, SectionLocators, Text
 from bbi_filter.rendering.pages import Pages, page_locators
-from bbi_filter.rendering.words import IndexWords, words_for
+from bbi_filter.rendering.words import PILCROW, IndexWords, words_for
 
 
 class Part(NamedTuple):
@@ -116,12 +116,13 @@ def printed_indexes(
     settings: Settings,
     link: Link | None = None,
     pages: Pages | None = None,
+    sign: str = PILCROW,
 ) -> list[PrintedIndex]:
     """Locators are `pages` if given, else names of sections, linked if `link` gives their URLs."""
     if pages:
         return lay_out(index, settings, page_locators(pages, manuscript, settings))
     words, run_in = words_for(index.language), settings.layout == "run-in"
-    return lay_out(index, settings, SectionLocators(manuscript, words, run_in, link))
+    return lay_out(index, settings, SectionLocators(manuscript, words, run_in, link, sign))
 
 
 def title_of(name: str, words: IndexWords, settings: Settings) -> str:

@@ -10,7 +10,7 @@ from bbi_filter.rendering.pages import Pages
 from bbi_filter.rendering.printed import printed_indexes
 from bbi_filter.rendering.stored import as_csv, as_json
 from bbi_filter.rendering.templating import Templates
-from bbi_filter.rendering.words import words_for
+from bbi_filter.rendering.words import PILCROW, words_for
 
 TextFormat = Literal["text", "markdown", "html", "latex", "json", "csv"]
 
@@ -39,7 +39,8 @@ def render_index(
     """
     if to == "json":
         return as_json(index, manuscript, settings, pages)
-    indexes = printed_indexes(index, manuscript, settings, link, pages)
+    sign = words_for(index.language).paragraph if to == "text" else PILCROW
+    indexes = printed_indexes(index, manuscript, settings, link, pages, sign)
     if to == "csv":
         return as_csv(indexes)
     templates = Templates(settings)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 log = logging.getLogger(__name__)
 
+PILCROW = "¶"
 # Forms that people write and bbi does not.
 _OTHER_SEE = ("see under", "siehe unter", "s.")
 _OTHER_SEE_ALSO = ("see also under", "cf.", "s. a.", "s.a.", "s. auch", "vgl.")
@@ -23,6 +24,7 @@ class IndexWords(NamedTuple):
     note: str
     beginning: str
     search: str
+    paragraph: str = PILCROW
 
 
 @functools.cache

@@ -27,15 +27,17 @@ _TITLED = rf"(?:(?![:;] )[^¶\n]){{1,500}}{_PARAGRAPHS}"
 _LABELS = re.compile(rf": {_TITLED}(?:, \*?{_PARAGRAPHS}|(?:[;,]| –) {_TITLED})*+(?: “[^”\n]*”)?")
 """bbi's locators where a book has no pages, such as `: Rain ¶4, ¶9–12 “context”`."""
 _OPEN_INITIAL = re.compile(r"(?:[A-Z][^\W\d]+, (?:\w+ )?|[A-Z]\. ?)[A-Z]$|, [JS]r$")
+_SPELLED_SIGN = re.compile(r"\bpara\. (?=\d)")
 _LISTED_LABEL = re.compile(r"(?m)^ +· [^¶\n]*¶\d.*\n?")
 
 
 def has_labels(text: str) -> bool:
+    text = _SPELLED_SIGN.sub("¶", text)
     return bool(_LISTED_LABEL.search(text) or _LABELS.search(text))
 
 
 def without_labels(text: str, stand_in: str) -> str:
-    return _LABELS.sub(stand_in, _LISTED_LABEL.sub("", text))
+    return _LABELS.sub(stand_in, _LISTED_LABEL.sub("", _SPELLED_SIGN.sub("¶", text)))
 
 
 def parse_list(text: str, sections: Iterable[str] = ()) -> list[Mark]:
