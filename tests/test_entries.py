@@ -229,6 +229,12 @@ def test_a_term_and_its_usual_longer_form_are_one_entry_under_the_longer():
     assert [entry.heading.text for entry in index.subjects] == ["rhumb line"]
 
 
+def test_a_short_form_gives_the_longer_term_none_of_its_other_uses():
+    said = ["The mill holds sea water.", "The water wheel turns, as a water wheel does."]
+    index = index_of("\n\n".join(said), ["water wheel", "water"])
+    assert [(x.place.passage, x.length) for e in index.subjects for x in e.locators] == [(1, 11)]
+
+
 def test_a_short_form_does_not_join_two_longer_terms():
     said = "The spring tide is high, as any spring tide is. The spring gale is a spring gale."
     index = index_of(said, ["spring tide", "spring gale", "spring"])

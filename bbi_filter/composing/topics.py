@@ -67,9 +67,9 @@ class Topics:
         self._acronym = {long_form: short for short, long_form in self._long_form.items()}
         self._synonyms = _both_ways(aliases.synonyms * settings.see)
         self._spellings = _both_ways(spelling_variants(entities, best))
-        self._twins = _both_ways(
-            [*twins(entities, np.append(best, ranking.fragments)), *classified_code(entities, best)]
-        )
+        reworded, shortened = twins(entities, np.append(best, ranking.fragments))
+        self._twins = _both_ways([*reworded, *shortened, *classified_code(entities, best)])
+        self._longer_form = dict(shortened)
 
     def best_first(self) -> Iterator[Topic]:
         """Every topic, each term in one at most, without the book's own subject."""
@@ -110,11 +110,15 @@ class Topics:
             topic.aliases += [alias] * (settings.see and len(starts) > 1)
         for known in topic.terms:
             for other in free(self._twins[known]):
+                if self._longer_form.get(other) == known:
+                    # "Water" needs no entry beside "water wheel", but may also mean other water.
+                    topic.terms.append(other)
+                    continue
                 fuller = self._absorb(topic, other)
                 # "Duple" is mostly the start of "duple meter", which makes the better heading.
                 usual = entities.counts[other] >= _USUAL_SHARE * entities.counts[term]
-                if usual and fuller.text.startswith(f"{topic.heading.text} "):
-                    topic.heading = fuller
+                if usual and self._longer_form.get(term) == other and short is None:
+                    topic.heading, topic.rows = fuller, entities.mentions(other)
         for other in free(self._synonyms[term]):
             # "Balance spring, or simply spring": the short word has other uses.
             general = entities.counts[other] > 2 * len(rows)

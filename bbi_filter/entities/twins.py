@@ -3,8 +3,9 @@
 import functools
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 import Stemmer
@@ -38,11 +39,19 @@ def spelling_variants(entities: Entities, terms: Ints) -> list[tuple[int, int]]:
     return pairs
 
 
-def twins(entities: Entities, terms: Ints) -> Iterator[tuple[int, int]]:
-    """Pairs of these terms such as "alias" and "aliasing", which the book uses side by side."""
+class Twins(NamedTuple):
+    reworded: list[tuple[int, int]]
+    """Such as "alias" and "aliasing"."""
+    shortened: list[tuple[int, int]]
+    """Such as "rondo" and "rondo form", the shorter first."""
+
+
+def twins(entities: Entities, terms: Ints) -> Twins:
+    """The pairs of these terms that the book uses side by side for one subject."""
     rules, wordings = entities.words.rules, _wordings(entities, terms, _NO_PERSON_OR_PLACE)
+    found = Twins([], [])
     if not rules.stemmer:
-        return
+        return found
     by_stems = defaultdict(list)
     for term, words in wordings.items():
         # "Theory of sets" is "set theory".
@@ -59,7 +68,7 @@ def twins(entities: Entities, terms: Ints) -> Iterator[tuple[int, int]]:
             verbal = any(wordings[term][-1].endswith("ing") for term in (one, other))
             related = reworded or verbal or derived[one] or derived[other]
             if related and _share_near(entities, [one], [other]) >= _OFTEN:
-                yield one, other
+                found.reworded.append((one, other))
         for short in by_stems.get(stems[:-1], []):
             longer[short].append([t for t in group if len(wordings[t]) == len(wordings[short]) + 1])
     # Only the usual one, or "Eulerian" would join the Eulerian path to the Eulerian circuit.
@@ -68,7 +77,8 @@ def twins(entities: Entities, terms: Ints) -> Iterator[tuple[int, int]]:
         # One noun alone is often a wider subject; an adjective alone is none.
         specific = len(wordings[short]) > 1 or derived[short]
         if usual and _is_short_for(entities, short, usual, specific):
-            yield short, usual[0]
+            found.shortened.append((short, usual[0]))
+    return found
 
 
 def classified_code(entities: Entities, terms: Ints) -> list[tuple[int, int]]:
