@@ -204,7 +204,10 @@ def test_section_labels_show_no_macros(tmp_path):
     preamble = r"\newcommand\R{\ensuremath{\mathbb{R}}}\newcommand\twice[1]{2#1}"
     body = r"\section{On $\R$ and $\twice\pi$ in $\Set$ \cite{a}} A keel\index{keel}."
     path = write(tmp_path, document(body, preamble))
-    assert "keel: On ℝ and 2π in Set\n" in run("bbi", "index", "--set", "choose=false", path).stdout
+    assert (
+        "keel: On ℝ and 2π in Set para. 1"
+        in run("bbi", "index", "--set", "choose=false", path).stdout
+    )
 
 
 def test_marks_that_hold_a_comment_take_linear_time(tmp_path):

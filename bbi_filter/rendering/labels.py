@@ -81,7 +81,7 @@ def _has_opening_text(manuscript: Manuscript) -> bool:
 
 def _shortened(title: Text) -> Text:
     text = "".join(piece.text for piece in title)
-    if len(text) <= _LONGEST_NAME:
+    if len(as_text(title)) <= _LONGEST_NAME:
         return title
     main = _MAIN_TITLE.match(text)
     whole = bool(main and main.end() <= _LONGEST_NAME)
