@@ -28,7 +28,7 @@ from bbi_filter.model.manuscript import VERBATIM, Manuscript, Passage, Role, Sec
 WORDS = {"en": 6_000_000, "de": 900_000}
 EMBEDDING_WIDTH, FORM_WIDTH, WIDTH = 24, 64, 32
 EPOCHS = 5
-_WORDS_PER_STEP, _HELD_OUT = 2048, 60_000
+_WORDS_PER_STEP, _MOST_HELD_OUT = 2048, 60_000
 _LONGEST_PASSAGE = 3000
 # It must not learn each book's names by heart, or the ranker would trust it too far on a new book.
 _FEWEST_BOOKS, _HIDING = 3, 1.0
@@ -60,9 +60,10 @@ def train_tagger(passages: Sequence[Passage], teacher: str) -> tuple[Tagger, flo
     known = books >= min(_FEWEST_BOOKS, (book.max() + 1) // 2)
     rows = np.where(known, known.cumsum() - 1, known.sum())[which]
     hidden = _HIDING / (_HIDING + np.append(books[known], 0))
-    keys, weights = keys[known], _train(rows, text.form[:-_HELD_OUT], labels, hidden)
+    trained = len(text.form) - min(_MOST_HELD_OUT, len(text.form) // 10)
+    keys, weights = keys[known], _train(rows, text.form[:trained], labels, hidden)
     tagger = Tagger(abbreviations, keys, _in_bytes(weights))
-    held_out = (text.places >= len(text.form) - _HELD_OUT) & (labels[text.places] != _UNLABELLED)
+    held_out = (text.places >= trained) & (labels[text.places] != _UNLABELLED)
     return tagger, float(np.mean((tagger.tag(text) == labels[text.places])[held_out]))
 
 
