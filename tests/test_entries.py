@@ -239,3 +239,8 @@ def test_a_short_form_does_not_join_two_longer_terms():
     said = "The spring tide is high, as any spring tide is. The spring gale is a spring gale."
     index = index_of(said, ["spring tide", "spring gale", "spring"])
     assert {"spring tide", "spring gale"} <= {entry.heading.text for entry in index.subjects}
+
+
+def test_a_name_that_opens_a_sentence_keeps_all_its_capitals():
+    text = "Deep Water Navigation was taught there. Good navigation in deep seas is navigation."
+    assert headings(text, ["Deep Water Navigation"]) == ["Deep Water Navigation"]

@@ -79,7 +79,8 @@ class Speller:
             and (words.capital[span] | self._little[span]).all()
             and self._needless_capital[first]
         )
-        one_name = titled and words.proper[last] and not self._usually_lower[last]
+        meant = words.telling_case[last] or (words.proper[last] and not self._usually_lower[last])
+        one_name = titled and meant
         lowered = self._needless_capital[span] | (
             self._usually_lower[span] & words.capital[span] & titled
         )
