@@ -17,7 +17,7 @@ from bbi_filter.entities.bearers import Bearer, Form, by_title, find_forms, join
 from bbi_filter.entities.filing import Parse, as_name, file_names, parse_features, possible_parses
 from bbi_filter.entities.linking import pair_up
 from bbi_filter.entities.name_model import USES, NameKnowledge, NameModel, Sex, name_keys
-from bbi_filter.entities.runs import NameRuns, Wording, find_runs
+from bbi_filter.entities.runs import NameRuns, RunText, find_runs
 from bbi_filter.model.names import PARTICLES, Name, folded, is_initials, same_forename
 from bbi_filter.models.trees import Trees
 from bbi_filter.progress import progress
@@ -182,13 +182,13 @@ def _filing_examples(runs: NameRuns, book: IndexedText, filed: dict[str, str]) -
     return parse_features(runs, parses), labels, weights
 
 
-def _is_filed_so(wording: Wording, parse: Parse, filed: Name) -> bool:
+def _is_filed_so(wording: RunText, parse: Parse, filed: Name) -> bool:
     name = as_name(wording, parse)
     same = list(map(folded, name.given[:1])) == list(map(folded, filed.given[:1]))
     return same and folded(name.surname) == folded(filed.surname)
 
 
-def _is_hinted(runs: NameRuns, wording: Wording) -> bool:
+def _is_hinted(runs: NameRuns, wording: RunText) -> bool:
     before = wording.words[: wording.end - 1]
     return bool(wording.title) or any(is_initials(w) or runs.known.is_forename(w) for w in before)
 

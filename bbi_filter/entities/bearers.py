@@ -12,7 +12,7 @@ import numpy as np
 from bbi_filter.analysis.languages.rules import Rules
 from bbi_filter.entities.filing import Filed, as_name
 from bbi_filter.entities.name_model import Sex
-from bbi_filter.entities.runs import NameRuns, Wording
+from bbi_filter.entities.runs import NameRuns, RunText
 from bbi_filter.model.names import PARTICLES, SUFFIXES, Name, folded, is_initials, is_numeral
 
 _LONGEST_THING = 5
@@ -152,13 +152,13 @@ def _place_title_length(words: tuple[str, ...], rules: Rules) -> int:
     return 2 * (first in rules.named_after_places and len(rest) > 1 and rest[0] in rules.name_links)
 
 
-def _has_epithet(wording: Wording, runs: NameRuns) -> bool:
+def _has_epithet(wording: RunText, runs: NameRuns) -> bool:
     rules, words = runs.words.rules, wording.words[wording.body :]
     linked = len(words) > 2 and words[1] in rules.name_links | rules.epithet_links
     return linked and runs.known.is_forename(words[0]) and not wording.italic
 
 
-def _is_monarch(wording: Wording, runs: NameRuns) -> bool:
+def _is_monarch(wording: RunText, runs: NameRuns) -> bool:
     words, body, end, title, italic = wording
     named = folded(title) in runs.words.rules.regal or runs.known.is_forename(words[body])
     return end < len(words) and end - body == 1 and named and not italic

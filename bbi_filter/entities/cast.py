@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bbi_filter.entities.bearers import Bearer, Form, sex_of
-from bbi_filter.entities.runs import NameRuns, Wording
+from bbi_filter.entities.runs import NameRuns, RunText
 from bbi_filter.model.names import Name, folded
 
 
@@ -53,7 +53,7 @@ def seat(
     return bearers, owned(-1)
 
 
-def _spellings(form: Form, wording: Wording) -> set[str]:
+def _spellings(form: Form, wording: RunText) -> set[str]:
     """As printed, and without the title: "Sir John Tarn" is John Tarn, but "Mrs. John Tarn" not."""
     found = {
         _plain(" ".join((*wording.words, form.name.suffix * (wording.end == len(wording.words)))))

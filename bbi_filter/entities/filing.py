@@ -8,7 +8,7 @@ import numpy as np
 from bbi_filter.analysis.arrays import Columns, Floats, changes, sigmoid
 from bbi_filter.analysis.languages.rules import Rules
 from bbi_filter.entities.name_model import USES
-from bbi_filter.entities.runs import NameRuns, Wording
+from bbi_filter.entities.runs import NameRuns, RunText
 from bbi_filter.model.names import (
     ATTACHED_PARTICLE,
     PARTICLES,
@@ -88,7 +88,7 @@ def possible_parses(runs: NameRuns) -> list[Parse]:
     ]
 
 
-def _cuts(wording: Wording, rules: Rules) -> Iterator[tuple[int, int]]:
+def _cuts(wording: RunText, rules: Rules) -> Iterator[tuple[int, int]]:
     words, body, end, title, _ = wording
     if "," in words or end - body > _LONGEST_NAME or len(words[end - 1].rstrip(".")) < 2:
         return
@@ -108,7 +108,7 @@ def _cuts(wording: Wording, rules: Rules) -> Iterator[tuple[int, int]]:
                 yield given, surname
 
 
-def as_name(wording: Wording, parse: Parse, suffix: str = "") -> Name:
+def as_name(wording: RunText, parse: Parse, suffix: str = "") -> Name:
     words = wording.words
     surname = " ".join(words[parse.surname : wording.end])
     forenames = " ".join(words[parse.given : parse.surname]).replace(".", ". ").replace(" -", "-")

@@ -34,7 +34,7 @@ _OFTEN = 0.4
 _ORDINARY = 36
 
 
-class Wording(NamedTuple):
+class RunText(NamedTuple):
     """What the runs that read alike have in common: "Sir | John Tarn | III"."""
 
     words: tuple[str, ...]
@@ -56,7 +56,7 @@ class NameRuns:
     first: Ints
     last: Ints
     wording: Ints
-    wordings: list[Wording]
+    wordings: list[RunText]
 
     @cached_property
     def counts(self) -> Ints:
@@ -318,12 +318,12 @@ def _unshouted(word: str, rules: Rules) -> str:
     )
 
 
-def _wording(words: tuple[str, ...], italic: bool, rules: Rules, known: NameKnowledge) -> Wording:
+def _wording(words: tuple[str, ...], italic: bool, rules: Rules, known: NameKnowledge) -> RunText:
     end = len(words) - (len(words) > 1 and is_numeral(words[-1]))
     for at in range(1, end - 2):
         styled = words[at].lower() in rules.peers and words[at + 1] in rules.name_links
         if styled and (words[at - 1] == "," or known.is_forename(words[at - 1])):
-            return Wording(words, at + 2, end, " ".join(words[at : at + 2]), italic)
+            return RunText(words, at + 2, end, " ".join(words[at : at + 2]), italic)
     body = 0
     for at, word in enumerate(words[: end - 1]):
         if is_initials(word):
@@ -335,4 +335,4 @@ def _wording(words: tuple[str, ...], italic: bool, rules: Rules, known: NameKnow
     title = words[body - 1].replace("Messrs", "Mr") if body else ""
     if body and folded(words[body]) in rules.name_links and body + 1 < end:
         title, body = f"{title} {words[body].lower()}", body + 1
-    return Wording(words, body, end, title, italic)
+    return RunText(words, body, end, title, italic)

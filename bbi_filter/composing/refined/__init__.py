@@ -13,7 +13,7 @@ from bbi_filter.composing.authors import AuthorsIndex
 from bbi_filter.composing.decisions.finder import Finder
 from bbi_filter.composing.draft import Draft
 from bbi_filter.composing.refined.entries import EntryMaker, locators_of
-from bbi_filter.composing.refined.lines import Line, Reading, Spellings, Subject, unglossed
+from bbi_filter.composing.refined.lines import Findings, Posting, Spellings, Subject, unglossed
 from bbi_filter.composing.topics import Topic, as_target
 from bbi_filter.config.indexes import Contents, index_for
 from bbi_filter.config.refined import load_refined
@@ -36,7 +36,7 @@ class _Candidate:
     heading: Heading
     index: str
     topic: Topic | None
-    lines: list[Line] = field(default_factory=list)
+    lines: list[Posting] = field(default_factory=list)
     score: float = 0
     """Above 0 if the model kept it."""
     unread: bool = False
@@ -44,12 +44,12 @@ class _Candidate:
 
 
 def refiner(path: Path, manuscript: Manuscript, rules: Rules) -> Callable[[Draft], Draft]:
-    reading = Reading(load_refined(path), manuscript, rules)
+    reading = Findings(load_refined(path), manuscript, rules)
     return lambda draft: _Refiner(draft, reading).refined() if reading.covered else draft
 
 
 class _Refiner:
-    def __init__(self, draft: Draft, reading: Reading) -> None:
+    def __init__(self, draft: Draft, reading: Findings) -> None:
         self._draft, self._reading, self._finder = draft, reading, Finder(draft)
         self._authors = AuthorsIndex(draft.manuscript.marks, draft.rules)
         self._unwanted = left_out(draft.manuscript, draft.settings.decisions)
@@ -144,7 +144,7 @@ class _Refiner:
                 continue
             index, entry = self._drafted[topic.heading.text]
             lines = [
-                Line(levels[1].text if levels[1:] else "", locator, 2 + locator.principal)
+                Posting(levels[1].text if levels[1:] else "", locator, 2 + locator.principal)
                 for levels, part in entry.walk()
                 for locator in part.locators
                 if not locator.by_author and locator.place.passage not in self._reading.covered

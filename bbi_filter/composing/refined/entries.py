@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bbi_filter.composing.draft import Draft
 from bbi_filter.composing.locators import MOST_UNDIVIDED
-from bbi_filter.composing.refined.lines import Line, Spellings
+from bbi_filter.composing.refined.lines import Posting, Spellings
 from bbi_filter.model.index import Entry, Heading, Locator
 from bbi_filter.model.pagination import PAGE, Pagination
 
@@ -24,11 +24,11 @@ class EntryMaker:
         # Lines hold plain text, and the draft knows which of it is code or maths.
         self._drafted = {entry.heading.text: entry.heading for *_, entry in draft.index.walk()}
 
-    def entry(self, heading: Heading, lines: list[Line]) -> Entry:
+    def entry(self, heading: Heading, lines: list[Posting]) -> Entry:
         divided = self._settings.subheadings and len(lines) >= _FEWEST_DIVIDED
         spelled = Spellings(self._rules)
         main = spelled(heading.text)
-        groups: dict[str, list[Line]] = defaultdict(list)
+        groups: dict[str, list[Posting]] = defaultdict(list)
         for line in self._emboldened(lines):
             subheading = self._without_article(line.subheading) if divided else ""
             groups[spelled(subheading or main)].append(line)
@@ -39,7 +39,7 @@ class EntryMaker:
         ]
         return Entry(heading, own, below)
 
-    def extend(self, entry: Entry, lines: list[Line]) -> None:
+    def extend(self, entry: Entry, lines: list[Posting]) -> None:
         """An entry of the author's gets the discussions that it lacks, up to a short list."""
         own = locators_of(entry)
         new = (line for line in lines if not self._near(line.locator, own))
@@ -49,7 +49,7 @@ class EntryMaker:
         first, _, rest = text.partition(" ")
         return rest if first in self._rules.articles - self._rules.links else text
 
-    def _emboldened(self, lines: list[Line]) -> list[Line]:
+    def _emboldened(self, lines: list[Posting]) -> list[Posting]:
         """A bold locator says something only if it is the one main discussion among several."""
         weightiest = [line for line in lines if line.weight > 2]
         bold = self._settings.bold and len(lines) >= _FEWEST_WITH_BOLD and len(weightiest) == 1
@@ -58,7 +58,7 @@ class EntryMaker:
             for line in lines
         ]
 
-    def _apart(self, lines: Iterable[Line], most: int = MOST_UNDIVIDED) -> list[Locator]:
+    def _apart(self, lines: Iterable[Posting], most: int = MOST_UNDIVIDED) -> list[Locator]:
         """The weightiest locators, of which no two overlap or are likely to share a page."""
         kept: list[Locator] = []
         for _, locator, _ in sorted(lines, key=lambda line: (-line.weight, line.locator)):

@@ -18,7 +18,7 @@ from bbi_filter.model.manuscript import Manuscript, Role
 _REST_OF_WORD = re.compile(r"(?:['’-]\w+)*")
 
 
-class Line(NamedTuple):
+class Posting(NamedTuple):
     subheading: str
     locator: Locator
     weight: int
@@ -29,7 +29,7 @@ class Subject:
     """All that is said under one main heading."""
 
     kind: ClaimKind = "subject"
-    lines: list[Line] = field(default_factory=list)
+    lines: list[Posting] = field(default_factory=list)
     dropped: bool = False
     former: set[str] = field(default_factory=set)
     """The headings that were merged into it, and its own before any renaming."""
@@ -56,7 +56,7 @@ class Spellings:
         return text
 
 
-class Reading:
+class Findings:
     """What the stored answers say of the book as it is now."""
 
     def __init__(self, refined: Refined, manuscript: Manuscript, rules: Rules) -> None:
@@ -85,7 +85,7 @@ class Reading:
             for locator in self._locators(claim):
                 subject = found.setdefault(spelled(claim.heading), Subject(claim.kind))
                 subheading = claim.subheading and below(claim.subheading)
-                subject.lines.append(Line(subheading, locator, claim.weight))
+                subject.lines.append(Posting(subheading, locator, claim.weight))
         return found
 
     @cached_property

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Set
 from bbi_filter.analysis.languages import rules_for
 from bbi_filter.analysis.scope import indexable
 from bbi_filter.composing.draft import Draft
-from bbi_filter.composing.refined.lines import Reading
+from bbi_filter.composing.refined.lines import Findings
 from bbi_filter.composing.refined.names import unverified
 from bbi_filter.config.refined import load_refined
 from bbi_filter.model.index import Index
@@ -49,7 +49,7 @@ def lint_refined(index: Index, draft: Draft) -> list[Finding]:
     """What a language model put into the printed headings, and the book does not bear out."""
     if not draft.refined:
         return []
-    reading = Reading(load_refined(draft.settings.refined_file), draft.manuscript, draft.rules)
+    reading = Findings(load_refined(draft.settings.refined_file), draft.manuscript, draft.rules)
     printed = {levels[0].text for _, levels, _ in index.walk()}
     doubts = unverified(reading.edited, draft.manuscript)
     faults = (

@@ -9,7 +9,7 @@ from threading import Lock
 from msgspec.structs import replace
 
 from bbi_filter.composing.draft import make_draft
-from bbi_filter.composing.refined.lines import Reading
+from bbi_filter.composing.refined.lines import Findings
 from bbi_filter.composing.refined.names import unverified
 from bbi_filter.config.refined import Answer, Claim, Refined, load_refined
 from bbi_filter.config.settings import Settings
@@ -134,8 +134,8 @@ class Refining:
             log.warning("%s: %s", self.path, message)
         log.info("bbi: no request is pending.")
 
-    def _read(self) -> Reading:
-        return Reading(self._refined, self._draft.manuscript, self._draft.rules)
+    def _read(self) -> Findings:
+        return Findings(self._refined, self._draft.manuscript, self._draft.rules)
 
     def _settled(self, about: str) -> list[Answer]:
         """A model is not paid a second time for what it failed on."""

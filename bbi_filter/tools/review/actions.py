@@ -14,7 +14,7 @@ from bbi_filter.tools.editing import Change, changed_text
 from bbi_filter.tools.review.differences import Difference, differences, lines_of
 from bbi_filter.tools.review.on_headings import OnHeading, plan_heading
 from bbi_filter.tools.review.on_passages import OnPassages, plan_passages
-from bbi_filter.tools.review.plan import Plan, combined
+from bbi_filter.tools.review.proposal import Proposal, combined
 from bbi_filter.tools.review.session import Session
 
 CAST = "cast"
@@ -73,26 +73,26 @@ def perform(action: Action, session: Session) -> Outcome:
     return Outcome(plan.done, found)
 
 
-def _plan(action: Edit, session: Session) -> Plan:
+def _plan(action: Edit, session: Session) -> Proposal:
     match action:
         case Several():
             return combined([_plan(each, session) for each in action.actions])
         case Withdraw():
             return _withdrawal(action.decision, session)
         case Resize():
-            return Plan(Change(settings={"size": action.size}), "Set the size")
+            return Proposal(Change(settings={"size": action.size}), "Set the size")
         case Freeze():
             recorded = list(session.decided.settings.decisions.of(*FROZEN_KINDS))
             record = snapshot(session.decided.tree) if action.on else []
             change = Change(record, recorded, {"freeze": action.on or None})
-            return Plan(change, "Frozen" if action.on else "Thawed")
+            return Proposal(change, "Frozen" if action.on else "Thawed")
         case OnHeading():
             return plan_heading(action, session)
         case OnPassages():
             return plan_passages(action, session)
 
 
-def _withdrawal(decision: Decision, session: Session) -> Plan:
+def _withdrawal(decision: Decision, session: Session) -> Proposal:
     is_cast, text = decision.kind == CAST, read_config(session.config)
     change = Change(cast={decision.key: None}) if is_cast else Change(withdrawn=[decision])
     if changed_text(text, change, session.config) == text:
@@ -100,10 +100,10 @@ def _withdrawal(decision: Decision, session: Session) -> Plan:
             f"Nothing changed: {session.config.name} does not hold {decision}. "
             "If the book's metadata does, take it out there."
         )
-    return Plan(change, f"Took back {decision}")
+    return Proposal(change, f"Took back {decision}")
 
 
-def _require_printed(plan: Plan, decided: Decided) -> None:
+def _require_printed(plan: Proposal, decided: Decided) -> None:
     printed = set(decided.nodes.values()) if plan.printed else set()
     for name in plan.printed:
         node = decided.tree.find(parse_name(name))

@@ -19,7 +19,7 @@ class Spot(NamedTuple):
     bold: bool
 
 
-class Line(NamedTuple):
+class IndexLine(NamedTuple):
     """All that the index says in one heading's line."""
 
     index_name: str
@@ -30,25 +30,29 @@ class Line(NamedTuple):
 
 
 class Difference(NamedTuple):
-    before: Line | None
-    after: Line | None
+    before: IndexLine | None
+    after: IndexLine | None
 
 
-def line_of(index: str, levels: Levels, entry: Entry) -> Line:
+def line_of(index: str, levels: Levels, entry: Entry) -> IndexLine:
     spots = (
         Spot(x.place.passage, (x.until or x.place).passage, x.principal) for x in entry.locators
     )
     references = [f"see {plain_name(one.target)}" for one in entry.see]
     references += [f"see also {plain_name(one.target)}" for one in entry.see_also]
-    return Line(index, levels, entry.heading.sort, tuple(sorted(spots)), tuple(sorted(references)))
+    return IndexLine(
+        index, levels, entry.heading.sort, tuple(sorted(spots)), tuple(sorted(references))
+    )
 
 
-def lines_of(decided: Decided) -> dict[Line, Levels]:
+def lines_of(decided: Decided) -> dict[IndexLine, Levels]:
     """Each line with its entry's first name, by which a renamed entry is known again."""
     return {line_of(*row): decided.nodes[row[2]].name for row in decided.index.walk()}
 
 
-def differences(before: dict[Line, Levels], after: dict[Line, Levels]) -> list[Difference]:
+def differences(
+    before: dict[IndexLine, Levels], after: dict[IndexLine, Levels]
+) -> list[Difference]:
     gone = [line for line in before if line not in after]
     by_name = {before[line]: line for line in gone}
     found = [
@@ -65,7 +69,7 @@ def described(difference: Difference, labels: Labels) -> str:
         return "; ".join(_label(spot, labels) for spot in spots)
 
     match difference:
-        case (Line() as old, Line() as new):
+        case (IndexLine() as old, IndexLine() as new):
             had, has = Counter(old.spots), Counter(new.spots)
             lost, gained = spelled((had - has).elements()), spelled((has - had).elements())
             parts = [
@@ -84,7 +88,7 @@ def described(difference: Difference, labels: Labels) -> str:
             return f"“{format_name(line.levels)}” {fate}" + f", with {content}" * bool(content)
 
 
-def _refiled(old: Line, new: Line) -> Iterator[str]:
+def _refiled(old: IndexLine, new: IndexLine) -> Iterator[str]:
     if old.index_name != new.index_name:
         yield f"moved to the {new.index_name or 'main'} index"
     if old.levels != new.levels:

@@ -9,7 +9,7 @@ from bbi_filter.config.decisions import Decision
 from bbi_filter.config.heading_names import format_name, parse_name
 from bbi_filter.errors import InputError
 from bbi_filter.tools.editing import Change
-from bbi_filter.tools.review.plan import Plan
+from bbi_filter.tools.review.proposal import Proposal
 from bbi_filter.tools.review.session import Session
 
 Name = Annotated[str, Meta(pattern=r"\S", max_length=2000)]
@@ -50,23 +50,23 @@ _WORDS = {
 }
 
 
-def plan_heading(action: OnHeading, session: Session) -> Plan:
+def plan_heading(action: OnHeading, session: Session) -> Proposal:
     entry, verb, value = _Entry(action.name, session), action.verb, " ".join(action.value.split())
     if verb == "add":
         return entry.add()
     if verb == "accept":
         change = Change([Decision("add", action.name)], entry.existing("remove"))
-        return Plan(change, f"Accepted {entry.title}", printed=[action.name])
+        return Proposal(change, f"Accepted {entry.title}", printed=[action.name])
     if verb == "reject":
         return entry.reject()
     if not value:
         withdrawn = entry.existing(verb) if verb in ("rename", "under", "sort") else []
         futile = f"you gave no text, and {entry.title} is as bbi had it"
-        return Plan(Change(withdrawn=withdrawn), f"Reset {entry.title}", futile)
+        return Proposal(Change(withdrawn=withdrawn), f"Reset {entry.title}", futile)
     # A card's excerpt may start or end with dots that the book lacks.
     change = entry.change(verb, value.strip("… ") or value if verb == "phrases" else value)
     done, futile = (text.format(name=entry.title, value=f"“{value}”") for text in _WORDS[verb])
-    return Plan(change, done, futile, [action.name] * (verb != "drop-see-also"))
+    return Proposal(change, done, futile, [action.name] * (verb != "drop-see-also"))
 
 
 def printed_as(name: str, session: Session) -> Node | None:
@@ -88,7 +88,7 @@ class _Entry:
         found = self._decided.settings.decisions.of(*kinds)
         return [one for one in found if one.key in self._names or self._means(one.key, self._node)]
 
-    def add(self) -> Plan:
+    def add(self) -> Proposal:
         """A typed name that bbi takes for an entry which it has would only respell that entry."""
         levels = parse_name(self._name)
         self._node = node = self._decided.tree.find(levels, other_names=False)
@@ -102,16 +102,16 @@ class _Entry:
             )
         change = Change([Decision("add", self._name)], self.existing("remove"))
         futile = f"{self.title} stands under a heading that is rejected"
-        return Plan(change, f"Added “{self._name}”", futile, [self._name])
+        return Proposal(change, f"Added “{self._name}”", futile, [self._name])
 
-    def reject(self) -> Plan:
+    def reject(self) -> Proposal:
         done, withdrawn = f"Rejected {self.title}", self.existing("add", "see")
         # The locators that it gave away with a see reference stay where they went.
         if (sent := self.existing("see")) and self._node and self._node.heir:
             found = self._session.decider.finder.entry(self._node.name[-1])
             merges = [one._replace(kind="merge") for one in sent if found or ">" in one.key]
-            return Plan(Change(merges, withdrawn), done, "a decision outside bbi.toml made it")
-        return Plan(Change(self._made("remove"), withdrawn), done)
+            return Proposal(Change(merges, withdrawn), done, "a decision outside bbi.toml made it")
+        return Proposal(Change(self._made("remove"), withdrawn), done)
 
     def change(self, verb: str, value: str) -> Change:
         if verb == "rename" and self._node:

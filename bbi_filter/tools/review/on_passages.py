@@ -13,7 +13,7 @@ from bbi_filter.model.index import Place
 from bbi_filter.tools.editing import Change
 from bbi_filter.tools.review.namesakes import split
 from bbi_filter.tools.review.on_headings import Name, printed_as
-from bbi_filter.tools.review.plan import Plan, combined
+from bbi_filter.tools.review.proposal import Proposal, combined
 from bbi_filter.tools.review.session import Session
 
 
@@ -59,7 +59,7 @@ _OVERRULED = {
 }
 
 
-def plan_passages(action: OnPassages, session: Session) -> Plan:
+def plan_passages(action: OnPassages, session: Session) -> Proposal:
     passages = session.manuscript.passages
     inside = all(0 <= words.place.passage < len(passages) for words in action.passages)
     if action.reading != session.reading or not inside:
@@ -70,7 +70,7 @@ def plan_passages(action: OnPassages, session: Session) -> Plan:
             raise InputError("This passage stands before the first title, in no section.")
         names = [session.decider.sections.name(section) for section in sorted(sections)]
         made = [Decision("leave-out", name) for name in names]
-        return Plan(Change(made), f"Left out “{'”, “'.join(names)}”")
+        return Proposal(Change(made), f"Left out “{'”, “'.join(names)}”")
     if action.verb == "give":
         return _give(action, session)
     if action.verb == "index":
@@ -78,13 +78,13 @@ def plan_passages(action: OnPassages, session: Session) -> Plan:
     return _locators(action.verb, action.name, action.passages, session)
 
 
-def _locators(verb: str, name: str, chosen: list[Words], session: Session) -> Plan:
+def _locators(verb: str, name: str, chosen: list[Words], session: Session) -> Proposal:
     node = session.decided.tree.exact(parse_name(name))
-    changes = [Plan(_locator(verb, name, node, words, session), "") for words in chosen]
+    changes = [Proposal(_locator(verb, name, node, words, session), "") for words in chosen]
     title = f"“{format_name(node.last_heir.levels) if node else name}”"
     count = "a locator" if len(chosen) == 1 else f"{len(chosen)} locators"
     done, futile = (text.format(name=title, locators=count) for text in _WORDS[verb])
-    return Plan(combined(changes).change, done, futile, [name] * (verb != "drop-locator"))
+    return Proposal(combined(changes).change, done, futile, [name] * (verb != "drop-locator"))
 
 
 def _locator(verb: str, name: str, node: Node | None, words: Words, session: Session) -> Change:
@@ -145,7 +145,7 @@ def _first_name(typed: str, session: Session) -> str:
     return format_name(node.name) if (node := printed_as(typed, session)) else typed
 
 
-def _give(action: OnPassages, session: Session) -> Plan:
+def _give(action: OnPassages, session: Session) -> Proposal:
     """A namesake joins the cast. Any other heading just takes over the locators."""
     if not (value := " ".join(action.value.split())):
         raise InputError("Nothing changed: you named no heading.")
@@ -159,8 +159,8 @@ def _give(action: OnPassages, session: Session) -> Plan:
     # The cast moves mentions, but bbi might not choose the same ones as locators again.
     moved = [words for words in action.passages if not cast or _holder(node.last_heir, words)]
     plans = [
-        Plan(Change(cast=cast), ""),
+        Proposal(Change(cast=cast), ""),
         _locators("drop-locator", action.name, moved, session),
         _locators("add-locator", target, moved, session),
     ]
-    return Plan(combined(plans).change, done, plans[-1].futile, [target])
+    return Proposal(combined(plans).change, done, plans[-1].futile, [target])

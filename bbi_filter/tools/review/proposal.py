@@ -9,7 +9,7 @@ _MOST_NAMED = 2
 
 
 @dataclass(frozen=True)
-class Plan:
+class Proposal:
     change: Change
     done: str
     """What the author is told once it is saved."""
@@ -19,7 +19,7 @@ class Plan:
     """The entries that must be in the index afterwards, or have their heir there."""
 
 
-def combined(plans: Sequence[Plan]) -> Plan:
+def combined(plans: Sequence[Proposal]) -> Proposal:
     """Several as one step, which one undo takes back."""
     if len(plans) == 1:
         return plans[0]
@@ -34,4 +34,4 @@ def combined(plans: Sequence[Plan]) -> Plan:
     done = ". ".join(plan.done for plan in plans[:_MOST_NAMED])
     done += f". Saved {len(plans)} such steps in all" * (len(plans) > _MOST_NAMED)
     printed = [name for plan in plans for name in plan.printed]
-    return Plan(change, done, futile, printed)
+    return Proposal(change, done, futile, printed)
