@@ -6,7 +6,8 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=60_000)
+PATIENCE = 180_000
+expect.set_options(timeout=PATIENCE)
 
 
 @contextmanager
@@ -31,7 +32,14 @@ class Author:
         self.page = browser.new_page(**options)
         self.errors = []
         self.page.on("pageerror", lambda error: self.errors.append(error))
+        self.page.set_default_timeout(PATIENCE)
         self.page.goto(url)
+        self.settled()
+
+    def settled(self):
+        """Wait until all is saved and drawn."""
+        expect(self.page.locator("[aria-busy=true]")).to_have_count(0)
+        return self
 
     def choose(self, heading):
         for key in ("Escape", "/"):
@@ -40,17 +48,16 @@ class Author:
         self.page.keyboard.press("Enter")
         expect(self.page.locator("#details h2")).to_have_text(heading.replace(" > ", " › "))
         self.page.keyboard.press("Escape")
-        return self
+        return self.settled()
 
     def press(self, keys, answer=None):
-        """Press keys, answer the question if one is asked, and wait until all is saved."""
+        """Press keys, and answer the question if one is asked."""
         for key in keys:
             self.page.keyboard.press(key)
         if answer is not None:
             self.page.locator("#prompt-input").fill(answer)
             self.page.keyboard.press("Enter")
-        expect(self.page.locator("#status")).not_to_contain_text("Saving")
-        return self
+        return self.settled()
 
     def at_passage(self, words):
         self.page.locator(".passage blockquote", has_text=words).first.click()

@@ -58,6 +58,12 @@ def saved(book):
     return tomllib.loads((book / "bbi.toml").read_text("utf-8"))["decisions"]
 
 
+def save(path, text):
+    """In one step, so that the server never reads half a file."""
+    (draft := path.with_suffix(".new")).write_text(text, "utf-8")
+    draft.replace(path)
+
+
 @needs("pandoc", "pdflatex", "pdftotext")
 def test_decisions_made_by_keyboard_outlast_a_rewrite_in_html_and_pdf(author, book):
     author.choose("horizon").press("x")
@@ -142,12 +148,27 @@ def test_many_at_once_double_clicks_and_the_text(author, book):
 
     author.press("5/")
     page.keyboard.insert_text("iron spheres")
+    expect(page.locator("#list .hit").first).to_be_visible()
+    author.settled()
     page.locator("#details mark", has_text="iron spheres").select_text()
     page.get_by_role("button", name="Index the selection").click()
     author.press("", "correctors")
     [quote] = saved(book)["add-locator"]["correctors"]
     assert "iron spheres" in quote
     expect(page.locator("#details .chip", has_text="correctors")).to_be_visible()
+
+
+def test_a_click_counts_though_an_answer_arrives_while_the_button_is_down(author, book):
+    page = author.choose("gimbals").page
+    for button in (page.get_by_role("button", name="Reject"), page.get_by_title("Key 3")):
+        button.hover()
+        page.mouse.down()
+        with page.expect_response("**/action"):
+            page.keyboard.press("U")
+        page.wait_for_timeout(300)  # Time to redraw, if the page were to.
+        page.mouse.up()
+        author.settled()
+    assert (saved(book)["remove"], author.headings()) == (["gimbals"], ["gimbals"])
 
 
 def test_search_finds_maths_apostrophes_and_names_in_any_order(browser, tmp_path):
@@ -182,20 +203,20 @@ def test_the_queue_is_settled_by_single_keys_and_progress_outlasts_a_restart(bro
 def test_edits_made_meanwhile_are_shown_and_kept(author, book):
     config, page = book / "bbi.toml", author.page
     author.choose("sextant").press("x")
-    config.write_text(config.read_text() + '\n[decisions.rename]\nhorizon = "skyline"  # by hand\n')
+    save(config, config.read_text() + '\n[decisions.rename]\nhorizon = "skyline"  # by hand\n')
     author.choose("gimbals").press("x").press("uu")
     assert saved(book)["rename"] == {"horizon": "skyline"}
     assert "# by hand" in config.read_text()
     assert {"skyline", "sextant", "gimbals"} <= set(author.headings())
 
     good = config.read_text()
-    config.write_text(broken := good + "oops\n")
+    save(config, broken := good + "oops\n")
     expect(page.locator("#banner")).to_contain_text(f"bbi.toml:{broken.count(chr(10))}:")
     author.choose("sextant").press("x")
     assert config.read_text() == broken
-    config.write_text(good)
+    save(config, good)
     chapter = book / FILES[1]
-    chapter.write_text(chapter.read_text("utf-8").replace("gimbals", "rings"), "utf-8")
+    save(chapter, chapter.read_text("utf-8").replace("gimbals", "rings"))
     expect(page.locator("#banner")).to_contain_text("1 decision no longer applies")
     assert "Does not apply" in author.press("4").lines()[0]
 

@@ -12,6 +12,12 @@ async function showDetails(moved) {
   const [item, ticket] = [selected?.item, ++latestDetails];
   if (moved) chooseCard(-1);
   if (moved && markedCards.size) unmarkAll();
+  $("details").ariaBusy = "true";
+  await drawDetails(item, () => ticket === latestDetails);
+  if (ticket === latestDetails) $("details").ariaBusy = "false";
+}
+
+async function drawDetails(item, isCurrent) {
   if (!item || item.decision) {
     [shown, cards] = [null, []];
     $("details").replaceChildren(...(item ? decisionDetails(item.decision) : []));
@@ -19,14 +25,14 @@ async function showDetails(moved) {
   }
   // While a key is held down, only the entry at which it stops is asked for.
   await new Promise((resolve) => setTimeout(resolve, 15));
-  if (ticket !== latestDetails) return;
+  if (!isCurrent()) return;
   if (tab === "text") {
     [shown, cards] = [null, []];
-    return showText(item, () => ticket === latestDetails);
+    return showText(item, isCurrent);
   }
   const route = `details?${new URLSearchParams({ name: item.name })}`;
   const details = storedDetails?.get(item.name) ?? (await request(route).catch(() => null));
-  if (ticket !== latestDetails || !details) return;
+  if (!isCurrent() || !details) return;
   const another = shown?.name !== item.name;
   const place = !another && String(cards[card]?.passage.place);
   shown = { ...details, name: item.name };

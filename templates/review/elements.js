@@ -46,9 +46,22 @@ function toast(message, isError = false, changes = []) {
   $("report").scrollTop = 0;
 }
 
+// A click is lost if its button is redrawn between press and release, so answers wait for the release.
+let released = Promise.resolve();
+let release = () => {};
+addEventListener("pointerdown", () => {
+  release();
+  released = new Promise((resolve) => (release = resolve));
+});
+// A context menu swallows the release, which the next move then shows.
+for (const name of ["pointerup", "pointercancel", "pointermove"]) {
+  addEventListener(name, (event) => event.buttons || setTimeout(release));
+}
+
 async function request(route, options) {
   const response = await fetch(route, options).catch(() => null);
   const answer = await response?.json().catch(() => null);
+  for (let press; press !== released; ) await (press = released);
   if (!answer) throw new Error("bbi review has stopped. Earlier changes are saved; run it again to go on.");
   if (!response.ok) throw new Error(answer.error);
   return answer;

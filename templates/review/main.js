@@ -54,6 +54,7 @@ function render(news) {
 
 function renderStatus() {
   const saved = readOnly ? "A read-only copy" : pending ? "Saving…" : `Saved in ${state.file}`;
+  $("list").ariaBusy = String(pending > 0);
   $("status").textContent = `${counted(mainEntries().length, "heading")} · ${saved}`;
 }
 
