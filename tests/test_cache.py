@@ -102,7 +102,7 @@ def test_a_reading_follows_the_dialect_and_the_users_abbreviations(database, tmp
 
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     (tmp_path / "pandoc").mkdir()
-    assert words("gfm") == ["Str", "Space", "Str"]
+    assert words("gfm") == ["Str"]
     assert words("markdown") == ["Str", "Space", "Superscript"]
     (tmp_path / "pandoc" / "abbreviations").write_text("Adm.\n", "utf-8")
     assert words("markdown") == ["Str", "Superscript"]

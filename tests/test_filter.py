@@ -45,7 +45,7 @@ def test_a_tiny_document_passes_through_with_one_line(pandoc, text):
         ('{"pandoc-api-version": [1, 23], "meta": {}, "blocks": [1]}', "not pandoc's JSON"),
         ('{"pandoc-api-version": [1, 23], "meta": {}, "blocks": [{}]}', "not pandoc's JSON"),
         ('{"pandoc-api-version": [1, 17], "meta": {}, "blocks": []}', "too old"),
-        pytest.param("[" * 100_000, "too deeply", id="deep"),
+        pytest.param('{"blocks": ' + "[" * 100_000, "too deeply", id="deep"),
     ],
 )
 def test_input_that_is_no_document(given, message):

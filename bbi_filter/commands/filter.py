@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 
 from bbi_filter.errors import InputError
+from bbi_filter.formats.pandoc.joining import decode_joined, encode_split
 from bbi_filter.formats.pandoc.latex_input import complete
 from bbi_filter.formats.pandoc.nodes import Node
 
@@ -21,22 +22,22 @@ def run_filter(output_format: str) -> None:
     document = decode_document(sys.stdin.buffer.read())
     options = msgspec.json.decode(os.environ.get("PANDOC_READER_OPTIONS", "{}"))
     complete(document, options.get("extensions", ()), Path())
-    sys.stdout.buffer.write(msgspec.json.encode(index_document(document, output_format)))
+    sys.stdout.buffer.write(encode_split(index_document(document, output_format)))
 
 
 def decode_document(data: bytes) -> Node:
     if not data.strip():
         raise InputError(f"bbi: no document came in. {_USAGE}")
     try:
-        document: Node = msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8))
+        document = decode_joined(data.removeprefix(codecs.BOM_UTF8))
     except (msgspec.DecodeError, UnicodeError):
         document = {}
     except RecursionError:
         raise InputError("bbi: the document nests lists, quotations or Divs too deeply.") from None
     match document:
-        case {"pandoc-api-version": [int(), int(), *_] as api, "meta": dict(), "blocks": list()}:
+        case {"pandoc-api-version": [_, _, *_] as api, "blocks": blocks}:
             if api[:2] < _OLDEST_API:
                 raise InputError("bbi: this pandoc is too old. Install pandoc 2.17 or later.")
-            if all(isinstance(block, dict) and "t" in block for block in document["blocks"]):
+            if all(isinstance(block, dict) and "t" in block for block in blocks):
                 return document
     raise InputError(f"bbi: standard input is not pandoc's JSON. {_USAGE}")

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
-import msgspec
-
 from bbi_filter.config.loading import load_settings
+from bbi_filter.formats.pandoc.joining import encode_split
 from bbi_filter.formats.pandoc.nodes import Node, bbi_metadata
 from bbi_filter.formats.quarto.chapter import follow_plan
 from bbi_filter.formats.quarto.plan import chapter_name, load_plan, save_plan
@@ -39,4 +38,4 @@ class QuartoProject:
         """The chapter as pandoc's JSON, with its share of the stored index."""
         settings = load_settings(self.folder, metadata=bbi_metadata(document))
         follow_plan(document, load_plan(self.folder), chapter_name(self.folder, file), settings)
-        return msgspec.json.encode(document)
+        return encode_split(document)

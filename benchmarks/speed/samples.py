@@ -13,6 +13,7 @@ import pypandoc
 from msgspec.json import encode
 
 from bbi_filter.formats.pandoc.ast import read_ast
+from bbi_filter.formats.pandoc.joining import split_paragraphs
 from bbi_filter.formats.pandoc.nodes import Node, node, words
 from bbi_filter.formats.pandoc.running import Text, read_texts
 from bbi_filter.formats.pandoc.writers.clearing import clear_marks
@@ -85,6 +86,7 @@ def _unmarked(files: Sequence[Path]) -> Iterator[Chapter]:
         texts = [Text(str(path), "markdown", path.read_text("utf-8")) for path in some]
         for document in read_texts(texts):
             clear_marks(read_ast(document).mark_nodes)
+            split_paragraphs(document["blocks"])
             yield document["blocks"]
 
 

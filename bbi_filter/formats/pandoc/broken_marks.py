@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from bbi_filter.formats.pandoc.ast import AstManuscript, read_ast
+from bbi_filter.formats.pandoc.joining import split_words
 from bbi_filter.formats.pandoc.nodes import SPACES, Node, plain_text
 from bbi_filter.model.index import Place
 from bbi_filter.model.manuscript import VERBATIM, Manuscript
@@ -26,7 +27,10 @@ def read_mended(document: Node, macros: Sequence[str] = ()) -> AstManuscript:
     manuscript = read_ast(document, macros)
     suspects = (passage for passage in manuscript.passages if "\\index" in passage.text)
     holders = dict.fromkeys(run.holder for passage in suspects for run in passage.runs)
-    if sum(_mend(holder.nodes) for holder in holders):
+    for holder in holders:
+        holder.nodes[:] = split_words(holder.nodes)
+        _mend(holder.nodes)
+    if holders:
         manuscript = read_ast(document, macros)
     for _, mark in unclosed_marks(manuscript):
         log.warning("bbi: %s… never closes, so it is printed as text. Balance its braces.", mark)
@@ -43,16 +47,14 @@ def unclosed_marks(manuscript: Manuscript) -> Iterator[tuple[Place, str]]:
                 yield Place(number, found.start()), rest[:40]
 
 
-def _mend(inlines: list[Node]) -> int:
-    count = position = 0
+def _mend(inlines: list[Node]) -> None:
+    position = 0
     while position < len(inlines):
         node = inlines[position]
         for start in _START.finditer(node["c"] if node["t"] == "Str" else ""):
             if _mend_at(inlines, position, start.start()):
-                count += 1
                 break
         position += 1
-    return count
 
 
 def _mend_at(inlines: list[Node], first: int, start: int) -> bool:

@@ -61,7 +61,7 @@ class Found(NamedTuple):
     end: int
 
 
-def _printed(word: str) -> str:
+def as_printed(word: str) -> str:
     if "#" in word or OPAQUE in word or ("(" in word and ("@ref(" in word or "(ref:" in word)):
         word = _NOT_WORDS.sub(OPAQUE, _LABEL.sub("", word))
     if not word.isprintable():
@@ -114,11 +114,10 @@ class Prose:
     def _words(self, holder: Holder, first: int, role: Role, markable: bool) -> int:
         """Make one run of the words and spaces from `first` on, and say where they end."""
         inlines, words, spaced = holder.nodes, [], False
-        # Nearly every node of a book passes through this loop.
         for position in range(first, len(inlines)):
             node = inlines[position]
             if node["t"] == "Str":
-                words.append(node["c"])
+                words.append(node["c"].replace("\n", " "))
                 spaced = False
             elif node["t"] in SPACES and not spaced:
                 words.append(" ")
@@ -126,8 +125,8 @@ class Prose:
             else:
                 break
         text, last = "".join(words), first + len(words)
-        as_written = _printed(text) == text
-        text = text if as_written else "".join(map(_printed, words))
+        as_written = as_printed(text) == text
+        text = text if as_written else "".join(map(as_printed, words))
         self._run(text, role, markable, holder, first, last, as_written)
         return last
 
@@ -215,8 +214,8 @@ def find_points(passage: AstPassage, offsets: Iterable[int]) -> dict[int, tuple[
 def _points_in(run: AstRun, offsets: list[int]) -> Iterator[tuple[int, Point]]:
     done, end = 0, run.start
     for position in () if run.role & VERBATIM else range(run.first, run.last):
-        written = run.holder.nodes[position].get("c", " ")
-        printed = written if run.as_written else _printed(written)
+        written = run.holder.nodes[position].get("c", " ").replace("\n", " ")
+        printed = written if run.as_written else as_printed(written)
         start, end = end, end + len(printed)
         while (offset := offsets[done]) <= end:
             # A word that prints otherwise than it is written cannot be cut by counting.

@@ -7,7 +7,7 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from math import ceil
@@ -18,6 +18,7 @@ import msgspec
 
 from bbi_filter.analysis.cache import cached
 from bbi_filter.errors import InputError
+from bbi_filter.formats.pandoc.joining import decode_joined
 from bbi_filter.formats.pandoc.nodes import Node
 
 # pandoc reads about 500,000 characters a second, but some nestings take it exponential time.
@@ -39,7 +40,7 @@ class Text(NamedTuple):
 
 
 def read_texts(texts: Sequence[Text], beside_book: bool = False) -> Iterator[Node]:
-    """The AST of each text, read by itself and decoded when it is asked for.
+    """The AST of each text, with its words joined, read by itself and decoded when asked for.
 
     Those that are not in the cache are shared out among as many pandocs as memory allows, which
     is fewer once bbi holds the book and its index.
@@ -50,7 +51,7 @@ def read_texts(texts: Sequence[Text], beside_book: bool = False) -> Iterator[Nod
     by_key = dict(zip(keys, texts, strict=True))
     lines = cached(keys, _reader(), lambda new: _read([by_key[key] for key in new], beside_book))
     for line, text in zip(lines, texts, strict=True):
-        yield decoded(line, text.file)
+        yield decoded(line, text.file, msgspec.json.decode)
 
 
 def _read(texts: Sequence[Text], beside_book: bool) -> list[bytes]:
@@ -82,7 +83,7 @@ def _pandoc() -> str:
 def _reader() -> bytes:
     """Changes whenever pandoc's reading could: with its version, or the user's abbreviations."""
     about = subprocess.run([_pandoc(), "--version"], capture_output=True, check=True).stdout
-    digest = hashlib.blake2b(about + _SCRIPT.read_bytes())
+    digest = hashlib.blake2b(about + _SCRIPT.read_bytes() + b"words joined")
     for folder in re.findall(rb"User data directory: ([^\r\n]+)", about):
         with suppress(OSError):
             digest.update(Path(os.fsdecode(folder), "abbreviations").read_bytes())
@@ -95,7 +96,8 @@ def _read_share(texts: Sequence[Text]) -> list[bytes]:
     size = sum(len(text.text) for text in texts)
     files = [text.file for text in texts]
     options = [f"--from={_SCRIPT.name}", "--to=plain"]
-    return run_pandoc(options, msgspec.json.encode(sources), files, size, _SCRIPT.parent)
+    lines = run_pandoc(options, msgspec.json.encode(sources), files, size, _SCRIPT.parent)
+    return [msgspec.json.encode(decoded(*pair)) for pair in zip(lines, files, strict=True)]
 
 
 def _normal(text: str) -> str:
@@ -130,8 +132,8 @@ def _lines(output: bytes) -> list[bytes]:
     return [line for line in output.splitlines() if line]
 
 
-def decoded(line: bytes, file: str) -> Node:
+def decoded(line: bytes, file: str, decode: Callable[[bytes], Node] = decode_joined) -> Node:
     try:
-        return dict(msgspec.json.decode(line))
+        return decode(line)
     except RecursionError:
         raise InputError("lists, quotations or Divs are nested too deeply", file) from None

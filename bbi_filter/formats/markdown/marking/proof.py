@@ -84,8 +84,8 @@ class _Bare:
         bare: list[Any] = []
         for previous, node in itertools.pairwise([{"t": ""}, *inlines]):
             kind = node["t"]
-            if kind in ("Str", "Space"):
-                bare.append(node.get("c", " "))
+            if kind in ("Str", "Space", "SoftBreak"):
+                bare.append(node.get("c", " " if kind == "Space" else "\n"))
             elif kind == "Span" and "index" in node["c"][0][1]:
                 self.marks += 1
                 bare += self._strip(node["c"][1])

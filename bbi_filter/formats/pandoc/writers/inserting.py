@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from bbi_filter.formats.pandoc.ast import AstManuscript
 from bbi_filter.formats.pandoc.inlines import AstPassage, Point, find_points
+from bbi_filter.formats.pandoc.joining import split_words
 from bbi_filter.formats.pandoc.nodes import Holder, Node, node, raw_block, raw_inline
 from bbi_filter.formats.pandoc.writers.clearing import TERM_CLASS, clear_marks
 from bbi_filter.formats.pandoc.writers.job import Job
@@ -159,7 +160,7 @@ def _rebuilt(holder: list[Node], insertions: list[tuple[_Site, Node]]) -> list[N
     for site, added in insertions:
         start = max(site.start, done)
         result += _between(holder, done, start)
-        term = _between(holder, start, site.end)
+        term = split_words(_between(holder, start, site.end))
         if term and term[0]["t"] in ("Space", "SoftBreak"):
             result.append(term.pop(0))
         if term:
@@ -175,9 +176,9 @@ def _between(holder: list[Node], start: Point, end: Point) -> list[Node]:
     (first, skipped), (last, kept) = start, end
     nodes = holder[first : last + bool(kept)]
     if kept and first == last:
-        return [node("Str", nodes[0]["c"][skipped:kept])]
+        return [nodes[0] | {"c": nodes[0]["c"][skipped:kept]}]
     if kept:
-        nodes[-1] = node("Str", nodes[-1]["c"][:kept])
+        nodes[-1] = nodes[-1] | {"c": nodes[-1]["c"][:kept]}
     if skipped:
-        nodes[0] = node("Str", nodes[0]["c"][skipped:])
+        nodes[0] = nodes[0] | {"c": nodes[0]["c"][skipped:]}
     return nodes
