@@ -46,9 +46,14 @@ def completion(content, finish_reason="stop", refusal=None):
     return {"choices": [{"index": 0, "message": message, "finish_reason": finish_reason}]}
 
 
-def topic(heading, subheading, passage, quote, end=0):
+def topic(heading, subheading, passage, quote, end=0, rating=3):
     spot = {"s": subheading, "p": passage, "q": quote, "e": end, "w": 2}
-    return {"h": heading, "k": "p" if heading.startswith("Tarn") else "s", "at": [spot]}
+    return {
+        "h": heading,
+        "k": "p" if heading.startswith("Tarn") else "s",
+        "r": rating,
+        "at": [spot],
+    }
 
 
 def model(claims=CLAIMS, edits=(), drop=(), see=()):

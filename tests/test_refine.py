@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -98,6 +99,14 @@ def test_a_section_that_is_left_out_is_not_sent(tmp_path):
     [question] = book.refine("reader").pending()
     assert "pilot" in question.text
     assert "granite" not in question.text
+    assert "Chapters: Arriving; Leaving\n" in question.text
+
+
+def test_a_request_holds_one_chapter_unless_its_neighbour_is_tiny(tmp_path):
+    chapters = {title: [f"{title} {n}." for n in range(5)] for title in ("Ebb", "Flood", "Slack")}
+    book = write_book(tmp_path, chapters=chapters | {"Envoi": ["So it ends."]})
+    titles = [re.findall(r"\] # (\w+)", one.text) for one in book.refine("reader").pending()]
+    assert titles == [["Ebb"], ["Flood"], ["Slack", "Envoi"]]
 
 
 def test_a_locator_must_quote_the_book(book):
@@ -137,6 +146,18 @@ def test_the_whole_index_is_merged_regrouped_and_left_without_faults(tmp_path):
 def test_the_size_holds_and_what_the_model_dropped_goes_first(book):
     refine(book, model(drop=["anchors"]))
     assert set(lines(Book(book.files, flags={"size": 5}))) == ALL - {"anchors"}
+
+
+def test_the_models_ratings_outrank_the_number_of_locators(book):
+    wanted = [topic("fog", "", 8, "Fog", rating=5), topic("moles", "", 5, "mole", rating=4)]
+    refine(book, giving([*GOOD, *wanted]))
+    assert set(lines(Book(book.files, flags={"size": 2}))) == {"fog", "moles"}
+
+
+def test_a_headings_only_locator_keeps_its_subheading(book):
+    refine(book, giving([topic("pilots", "boarding of", 2, "pilot"), *GOOD[1:]]))
+    assert lines(book)["pilots > boarding of"].locators
+    assert lines(Book(book.files, flags={"subheadings": False}))["pilots"].locators
 
 
 def test_a_forename_or_year_that_the_book_lacks_is_flagged(book, caplog):

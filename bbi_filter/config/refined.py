@@ -35,6 +35,8 @@ class Claim(Struct, frozen=True, tag="locator", omit_defaults=True, kw_only=True
     weight: int = 2
     """From 1 for a short remark to 3 for the main discussion."""
     kind: ClaimKind = "subject"
+    rating: int = 3
+    """How much the index needs the heading, from 1 to 5."""
 
 
 class See(Struct, frozen=True, tag="see"):

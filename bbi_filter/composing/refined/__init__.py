@@ -24,6 +24,8 @@ from bbi_filter.model.names import Name
 
 _MOST_SIGNPOSTS = 0.06
 """The share of the main headings that see entries may take from entries with locators."""
+_WEIGHT_OF_SUPPORT = 0.4
+"""Beside the model's rating, more locators and bbi's own choice do little more than break ties."""
 _CONTENTS: dict[str, Contents] = {
     "person": "people",
     "place": "places",
@@ -109,8 +111,8 @@ class _Refiner:
             self._named.setdefault(self._same(former), one)
         one.lines += lines
         if not subject.dropped:
-            weights = [line.weight for line in one.lines]
-            one.score = max(weights) + math.log(len(weights)) + agreed
+            support = _WEIGHT_OF_SUPPORT * (math.log(len(one.lines)) + agreed)
+            one.score = max(one.score, subject.rating + support)
 
     def _topic(self, heading: Heading, subject: Subject) -> Topic | None:
         """bbi's topic for the same thing, by whose heading the author's decisions may name it."""

@@ -30,6 +30,8 @@ class Subject:
 
     kind: ClaimKind = "subject"
     lines: list[Posting] = field(default_factory=list)
+    rating: int = 1
+    """The best that any part gave it."""
     dropped: bool = False
     former: set[str] = field(default_factory=set)
     """The headings that were merged into it, and its own before any renaming."""
@@ -86,6 +88,7 @@ class Findings:
                 subject = found.setdefault(spelled(claim.heading), Subject(claim.kind))
                 subheading = claim.subheading and below(claim.subheading)
                 subject.lines.append(Posting(subheading, locator, claim.weight))
+                subject.rating = max(subject.rating, claim.rating)
         return found
 
     @cached_property
@@ -114,6 +117,7 @@ class Findings:
                 main, *below = moved(name)
                 heir = found.setdefault(spelled(main), Subject(subject.kind, dropped=True))
                 heir.dropped &= dropped
+                heir.rating = max(heir.rating, subject.rating)
                 heir.former.update([heading] * (moved((heading,)) == (main,)))
                 heir.lines.append(line._replace(subheading=below[0] if below else ""))
         return found

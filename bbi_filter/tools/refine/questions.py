@@ -4,7 +4,8 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from functools import cached_property
+from itertools import groupby, islice
 from typing import Any, Literal
 
 import msgspec
@@ -18,12 +19,15 @@ from bbi_filter.model.manuscript import OPAQUE, Role
 from bbi_filter.tools.refine import prompts
 
 _BYTES_PER_TOKEN = 3.5
-_LONGEST_PART = 13_000
+_LONGEST_PART = 8_000
 """In tokens. Models skim a longer text, whatever their context."""
+_TINY_PART = 2_000
+"""A request about less text than this would be mostly instructions."""
 _LONGEST_ANSWER = 16_000
-_PROMPT = 900
-_SURPLUS = 1.35
-"""The parts offer more headings than are wanted, so that there are some to choose from."""
+_PROMPT = 1100
+_SURPLUS, _EDITED_SURPLUS = 1.5, 1.25
+"""Each pass leaves more headings than are wanted, so that there are some to choose from."""
+_MAIN_HEADINGS = 30
 _TOKENS_PER_HEADING = 300
 
 
@@ -100,6 +104,12 @@ class Questions:
         for _, levels, entry in draft.index.walk():
             for locator in entry.locators * (levels[0] not in draft.cited):
                 self._drafted[locator.place.passage].append(tuple(h.text for h in levels))
+        self._further: dict[int, list[str]] = defaultdict(list)
+        if drafter := draft.drafter:
+            for topic in islice(draft.next_best(), 2 * self._size):
+                for found in drafter.locators.discussions(topic.rows, []):
+                    passage = drafter.locators.locator(found).place.passage
+                    self._further[passage].append(topic.heading.text)
 
     def on_passages(self, settled: set[str]) -> list[Question]:
         """The cuts do not depend on what is settled, so an answer may come at any time."""
@@ -120,7 +130,7 @@ class Questions:
         return [self._on_slice(headings, subjects) for headings in slices]
 
     def _parts(self) -> list[list[int]]:
-        """A long chapter is cut evenly, and short ones go together."""
+        """A long chapter is cut evenly, and a tiny one goes with a neighbour."""
         manuscript = self._draft.manuscript
         chapters = manuscript.chapters()
         pieces: list[list[int]] = []
@@ -128,16 +138,20 @@ class Questions:
             numbers = list(group)
             even = self._tokens(numbers) / math.ceil(self._tokens(numbers) / self._limit)
             pieces += self._packed(([n] for n in numbers), min(1.1 * even, self._limit))
-        return self._packed(pieces, self._limit)
+        return self._packed(pieces, self._limit, _TINY_PART)
 
-    def _packed(self, pieces: Iterable[list[int]], limit: float) -> list[list[int]]:
+    def _packed(
+        self, pieces: Iterable[list[int]], limit: float, tiny: float = math.inf
+    ) -> list[list[int]]:
         parts: list[list[int]] = []
         size = math.inf
         for piece in pieces:
-            if (size := size + self._tokens(piece)) > limit:
+            more = self._tokens(piece)
+            if size + more > limit or min(size, more) >= tiny:
                 parts.append([])
-                size = self._tokens(piece)
+                size = 0
             parts[-1] += piece
+            size += more
         return parts
 
     def _tokens(self, numbers: Iterable[int]) -> int:
@@ -153,16 +167,19 @@ class Questions:
             passages.append(f"[{shown}] {title}{passage.text.replace(OPAQUE, '…')}")
             for line in set(self._drafted[number]):
                 drafted[line].append(str(shown))
+        further = sorted({text for number in numbers for text in self._further[number]})
         # A heading may recur in several parts, as the draft's do.
         share = self._size * self._tokens(numbers) / self.book_tokens
-        wanted = math.ceil(_SURPLUS * max(share, (share + len({line[0] for line in drafted})) / 2))
+        wanted = math.ceil(_SURPLUS * max(share, len({line[0] for line in drafted})))
         draft = [f"{' > '.join(line)}: {', '.join(at)}" for line, at in sorted(drafted.items())]
         text = [
             *self._about_book(),
+            *self._overview,
             "\nPassages:",
             *passages,
             "\nDraft:",
-            *(_fitting(draft, self._limit // 3) or ["(none)"]),
+            *(_fitting(draft, self._limit // 4) or ["(none)"]),
+            *_listed("\nFurther candidates", further, self._limit // 10),
             f"\nIndex these passages, from first to last, with about {wanted} main headings.",
         ]
         instructions = prompts.PART.format(
@@ -179,16 +196,14 @@ class Questions:
         counts = {line: n for h in headings for line, n in _lines(h, subjects[h]).items()}
         shown = []
         for number, (line, count) in enumerate(counts.items(), 1):
-            stars = "" if line[1:] else " " + "*" * max(x.weight for x in subjects[line[0]].lines)
+            stars = "" if line[1:] else " " + "*" * subjects[line[0]].rating
             shown.append(f"{number}{'    ' * len(line[1:])} {line[-1]} ({count}){stars}")
-        wanted = min(math.ceil(self._size * len(headings) / len(subjects)), len(headings))
-        others = _fitting(sorted(subjects.keys() - set(headings)), self._limit // 2)
+        kept = min(_EDITED_SURPLUS * self._size / len(subjects), 1)
+        wanted = math.ceil(kept * len(headings))
+        others = sorted(subjects.keys() - set(headings))
         text = [
             *self._about_book(),
-            *(
-                ["\nOther headings of the index, to merge into: " + "; ".join(others)]
-                * bool(others)
-            ),
+            *_listed("\nOther headings of the index, to merge into", others, self._limit // 2),
             "\nLines:",
             *shown,
             f"\nThese are {len(headings)} headings, and about {wanted} are wanted.",
@@ -203,11 +218,30 @@ class Questions:
         yield f"Book: {manuscript.title[:200] or '(no title)'}"
         yield f"Language: {self._draft.language}"
 
+    @cached_property
+    def _overview(self) -> list[str]:
+        """What a part does not show of the book. It names no section that is left out."""
+        manuscript = self._draft.manuscript
+        chapters = manuscript.chapters()
+        sent = dict.fromkeys(chapters[manuscript.passages[n].section] for n in self._sizes)
+        titles = [title[:80] for n in sent if (title := manuscript.sections[n].title)]
+        counts = Counter(line[0] for number in self._sizes for line in self._drafted[number])
+        main = [heading for heading, _ in counts.most_common(_MAIN_HEADINGS)]
+        return [
+            *_listed("Chapters", titles, self._limit // 20),
+            *_listed("Most often in the whole book's draft", main, self._limit // 20),
+            f"The whole index has room for {self._size} main headings.",
+        ]
+
 
 def _lines(heading: str, subject: Subject) -> dict[tuple[str, ...], int]:
     """The heading and its subheadings, each with its count of locators."""
     below = Counter(line.subheading for line in subject.lines if line.subheading)
     return {(heading,): len(subject.lines)} | {(heading, s): n for s, n in sorted(below.items())}
+
+
+def _listed(label: str, items: list[str], limit: int) -> list[str]:
+    return [f"{label}: {'; '.join(_fitting(items, limit))}"] if items else []
 
 
 def _fitting(lines: list[str], limit: int) -> list[str]:

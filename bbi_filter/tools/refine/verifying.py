@@ -14,14 +14,15 @@ from bbi_filter.composing.refined.lines import unglossed
 from bbi_filter.config.decisions import LEVEL_SEPARATOR
 from bbi_filter.config.refined import Claim, Move, Row, See
 from bbi_filter.model.manuscript import OPAQUE
-from bbi_filter.tools.refine.prompts import KINDS, IndexReply, PartReply, Signpost, Spot
+from bbi_filter.tools.refine.prompts import KINDS, IndexReply, PartReply, Signpost, Spot, Topic
 from bbi_filter.tools.refine.questions import Question
 
 T = TypeVar("T")
 _LONGEST_HEADING = 120
 _LEAST_VERIFIED = 0.7
 _LEAST_NAMED = 0.5
-_LEAST_OF_WANTED = 0.3
+_LEAST_OF_WANTED = 0.2
+"""Low, since a part on one subject has most of its terms as subheadings."""
 _LEAST_KEPT = 0.6
 _LEAST_SHARED = 0.15
 _FEWEST_TO_COMPARE = 10
@@ -55,7 +56,7 @@ class Verifier:
     def _claims(self, question: Question, reply: PartReply) -> list[Claim]:
         spots = [(topic, spot) for topic in reply.entries for spot in topic.at]
         found = [
-            (number, self._claim(question, heading, topic.k, spot, number))
+            (number, self._claim(question, heading, topic, spot, number))
             for topic, spot in spots
             if (heading := _plain(topic.h))
             and (number := self._passage(question, spot)) is not None
@@ -95,7 +96,9 @@ class Verifier:
                 return found[0]
         return None
 
-    def _claim(self, question: Question, heading: str, kind: str, spot: Spot, number: int) -> Claim:
+    def _claim(
+        self, question: Question, heading: str, topic: Topic, spot: Spot, number: int
+    ) -> Claim:
         last = question.passages[spot.e - 1] if 0 < spot.e <= len(question.passages) else number
         quoted = self._quotes.find_in(number, spot.q)
         assert quoted
@@ -108,7 +111,8 @@ class Verifier:
             passage=self._keys[number],
             until=self._keys[last] if last > number else "",
             weight=spot.w,
-            kind=KINDS[kind],
+            kind=KINDS[topic.k],
+            rating=topic.r,
         )
 
     def _is_named(self, claim: Claim, number: int) -> bool:
