@@ -95,7 +95,7 @@ def test_text_keeps_its_roles_and_only_safe_text_takes_marks(pandoc):
         "item": (Role.LIST, True),
         "term": (Role.DEFINITION | Role.DEFINED, False),
         "meaning": (Role.DEFINITION, True),
-        "table caption": (Role.TABLE | Role.CAPTION, False),
+        "table caption": (Role.CAPTION, False),
         "head": (Role.TABLE, False),
         "cell": (Role.TABLE, True),
         "box title": (Role.THEOREM | Role.TITLE, False),

@@ -197,3 +197,23 @@ def test_an_epub_gives_its_print_pages(tmp_path, kind):
     flags = MARKS_ONLY | {"decisions": {"add": ["oar", "keel", "mast"]}}
     for book in (Book(epub, flags=flags), Book(tmp_path / "book.md", flags=flags, pages=epub)):
         assert pages_of(book) == {"oar": "ix", "keel": "12", "mast": "13"}
+
+
+@pytest.mark.parametrize("suffix", ["tex", "md"])
+def test_a_caption_is_not_placed_in_the_list_of_figures(tmp_path, suffix):
+    captions = {"buoy": "The buoy", "skiff": "A skiff at her moorings, drawn from life that spring"}
+    tables = (
+        f"{filler(name, 30)}\n\n\\begin{{table}}[p]\\begin{{tabular}}{{l}}One\\end{{tabular}}"
+        f"\\caption{{{text}\\index{{{name}}}}}\\end{{table}}\n\n"
+        for name, text in captions.items()
+    )
+    body = "".join(tables) + filler(1, 30)
+    listed = f"\\frontmatter\\listoftables\\mainmatter {body}"
+    proofs = typeset(tmp_path, latex_book(listed))
+    body = re.sub(r"\\index\{\w+\}", "", body)
+    book = tmp_path / f"book.{suffix}"
+    book.write_text(body if suffix == "tex" else pypandoc.convert_text(body, "markdown", "latex"))
+    built = re.findall(r"\{(\w+)\}\{(\d+)\}", proofs.with_suffix(".idx").read_text())
+    flags = MARKS_ONLY | {"decisions": {"add": [*captions]}}
+    assert len(built) == 2
+    assert pages_of(Book(book, flags=flags, pages=proofs)) == dict(built)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bbi_filter.formats.aligning.captions import Captions
 from bbi_filter.formats.aligning.matching import UNMATCHED, Ints, Matcher
 from bbi_filter.model.index import Place
 from bbi_filter.model.manuscript import Manuscript, Passage, Role
@@ -18,6 +19,7 @@ _WORD = re.compile(r"[^\W\d_]{2,}(?:[-‐'’][^\W\d_]+)*|\d{3,}")
 _BROKEN = re.compile(r"[^\W\d_]{2}[-‐]")
 _NOTE_OPENING = 3
 """How many of a note's first words may share a line with its number."""
+_TEXT, _NOTES, _FLOATING_TABLES, _CAPTIONS = range(4)
 
 
 class Printed(NamedTuple):
@@ -41,15 +43,24 @@ def align(manuscript: Manuscript, lines: Sequence[Printed]) -> tuple[PageMap, fl
     pages = [None, *dict.fromkeys(line.page for line in lines if line.page)]
     position = {page: at for at, page in enumerate(pages)}
     page_of = np.array([position[line.page] for line in lines], int)[line_of]
-    where = Matcher(text, passage_of, proofs).placed(page_of)
-    on_page = np.append(page_of, 0)[where]
     bounds = dict(zip(order, pairwise(np.cumsum([0, *map(len, written)]).tolist()), strict=True))
+    flow = sum(b - a for n, (a, b) in bounds.items() if _stream(passages[n]) != _CAPTIONS)
+    matcher = Matcher(text[:flow], passage_of[:flow], proofs)
+    where = np.append(matcher.placed(page_of), np.full(len(text) - flow, UNMATCHED))
+    captions, near = Captions(proofs, matcher.unanchored), 0
+    for number, passage in enumerate(passages):
+        (start, end), stream = bounds[number], _stream(passage)
+        if stream == _CAPTIONS:
+            where[start:end] = captions.place(text[start:end].tolist(), near)
+        elif stream == _TEXT and end > start and where[end - 1] != UNMATCHED:
+            near = int(where[end - 1])
+    on_page = np.append(page_of, 0)[where]
 
     found, last, note = PageMap(), dict[int, Page | None](), ""
     for number, passage in enumerate(passages):
         (start, end), stream = bounds[number], _stream(passage)
         if start == end:
-            found.turn(Place(number, 0), last.get(stream) or last.get(0))
+            found.turn(Place(number, 0), last.get(stream) or last.get(_TEXT))
             continue
         if Role.NOTE in passage.role:
             opening = [at for at in where[start:end][:_NOTE_OPENING] if at != UNMATCHED]
@@ -65,7 +76,11 @@ def align(manuscript: Manuscript, lines: Sequence[Printed]) -> tuple[PageMap, fl
 
 
 def _stream(passage: Passage) -> int:
-    return 1 if Role.NOTE in passage.role else 2 if Role.CAPTION in passage.role else 0
+    if Role.NOTE in passage.role:
+        return _NOTES
+    if Role.CAPTION in passage.role:
+        return _FLOATING_TABLES if Role.TABLE in passage.role else _CAPTIONS
+    return _TEXT
 
 
 def _prose(passage: Passage) -> str:

@@ -44,6 +44,8 @@ class Matcher:
                 self._claim(here[chosen] + step, there[chosen] + step)
             for gap in self._gaps():
                 self._narrowed(*gap, across=False)
+        self.unanchored = self._free.copy()
+        """The printed words that no anchor accounts for."""
         for gap in self._gaps():
             self._fill(*self._narrowed(*gap, across=True))
 

@@ -162,7 +162,7 @@ class _Reader:
                     self.blocks(inside[2], context.within(Role.PLAIN))
                     self.blocks(inside[1][1], context.within(Role.CAPTION))
                 case "Table":
-                    self._table(inside, context.within(Role.TABLE))
+                    self._table(inside, context)
                 case "CodeBlock" if "quarto-title-block" not in inside[0][1]:
                     self._skip(len(inside[1].split()))
                 case "RawBlock":
@@ -234,6 +234,7 @@ class _Reader:
     def _table(self, table: list[Any], context: _Context) -> None:
         _, (_, caption), _, (_, head), bodies, (_, foot) = table
         self.blocks(caption, context.within(Role.CAPTION))
+        context = context.within(Role.TABLE)
         # The head and the foot are set again on each page of a long table.
         repeated = context.within(Role.PLAIN, markable=False)
         groups = [(body[2] + body[3], context) for body in bodies]
