@@ -158,3 +158,22 @@ def test_files_that_cannot_be_read_say_why(tmp_path):
         for book in (Book(path), Book(tmp_path / "proofs.tex", pages=path)):
             with pytest.raises(InputError, match=problem):
                 book.index()
+
+
+def test_short_endnotes_keep_their_own_numbers(tmp_path):
+    notes = ["Ibid.", "The gimbal" + " holds it fast" * 4 + ".", "See the binnacle."]
+    body = "".join(f"{filler(note)}\\endnote{{{note}}}\n\n" for note in notes)
+    pdf = typeset(
+        tmp_path, latex_book(body + r"\newpage\theendnotes", "", r"\usepackage{endnotes}")
+    )
+    flags = {"choose": False, "decisions": {"add": ["gimbal", "binnacle"]}}
+    assert {"gimbal, 3n2", "binnacle, 3n3"} <= set(
+        Book(pdf, flags=flags).index().render().split("\n")
+    )
+
+
+def test_two_pages_on_a_sheet_are_refused(tmp_path):
+    typeset(tmp_path, latex_book(filler(1, 300)), "single")
+    pages = r"\includepdf[pages={{},-},nup=2x1,landscape]{single}"
+    with pytest.raises(InputError, match="two of the book's pages on each sheet"):
+        Book(typeset(tmp_path, latex_book(pages, "", r"\usepackage{pdfpages}"))).read()

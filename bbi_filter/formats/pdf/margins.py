@@ -32,7 +32,7 @@ class Count(NamedTuple):
 
 def printed_counts(sheets: Sequence[list[Line]]) -> dict[int, Count]:
     """For each sheet that shows a folio, the count that this belongs to."""
-    seen = [{count for line in _outer(lines) for count in _counts(line)} for lines in sheets]
+    seen = list(map(_outer_counts, sheets))
     uses = Counter(count for counts in seen for count in counts)
     found = {}
     for sheet, counts in enumerate(seen):
@@ -55,6 +55,18 @@ def printed_counts(sheets: Sequence[list[Line]]) -> dict[int, Count]:
         )
     }
     return {sheet: count for sheet, count in found.items() if count not in inside}
+
+
+def are_spreads(sheets: Sequence[list[Line]]) -> bool:
+    """Whether the folios go up by two from each sheet to the next."""
+    seen = list(enumerate(map(_outer_counts, sheets)))
+
+    def most_in_step(extra: int) -> int:
+        steps = Counter((n, offset - extra * sheet) for sheet, each in seen for n, offset in each)
+        return max(steps.values(), default=0)
+
+    # A catalogue may number two items on every page.
+    return most_in_step(1) > max(len(sheets) / 2, 2 * most_in_step(0))
 
 
 def text_blocks(
@@ -101,6 +113,10 @@ def _outer(lines: list[Line]) -> list[Line]:
                 apart.update(side[:depth])
     outer = {row for row, _ in apart}
     return [line for line in lines if round(line.baseline) in outer]
+
+
+def _outer_counts(lines: list[Line]) -> set[Count]:
+    return {count for line in _outer(lines) for count in _counts(line)}
 
 
 def _counts(line: Line) -> set[Count]:

@@ -1,7 +1,7 @@
 """Footnotes, told from the text above them by their numbers and their smaller type."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from bbi_filter.formats.pdf.lines import Line
@@ -42,7 +42,7 @@ def separate(
         for column in _columns(lines):
             first = len(column)
             for at, line in enumerate(column):
-                if opening(line)[0] in called and _at_foot(column, at, body_size):
+                if _opens_note(line, called, notes, body_size) and _at_foot(column, at, body_size):
                     first = at
                     break
                 called |= dict.fromkeys(calls(line), sheet)
@@ -50,11 +50,19 @@ def separate(
                 first = _carried_over(column, first, notes[-1].lines, body_size)
             text.append(column[:first])
             for line in column[first:]:
-                if (symbol := opening(line)[0]) in called:
-                    del called[symbol]
+                if _opens_note(line, called, notes, body_size):
+                    called.pop(symbol := opening(line)[0], None)
                     notes.append(Footnote(symbol, []))
                 notes[-1].lines.append(line)
     return [column for column in text if column], notes
+
+
+def _opens_note(line: Line, called: Container[str], notes: list[Footnote], size: float) -> bool:
+    """The next number needs no call if it is raised, as the call may be on the next page."""
+    if not (symbol := opening(line)[0]) or symbol in called:
+        return bool(symbol)
+    follows = symbol.isdecimal() and notes and notes[-1].symbol == str(int(symbol) - 1)
+    return bool(follows and line.spans[0].raised and line.size < _SMALL * size)
 
 
 def _columns(lines: list[Line]) -> Iterator[list[Line]]:

@@ -126,6 +126,8 @@ def _parts(block: Paragraph, line: Line, leading: dict[float, float]) -> bool:
         return True
     if ITEM.match(line.text) and (stopped or ITEM.match(block.lines[0].text)):
         return True
+    if line.spans[0].raised and block.lines[0].spans[0].raised:  # endnotes
+        return True
     return block.stops_short(line.text.partition(" ")[0])
 
 

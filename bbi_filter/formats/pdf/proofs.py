@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from bbi_filter.errors import InputError
 from bbi_filter.formats.aligning import Printed
 from bbi_filter.formats.pdf.document import Document, read_document
-from bbi_filter.formats.pdf.margins import printed_counts, text_blocks
+from bbi_filter.formats.pdf.margins import are_spreads, printed_counts, text_blocks
 from bbi_filter.formats.pdf.notes import Footnote, opening, separate
 from bbi_filter.formats.pdf.numbering import page_labels
 from bbi_filter.formats.pdf.paragraphs import Paragraph, paragraphs
@@ -36,6 +37,9 @@ class Proofs:
 def read_proofs(path: Path, page_numbers: str = "") -> Proofs:
     """`page_numbers` is the setting of that name."""
     document = read_document(path)
+    if are_spreads(document.sheets):
+        advice = "ask for single pages, or part them with `mutool poster -x 2`"
+        raise InputError(f"has two of the book's pages on each sheet; {advice}", path)
     counts = printed_counts(document.sheets)
     pages = list(in_series(page_labels(document, counts, page_numbers)))
     blocks = text_blocks(document.sheets, counts, document.body_size)
