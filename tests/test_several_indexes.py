@@ -1,9 +1,11 @@
 """Named indexes, cited authors, and sizes that are lengths."""
 
+import base64
 import json
 import re
 
 import pytest
+import word_files as word
 from tools import EXAMPLES, needs, run
 
 from bbi_filter import Book
@@ -166,3 +168,64 @@ def test_the_typeset_index_fills_its_pages(tmp_path):
     pages = run("pdftotext", "book.pdf", "-", cwd=tmp_path).stdout.split("\f")[:-1]
     first = next(number for number, page in enumerate(pages) if page.startswith("Index\n"))
     assert len(pages) - first == 3
+
+
+def test_biblatexs_volumes_quotations_and_aliases(folder, caplog):
+    cites = r"\volcite{3}[12]{one} \textcquote[4]{second}{unused}"
+    (folder / "book.tex").write_text(LATEX.replace(r"\cite[3]{one, Two}", cites))
+    (folder / "works.bib").write_text(WORKS.replace("{Two,", "{Two, ids={second},"))
+    assert headings(folder / "book.tex")["authors"] == CITED
+    assert "lacks" not in caplog.text
+
+
+def test_the_citation_fields_of_a_word_file(tmp_path, caplog):
+    def csl(family):
+        work = {"author": [{"family": family, "given": "Ann"}]}
+        return json.dumps({"citationItems": [{"id": 1, "itemData": work}]})
+
+    def endnote(author):
+        names = f"<contributors><authors><author>{author}</author></authors></contributors>"
+        return f"<EndNote><Cite><Author>X</Author><record>{names}</record></Cite></EndNote>"
+
+    def encoded(text):
+        return base64.b64encode(text.encode()).decode()
+
+    shown = word.run("(Someone 1990)")
+    stored = (
+        f'"begin"><w:fldData>{encoded(endnote("Tide Office,") + chr(0))}</w:fldData></w:fldChar>'
+    )
+    cites = [
+        word.field(" ADDIN CSL_CITATION ", csl("Bray"), result=shown),
+        word.control(f'<w:tag w:val="MENDELEY_CITATION_v3_{encoded(csl("Cole"))}"/>', shown),
+        word.field(" ADDIN EN.CITE ", endnote("Dunn, Ann"), result=shown),
+        word.field(" ADDIN EN.CITE ", result=shown).replace('"begin"/>', stored),
+        word.control("<w:citation/>", word.field(r" CITATION a \l 1033 \m b ", result=shown)),
+        f"<w:del {word.TRACKED}>{word.field(' ADDIN CSL_CITATION ', csl('Gone'))}</w:del>",
+        word.field(" ADDIN ZOTERO_ITEM CSL_CITATION {broken ", result=shown),
+        '<w:r><w:footnoteReference w:id="2"/></w:r>',
+    ]
+    note = word.paragraph(
+        word.field(f" ADDIN ZOTERO_ITEM CSL_CITATION {csl('Ash')} ", result=shown)
+    )
+    body = "".join(word.paragraph("So it is said ", cite, ".") for cite in cites)
+    parts = word.members(
+        body + word.paragraph("The end."), footnotes=f'<w:footnote w:id="2">{note}</w:footnote>'
+    )
+    parts["customXml/item1.xml"] = (
+        "<Sources><Source><Tag>a</Tag><Author><Author><NameList><Person><Last>Eyre</Last>"
+        "<First>Ann</First><Middle>B.</Middle></Person></NameList></Author></Author></Source>"
+        "<Source><Tag>b</Tag><Author><Editor><Corporate>Fen Trust</Corporate></Editor></Author>"
+        "</Source></Sources>"
+    )
+    flags = {"choose": False, "indexes": {"authors": {}}}
+    index = Book(word.pack(tmp_path / "book.docx", parts), flags=flags).index().index
+    assert {e.heading.text: e.locators[0].place.passage for e in index.entries["authors"]} == {
+        "Bray, Ann": 0,
+        "Cole, Ann": 1,
+        "Dunn, Ann": 2,
+        "Tide Office": 3,
+        "Eyre, Ann B.": 4,
+        "Fen Trust": 4,
+        "Ash, Ann": 7,
+    }
+    assert caplog.text.count("the bibliography lacks") == 1

@@ -29,7 +29,7 @@ def cited_authors(
     wanted = set(indexable(manuscript, rules)) - left_out(manuscript, settings.decisions)
     citations = [each for each in manuscript.citations if each.place.passage in wanted]
     if not citations:
-        log.warning("bbi: the book has no pandoc or LaTeX citations for the index of authors.")
+        log.warning("bbi: the index of authors needs citation commands or fields; found none.")
         return {}
     works = manuscript.bibliography(
         [Path(settings.project, name) for name in settings.bibliography]
@@ -38,7 +38,9 @@ def cited_authors(
     for key, each in keys.items():
         if key not in works:
             passage = manuscript.passages[each.place.passage]
-            problem = f"the bibliography lacks `{each.key}`, so its authors are not indexed."
+            problem = (
+                f"the bibliography lacks `{each.key.strip()[:60]}`, so its authors are not indexed."
+            )
             log.warning("%s", located(problem, passage.file, passage.line))
     fullest = _fullest(name for key in keys for name in works.get(key, ()))
     places: dict[Name, set[Place]] = defaultdict(set)

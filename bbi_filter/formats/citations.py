@@ -12,7 +12,8 @@ from bbi_filter.model.names import Name
 
 _READERS = {".bibtex": "bibtex", ".json": "csljson", ".ris": "ris", ".xml": "endnotexml"}
 _CITING = re.compile(
-    r"(?!no|set|new|renew|declare|bbi)\w*cite(?!style|reset|setup|indextrue)\w*", re.IGNORECASE
+    r"(?!no|set|new|renew|declare|bbi)\w*(cite(?!style|reset|setup|indextrue)\w*|cquote)",
+    re.IGNORECASE,
 )
 _COMMAND = re.compile(r"\\(\w+)\*?((?:\s*(?:\[[^][]*\]|\([^()]*\)|\{[^{}]*\}))+)")
 _ARGUMENT = re.compile(r"\[[^][]*\]|\([^()]*\)|\{([^{}]*)\}")
@@ -20,6 +21,10 @@ _ARGUMENT = re.compile(r"\[[^][]*\]|\([^()]*\)|\{([^{}]*)\}")
 
 def keys_of(command: str, arguments: Sequence[str]) -> list[str]:
     """What a LaTeX command cites, if it is one of the many whose names say that they do."""
+    if "volcite" in command.lower():  # A volume precedes each key.
+        arguments = arguments[1::2]
+    elif command.endswith("cquote"):  # The quotation follows it.
+        arguments = arguments[-2:-1]
     listed = re.sub(r"%.*", "", ",".join(arguments)) if _CITING.fullmatch(command) else ""
     return [key for part in listed.split(",") if len(key := part.strip()) and " " not in key]
 
@@ -45,9 +50,10 @@ class Bibliography:
             )
         lists = (*map(_references, dict.fromkeys(files)), self.references)
         return {
-            str(work.get("id")).casefold(): list(_authors(work))
+            key.strip().casefold(): list(authors_of(work))
             for works in lists
             for work in _records(works)
+            for key in (str(work.get("id")), *_parts(work, "other-ids").split(","))
         }
 
 
@@ -77,7 +83,7 @@ def _records(value: Any) -> list[dict[str, Any]]:
     return [each for each in listed if isinstance(each, dict)]
 
 
-def _authors(work: dict[str, Any]) -> Iterator[Name]:
+def authors_of(work: dict[str, Any]) -> Iterator[Name]:
     """The editors stand in where a work has no author, as they do in its citation."""
     for person in _records(work.get("author") or work.get("editor")):
         surname = _parts(person, "non-dropping-particle", "family") or _parts(person, "literal")

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bbi_filter.errors import InputError
+from bbi_filter.formats.docx.citations import CITING
 from bbi_filter.formats.docx.elements import NOTHING, Element
 from bbi_filter.formats.docx.fields import Instruction, parse_instruction
 from bbi_filter.formats.docx.package import BODY, NOTES, Parts
@@ -42,6 +43,8 @@ class Anchor:
 class Field(Anchor):
     pieces: list[str] = field(default_factory=list)
     """Of the instruction, which Word cuts anywhere."""
+    data: str = ""
+    """What EndNote stores beside it, if a citation is long."""
     deleted: bool = False
     in_result: bool = False
 
@@ -64,6 +67,14 @@ class Document:
     fields: list[Field] = field(default_factory=list)
     bookmarks: list[Bookmark] = field(default_factory=list)
 
+    controls: list[Field] = field(default_factory=list)
+    """Content controls that stand for a citation, each with its tag as the instruction."""
+
+    def citations(self) -> list[tuple[str, Place]]:
+        every = (each for each in (*self.fields, *self.controls) if not each.deleted)
+        texts = (("".join(each.pieces) + each.data, each.place) for each in every)
+        return [(text, place) for text, place in texts if CITING.match(text)]
+
     def named(self, name: str) -> list[Field]:
         return [each for each in self.fields if each.instruction.name == name]
 
@@ -76,6 +87,8 @@ class _Context(NamedTuple):
     deleted: bool = False
     boxed: bool = False
     """Whether a heading here is in a table, note or text box, and starts no section."""
+    call: Anchor | None = None
+    """Of the note that is being read."""
 
 
 def read_document(parts: Parts, styles: Styles, path: Path) -> Document:
@@ -104,6 +117,7 @@ class _Reader:
         self._cited: list[tuple[Element, _Context]] = []
         self._bookmarks: dict[tuple[str, str], tuple[str, Anchor]] = {}
         self._anchors: list[tuple[Anchor, Paragraph | None, bool]] = []
+        self._calls: dict[Anchor, Anchor | None] = {}
 
     def story(self, element: Element, context: _Context) -> None:
         """The body, a note or a text box. No field runs from one into another."""
@@ -123,6 +137,8 @@ class _Reader:
             following, offset = anchor.place
             if paragraph in numbers:
                 anchor.place = Place(numbers[paragraph], min(offset, paragraph.length))
+            elif call := self._calls.get(anchor):  # in a note that holds only a citation
+                anchor.place = call.place
             elif following and (closes or following == len(paragraphs)):
                 anchor.place = Place(following - 1, paragraphs[following - 1].length)
             else:
@@ -218,9 +234,9 @@ class _Reader:
                 case "footnoteReference" | "endnoteReference" if context.part == BODY:
                     kind = child.tag.removesuffix("Reference") + "s"
                     if note := self._notes.pop((kind, child.attributes.get("id")), None):
-                        self._cited.append(
-                            (note, context._replace(part=kind, markable=True, boxed=True))
-                        )
+                        call = self._anchor(Anchor(BODY, child.start, child.end))
+                        inside = context._replace(part=kind, markable=True, boxed=True, call=call)
+                        self._cited.append((note, inside))
                 case "ruby":
                     self._children(child.child("rubyBase"), context._replace(markable=False))
                 case tag if tag in _CHARACTERS and paragraph:
@@ -257,6 +273,7 @@ class _Reader:
         about = [each.name for each in properties.children]
         about += [properties.value("tag"), properties.child("docPartObj").value("docPartGallery")]
         if _OPAQUE_CONTROL.search(" ".join(about)):
+            self.document.controls.append(self._field(control, context, properties.value("tag")))
             context = self._opaque(context)
         elif not _RICH_CONTROL.issuperset(each.name for each in properties.children):
             context = context._replace(markable=False)
@@ -290,11 +307,15 @@ class _Reader:
             self._end(element)
 
     def _begin(self, element: Element, context: _Context) -> Field:
-        opened = Field(context.part, element.start, element.end, deleted=context.deleted)
-        self._anchor(opened)
-        self._open.append(opened)
+        self._open.append(opened := self._field(element, context))
         self.document.fields.append(opened)
         return opened
+
+    def _field(self, element: Element, context: _Context, *pieces: str) -> Field:
+        new = Field(context.part, element.start, element.end, deleted=context.deleted)
+        new.pieces, new.data = list(pieces), element.child("fldData").text
+        self._calls[self._anchor(new)] = context.call
+        return new
 
     def _separate(self, context: _Context) -> None:
         if self._open:

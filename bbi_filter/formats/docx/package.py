@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import io
 import posixpath
+import re
 import shutil
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
@@ -24,6 +25,7 @@ BODY = "officeDocument"
 """Parts go by the last word of their relationship's type."""
 NOTES = ("footnotes", "endnotes")
 
+_CUSTOM = re.compile(r"(?i)customXml/item\d*\.xml")
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _UTF16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
@@ -88,6 +90,12 @@ class Package:
             return Part(b"", NOTHING)
         with _archive(self.path, self.data) as archive:
             return _part(archive, self.members[kind], self.path)
+
+    def custom_parts(self) -> list[Part]:
+        """Those in which Word keeps data, such as the works that the file cites."""
+        with _archive(self.path, self.data) as archive:
+            members = (each for each in archive.infolist() if _CUSTOM.fullmatch(each.filename))
+            return [_part(archive, member, self.path) for member in members]
 
     def with_parts(self, xml: Mapping[str, bytes]) -> bytes:
         """The archive with these parts, and all its other members as they were."""

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from bbi_filter.config.settings import Settings
 from bbi_filter.errors import SafetyError
+from bbi_filter.formats.docx.citations import CitedWorks
 from bbi_filter.formats.docx.document import Document, Field, read_document
 from bbi_filter.formats.docx.elements import XmlError, parse
 from bbi_filter.formats.docx.fields import entry_marks
@@ -21,7 +22,7 @@ from bbi_filter.formats.interface import Reading
 from bbi_filter.formats.pandoc.outline import Outline
 from bbi_filter.formats.sources.source import Source, Sources
 from bbi_filter.model.index import Kind, Mark, Place
-from bbi_filter.model.manuscript import OPAQUE, Manuscript, Passage, looks_like_title
+from bbi_filter.model.manuscript import OPAQUE, Citation, Manuscript, Passage, looks_like_title
 
 
 class WordFile:
@@ -88,9 +89,13 @@ def read_docx(files: Sequence[Path], settings: Settings) -> WordBook:
     origins: list[tuple[Source, int]] = []
     styled: dict[str, list[str]] = {"title": [], "author": []}
     used: Counter[str] = Counter()
+    citations, works = list[Citation](), CitedWorks()
     for source in dict.fromkeys(map(sources.load, files)):
         document = sources.files[source].bare
         marks += _authors_marks(document, len(passages))
+        for key, (number, offset) in document.citations():
+            citations.append(Citation(key, Place(len(passages) + number, offset)))
+            works.keys.append((key, sources.files[source].package))
         for number, paragraph in enumerate(document.paragraphs):
             text, runs, role = paragraph.text, paragraph.runs, paragraph.role
             title = text.replace(OPAQUE, "").strip()
@@ -108,6 +113,7 @@ def read_docx(files: Sequence[Path], settings: Settings) -> WordBook:
     title = "".join(styled["title"][:1])
     named = [mark for mark in marks if mark.levels]
     manuscript = Manuscript(outline.finished(), passages, named, title, styled["author"])
+    manuscript.citations, manuscript.bibliography = citations, works
     return WordBook(manuscript, {}, sources, origins)
 
 
