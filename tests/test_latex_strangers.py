@@ -215,3 +215,24 @@ def test_marks_that_hold_a_comment_take_linear_time(tmp_path):
     start = time.process_time()
     assert len(read(path).manuscript.marks) == 6000
     assert time.process_time() - start < 5
+
+
+@needs_tex
+@pytest.mark.parametrize(
+    ("preamble", "body"),
+    [
+        ("endnotes", rf"Calm.\endnote{{{PROSE}}}\newpage\theendnotes"),
+        ("color", rf"Calm.\newpage\textcolor{{red}}{{{PROSE} {'Calm. ' * 200}}}"),
+    ],
+    ids=["endnote", "colour"],
+)
+def test_a_mark_goes_inside_an_argument_that_may_print_far_away(tmp_path, preamble, body):
+    path = write(tmp_path, document(body, rf"\usepackage{{{preamble}}}"))
+    mark(path, keels)
+    assert pages(path) == ["2"]
+
+
+def test_deleted_text_is_not_read_and_other_glossary_entries_are(tmp_path):
+    preamble = r"\newacro{a}[AP]{aft peak}\longnewglossaryentry{b}{name=bilge}{Low.}"
+    body = r"The \deleted[id=x]{old }\replaced{new}{worn} \acl{a} \added{and} \gls{b}."
+    assert texts(read(write(tmp_path, document(body, preamble)))) == ["The new aft peak and bilge."]

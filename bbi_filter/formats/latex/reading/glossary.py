@@ -8,17 +8,19 @@ from bbi_filter.model.manuscript import OPAQUE
 from bbi_filter.tex.text import printed_text
 
 _VALUE = re.compile(r"\b(name|short|long)\s*=\s*(\{(?:[^{}]|\{[^{}]*\})*\}|[^,]*)")
+_ACRONYM_PACKAGE = ("acro", "acrodef", "newacro")
+_BY_KEYS = ("newglossaryentry", "longnewglossaryentry", "provideglossaryentry", "DeclareAcronym")
 
 
 def _declare(reader: Reader, cursor: Cursor, command: str) -> None:
     cursor.optional()
     key = cursor.word()
-    if command in ("newglossaryentry", "DeclareAcronym"):
+    if command in _BY_KEYS:
         values = dict(_VALUE.findall(cursor.word()))
         short = values.get("name") or values.get("short", key)
         long = values.get("long", short)
     else:
-        short = (cursor.options() or key) if "acro" in command[:4] else cursor.word()
+        short = (cursor.options() or key) if command in _ACRONYM_PACKAGE else cursor.word()
         long = cursor.word()
     reader.glossary[key] = printed_text(short), printed_text(long)
 
@@ -44,7 +46,6 @@ _USES = """ac acp acs acsp acl aclp acf acfp gls glspl glstext glsplural glsfirs
     acrfull acrshortpl acrlongpl acrfullpl glsxtrshort glsxtrlong glsxtrfull glsentryshort
     glsentrylong glsentrytext"""
 HANDLERS: dict[str, Handler] = {
-    **dict.fromkeys(("acro", "acrodef", "newacronym", "newabbreviation"), _declare),
-    **dict.fromkeys(("newglossaryentry", "DeclareAcronym"), _declare),
+    **dict.fromkeys((*_ACRONYM_PACKAGE, *_BY_KEYS, "newacronym", "newabbreviation"), _declare),
     **dict.fromkeys(f"{_USES} {_USES.title()}".split(), _use),
 }

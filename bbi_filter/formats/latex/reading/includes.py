@@ -16,7 +16,8 @@ _BEGIN = re.compile(r"\\begin\s*\{document\}|(?P<skip>\\.|%[^\r\n]*)")
 _INPUT_PATH = re.compile(r"\{\s*\\input@path\s*\}|\\input@path")
 _BEAMER = r"""\newcommand\only[1]{#1}\let\uncover\only\let\visible\only\let\structure\only
 \newcommand\pause[1][]{\noindent}\newcommand\frame[2][]{\begin{frame}\relax#2\end{frame}}
-\newcommand\frametitle[2][]{\minisec{#2}}\let\framesubtitle\frametitle"""
+\newcommand\frametitle[2][]{\minisec{#2}}\let\framesubtitle\frametitle
+\newcommand\note[2][]{}"""
 # Language Science Press books name their indexes' macros in a class that is seldom beside them.
 _LANGSCI = r"""\newindex{sbj}{sdx}{snd}{Subject index}\newindex{default}{adx}{and}{Name index}
 \providecommand\is[1]{\index[sbj]{#1}}\providecommand\il[1]{\index[lan]{#1}}

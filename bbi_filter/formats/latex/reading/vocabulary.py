@@ -28,7 +28,10 @@ INLINE = {
                 MakeTextUppercase MakeTextLowercase uppercase lowercase so caps newthought sout st
                 smash textls nohyphens oldstylenums textnhtt""",
             "oot": "makebox framebox",
-            "omt": "textcolor colorbox foreignlanguage rotatebox",
+            "omp": "textcolor foreignlanguage",
+            "omt": "colorbox rotatebox",
+            "ot": "added",
+            "otm": "replaced",
             "moot": "raisebox",
             "mot": "scalebox",
             "smmt": "resizebox",
@@ -66,7 +69,7 @@ SILENT = _by_name({
         usetikzlibrary glossary noalign ohead ihead chead lhead rhead lfoot rfoot cfoot subtitle
         dedication""",
     "sm": "vspace enlargethispage addvspace needspace Needspace",
-    "om": """color pagecolor rowcolor cellcolor fancyhead fancyfoot bookmark todo
+    "om": """color pagecolor rowcolor cellcolor fancyhead fancyfoot bookmark todo deleted
         captionsetup setlist includepdf glsadd""",
     "mo": "newcounter",
     "mm": """setlength addtolength addtocounter markboth addtocontents fontsize settowidth
@@ -103,9 +106,9 @@ PASSAGES = {
     "minisec": ("t", Role.TITLE),
 }
 NOTES = _by_name({
-    "op": "footnote footnotetext",
+    "op": "footnote footnotetext endnote endnotetext pagenote",
     "oot": "sidenote",
-    "ot": "marginpar endnote",
+    "ot": "marginpar",
     "oto": "marginnote",
 })  # fmt: skip
 
