@@ -165,6 +165,12 @@ def test_bookdown_adds_subfolders_to_its_list_and_has_prose_in_theorems(tmp_path
     assert texts(book_in(tmp_path, files | {"_bookdown.yml": config})) == ["z", "a", "b"]
 
 
+def test_bookdown_reads_the_chapters_of_every_format(tmp_path):
+    config = "rmd_files:\n  html: [a.Rmd, c.Rmd]\n  latex: [a.Rmd, b.Rmd, d.Rmd]\n"
+    files = {f"{name}.Rmd": name for name in "abcde"}
+    assert texts(book_in(tmp_path, files | {"_bookdown.yml": config})) == [*"abdc"]
+
+
 @needs("quarto")
 def test_quarto_tells_the_chapters_of_profiles_and_metadata_files(tmp_path):
     files = {

@@ -1,6 +1,7 @@
 """A bookdown book's chapters, by the rules of bookdown's `source_files`."""
 
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,8 @@ def read(path: Path, load: Load) -> Project:
     config, folder = read_yaml(path, load), path.parent
     named = config.get("rmd_files")
     if isinstance(named, dict):
-        named = named.get("html") or next(iter(named.values()), None)
+        # A chapter that only one format prints needs its marks too.
+        named = [*chain(*sorted(map(listed, named.values()), key=len, reverse=True))]
     paths = [folder / str(name) for name in listed(named)]
     paths = paths or _sources(folder.iterdir(), folder, config)
     for name in map(str, listed(config.get("rmd_subdir"))):
