@@ -327,3 +327,15 @@ def test_decisions_reach_the_marks_in_the_filter_after_the_project_has_moved():
     put({"bbi.toml": 'choose = false\n[decisions]\nadd = ["full moon"]'})
     printed = run("pandoc", "ch/1.md", "--filter", "bbi", "--to", "latex").stdout
     assert "\\index{full moon" in printed and "\\index{spring" not in printed
+
+
+@pytest.mark.parametrize("syntax", SYNTAXES)
+@pytest.mark.parametrize("new", ["A remark comes first. The @.", "The @. A remark comes last."])
+def test_a_very_short_paragraph_may_grow(syntax, new):
+    text = "# Moon\n\nIt is full tonight.\n\nThe @.\n\nSome boats stay in.\n"
+    put({"a.md": text.replace("@", "masters")})
+    mark("a.md", syntax=syntax)
+    marked = re.search(r"The (.*)\.\n\nSome", texts()["a.md"])[1]
+    edit("a.md", f"The {marked}.", new.replace("@", marked))
+    unmark("a.md")
+    assert texts() == {"a.md": text.replace("The @.", new).replace("@", "masters")}

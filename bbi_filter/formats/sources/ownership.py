@@ -254,7 +254,12 @@ def _similarity(record: Record, item: Found) -> int:
     pairs = ({*pairwise(old)} & {*pairwise(new)} for old, new in zip(then, now, strict=True))
     shared = {word for side in pairs for pair in side for word in pair}
     telling = shared - {f"{word}{ending}" for word in _WORD.findall(term) for ending in ("", "s")}
-    return sum(map(len, telling)) + _SURE_IN_FILE * (then == now)
+    # A paragraph too short to tell by may have grown, on the side where its neighbours changed.
+    grown = now[0][len(now[0]) - len(then[0]) :] == then[0] and now[1][: len(then[1])] == then[1]
+    settled = then == now or (
+        grown and (record.before == item.before or record.after == item.after)
+    )
+    return sum(map(len, telling)) + _SURE_IN_FILE * settled
 
 
 def _neighbours(mark: Record | Found) -> list[list[str]]:
