@@ -92,3 +92,19 @@ def test_the_new_edition_gets_new_locators_and_lacks_a_heading(tmp_path):
     (tmp_path / "new.md").write_text("# Time\n\nWe wind clocks.\n\nWe trust marine clocks.\n")
     assert run("bbi", "import", "old.txt", "new.md", cwd=tmp_path).stdout == "sundials\n"
     assert "marine: Time para. 2" in run("bbi", "index", "new.md", cwd=tmp_path).stdout
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "INDEX\n\nPage numbers in italics refer to the pictures.\n\n"
+        "“Fog,” 3, 44 passim\nrain, 7, plate 3\n  acid, I: 14, II: 3\nsleet. See rain\n",
+        "“Fog” 3, 5\nrain 7-9, 12\n– acid 14\nsleet see rain\n",
+        r"\begin{theindex}\textbf{F}\item ``Fog''\dotfill 3 \indexspace {\Large R}\par"
+        r"\item rain\hfill 7 \subitem acid\hspace{1em}14 \item sleet\quad\see{rain}{2}",
+    ],
+)
+def test_the_styles_of_other_houses(tmp_path, text):
+    (tmp_path / "old.txt").write_text(text, "utf-8")
+    added = [Decision("add", name) for name in ("“Fog”", "rain", "rain > acid")]
+    assert read_term_list(tmp_path / "old.txt") == [*added, Decision("see", "sleet", "rain")]

@@ -20,9 +20,12 @@ from bbi_filter.tex.text import closing_brace, printed
 from bbi_filter.tools.importing.styled_text import Row, styled
 
 _ITEM = re.compile(r"\\((?:sub)*)item(?![a-zA-Z])")
+# Whatever a style prints between a group's space and its first item is the group's letter.
 _AROUND_ITEMS = re.compile(
-    r"(?<!\\)%.*|\\(?:indexspace|nopagebreak|quad|relax|hfill?)(?![a-zA-Z])"
-    r"|\\(?:lettergroup(?:Default)?|bigletter)\b(?:\{[^{}]*\})?|\{\\bfseries[^{}]*\}(?=\s*\\nopagebreak)"
+    r"(?<!\\)%.*|\\(?:nopagebreak|relax)(?![a-zA-Z])|\\indexspace(?s:.*?)(?=\\item\b|\Z)"
+)
+_BEFORE_PAGES = re.compile(
+    r",? ?(?:\\(?:(?:dotfill|hfill?|q?quad)(?![a-zA-Z])|hspace\*?\{[^{}]*\})\s*)+"
 )
 _SEE = re.compile(r"\\see(also)?\s*(?=\{)")
 _UNPRINTED_PAGE = re.compile(r"(\}?)\s*\{[^{}]*\}")
@@ -62,7 +65,7 @@ def style_of(role: Role) -> Style:
 def latex_rows(tex: str) -> Iterator[Row]:
     """What makeindex, xindy or bbi wrote."""
     for body in re.findall(r"(?s)\\begin\{theindex\}(.*?)(?:\\end\{theindex\}|\Z)", tex):
-        _, *parts = _ITEM.split(_AROUND_ITEMS.sub("", body))
+        _, *parts = _ITEM.split(_BEFORE_PAGES.sub(", ", _AROUND_ITEMS.sub("", body)))
         for depth, item in zip(parts[::2], parts[1::2], strict=True):
             yield Row(len(depth), styled(printed(_with_references(item))))
 
@@ -70,7 +73,7 @@ def latex_rows(tex: str) -> Iterator[Row]:
 def _with_references(item: str) -> str:
     """`\\see{target}{page}` prints no page. makeindex puts it among the pages, and this last."""
     references = ""
-    while (found := _SEE.search(item)) and (end := closing_brace(item, found.end())) > 0:
+    while (found := _SEE.search(item)) and (end := closing_brace(item, found.end() + 1)) > 0:
         references += f". see {found[1] or ''} {item[found.end() : end + 1]}"
         page = _UNPRINTED_PAGE.match(item, end + 1)
         before = re.sub(r",\s*(\\hyperindexformat\s*\{)?\s*$", "", item[: found.start()])

@@ -13,7 +13,22 @@ from bbi_filter.tools.importing.styled_text import Row, styled_name
 
 _UNFINISHED = re.compile(r"(?:\d\w{0,3},|[;–]|\w-|\b[Ss]ee(?: also)?)$")
 _ONLY_PAGES = re.compile(page_list("^").pattern + r"(?:[,;.]?$|[;.] |, [Ss]ee| \()")
+_COMMA_IN_QUOTES = re.compile(r',([”’"])(?= +\d)')
+_BARE_SEE = re.compile(r"(?<=[\w)\ue003]) see (?!.*\d\W?$)")
+_HEADNOTE = re.compile(r"I(?:ndex|NDEX)|(?!.*\b[Ss]ee\b)(?:\S+ +){5,}\S+\.")
+_DASHES = re.compile(r"^(?:[—–] ?|- )+")
 _SURE_SHARE, _PUSHED_SHARE = 0.3, 0.7
+
+
+def in_usual_style(lines: list[str]) -> list[str]:
+    """A printed index without its title and headnote, and with other houses' signs respelled."""
+    lines = [_COMMA_IN_QUOTES.sub(r"\1,", _BARE_SEE.sub(r",\g<0>", line)) for line in lines]
+    top = next((at for at, line in enumerate(lines) if re.search(r"\d\W?$", line)), 0)
+    lines[:top] = (line for line in lines[:top] if not _HEADNOTE.fullmatch(line.strip()))
+    # Before every line, a dash is a bullet.
+    if not all(_DASHES.match(line) for line in lines if len(line.strip()) > 1):
+        lines = [_DASHES.sub(lambda found: " " * len(found[0]), line) for line in lines]
+    return lines
 
 
 def unturned(rows: list[Row], pushed: Sequence[bool] = ()) -> list[Row]:

@@ -9,7 +9,12 @@ from pathlib import Path
 from bbi_filter.config.decisions import Decision
 from bbi_filter.errors import InputError
 from bbi_filter.tools.importing.legacy_text import decoded
-from bbi_filter.tools.importing.old_index import index_decisions, unturned, with_targets
+from bbi_filter.tools.importing.old_index import (
+    in_usual_style,
+    index_decisions,
+    unturned,
+    with_targets,
+)
 from bbi_filter.tools.importing.printed_index import (
     entry_lines,
     has_labels,
@@ -123,7 +128,7 @@ def _plain_text(path: Path, encoding: str | None) -> str:
 
 def _printed(text: str, path: Path, is_document: bool) -> list[Decision]:
     """An index that has been printed; nothing if this text is something else."""
-    lines = text.splitlines()
+    lines = in_usual_style(text.splitlines())
     if not is_document and any(_TURNED.match(line) for line in lines):
         rows = unturned([PrintedRow(len(x) - len(x.lstrip()), x.strip()) for x in lines])
         lines = [" " * int(row.indent) + row.text for row in rows]
