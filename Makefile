@@ -25,7 +25,7 @@ else
 endif
 
 test: $(VENV)/installed-test
-	"$(BIN)/pytest" --numprocesses auto --maxprocesses 4 $(ARGS)
+	PYTHONHASHSEED=0 "$(BIN)/pytest" --numprocesses auto --maxprocesses 4 $(ARGS)
 
 # spaCy imports PyTorch wherever that is installed, so training has an environment of its own.
 test-training:

@@ -1,11 +1,17 @@
 """Chromium and Firefox as installed, each behind the same few calls."""
 
+import os
 import shutil
 import time
 from contextlib import contextmanager
 
 from marionette_driver.marionette import Marionette
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE = 180
+"""Seconds. Only a failing test waits that long."""
+expect.set_options(timeout=1000 * PATIENCE)
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "offline": True}
 
 # Marionette turns off telemetry and updates by itself; without DNS, nothing else gets out either.
 _OFFLINE = {
@@ -22,29 +28,45 @@ _OFFLINE = {
 
 
 class Browser:
-    def __init__(self, goto, evaluate, screenshot):
-        self.goto, self.evaluate, self.screenshot = goto, evaluate, screenshot
+    def __init__(self, goto, evaluate):
+        self.goto, self.evaluate = goto, evaluate
 
     def settled(self, expression, expected):
         """The expression's value, once it is as expected or the page has had time enough."""
-        deadline = time.monotonic() + 10
+        deadline = time.monotonic() + PATIENCE
         while (value := self.evaluate(expression)) != expected and time.monotonic() < deadline:
             time.sleep(0.05)
         return value
 
 
 @contextmanager
-def chromium(width=360):
+def chromium():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        phone = width < 600
-        size = {"width": width, "height": 640}
-        page = browser.new_page(viewport=size, has_touch=phone, offline=True)
-        yield Browser(page.goto, page.evaluate, page.screenshot)
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+def new_page(browser, **options):
+    """BBI_SLOW_BROWSER=6 slows Chromium's scripts sixfold and delays answers, to show races."""
+    page = browser.new_page(**options)
+    page.set_default_timeout(1000 * PATIENCE)
+    if rate := int(os.environ.get("BBI_SLOW_BROWSER", 0)):
+        tools = page.context.new_cdp_session(page)
+        tools.send("Emulation.setCPUThrottlingRate", {"rate": rate})
+        network = {"latency": 30 * rate, "downloadThroughput": -1, "uploadThroughput": -1}
+        tools.send("Network.enable")
+        tools.send("Network.emulateNetworkConditions", {"offline": "offline" in options, **network})
+    return page
 
 
 @contextmanager
-def firefox(folder, width=1200):
+def phone():
+    with chromium() as browser:
+        page = new_page(browser, **PHONE)
+        yield Browser(page.goto, page.evaluate)
+
+
+@contextmanager
+def firefox(folder):
     client = Marionette(
         bin=shutil.which("firefox-esr"),
         port=0,
@@ -55,11 +77,10 @@ def firefox(folder, width=1200):
     )
     try:
         client.start_session()
-        client.set_window_rect(width=width, height=800)
+        client.set_window_rect(width=1200, height=800)
         yield Browser(
             client.navigate,
             lambda expression: client.execute_script(f"return {expression}", sandbox=None),
-            lambda: client.screenshot(format="binary", full=False),
         )
     finally:
         client.cleanup()

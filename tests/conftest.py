@@ -3,7 +3,14 @@ import sys
 from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, settings
 from tide_book import chapters, root  # noqa: F401 (fixtures)
+
+# Neither luck nor a busy machine may decide a test.
+settings.register_profile(
+    "steady", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck
+)
+settings.load_profile("steady")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -12,6 +19,8 @@ def own_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
         patch.setenv("BBI_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("SOURCE_DATE_EPOCH", "1700000000")  # Two builds must not straddle midnight.
+        patch.setenv("FORCE_SOURCE_DATE", "1")
         yield
 
 

@@ -1,10 +1,10 @@
 """Small books from Markdown, and indexes of them from terms that the test chooses."""
 
 import json
+import random
 
 import numpy as np
 import pypandoc
-from hypothesis import strategies as st
 
 from bbi_filter.composing import compose
 from bbi_filter.config.heading_names import plain_name
@@ -17,13 +17,17 @@ from bbi_filter.ranking.result import Ranking
 
 PAGES = "\n\n```\n" + "listing " * 900 + "\n```\n\n"
 """Sets paragraphs pages apart, without a word to index."""
-ODD_WORDS = st.sampled_from(
-    [
-        *("the", "of", "and", "or", "Mr.", "Charles", "Darwin", "van", "V.", "trees", "binary"),
-        *("also called", "(", ")", "HMM", ",", ".", "'s", "-", "*tree*", "`x`", "$n$", "“", "”"),
-        *("\n\n", "\n\n# ", "1066", "Éire", "Mount", "语"),
-    ]
-)
+_ODD_WORDS = [
+    *("the", "of", "and", "or", "Mr.", "Charles", "Darwin", "van", "V.", "trees", "binary"),
+    *("also called", "(", ")", "HMM", ",", ".", "'s", "-", "*tree*", "`x`", "$n$", "“", "”"),
+    *("\n\n", "\n\n# ", "1066", "Éire", "Mount", "语"),
+]
+
+
+def odd_texts(count):
+    """Always the same. Hypothesis's examples vary with its version and with what is imported."""
+    chance = random.Random(1)
+    return [chance.choices(_ODD_WORDS, k=chance.randint(1, 30)) for _ in range(count)]
 
 
 def manuscript_of(markdown):

@@ -1,19 +1,10 @@
 """Running `bbi review`, and using its page by keyboard as an author would."""
 
-import shutil
 import subprocess
 from contextlib import contextmanager
 
-from playwright.sync_api import expect, sync_playwright
-
-PATIENCE = 180_000
-expect.set_options(timeout=PATIENCE)
-
-
-@contextmanager
-def chromium():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+from browsers import new_page
+from playwright.sync_api import expect
 
 
 @contextmanager
@@ -29,10 +20,9 @@ def serving(folder, *arguments):
 
 class Author:
     def __init__(self, browser, url, **options):
-        self.page = browser.new_page(**options)
+        self.page = new_page(browser, **options)
         self.errors = []
         self.page.on("pageerror", lambda error: self.errors.append(error))
-        self.page.set_default_timeout(PATIENCE)
         self.page.goto(url)
         self.settled()
 

@@ -1,7 +1,7 @@
 import copy
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from indexed import AWKWARD, PANDOCS, parsed
 
@@ -215,7 +215,6 @@ TEXTS = st.text("ab!é@*\\|", min_size=1, max_size=4)
 HEADINGS = st.builds(Heading.of, TEXTS, st.sampled_from([Style.PLAIN, Style.ITALIC, Style.CODE]))
 
 
-@settings(derandomize=True, deadline=None)
 @given(
     st.lists(HEADINGS, min_size=1, max_size=3),
     st.sampled_from([Kind.POINT, Kind.OPEN, Kind.CLOSE]),

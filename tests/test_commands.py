@@ -82,7 +82,7 @@ def test_help_imports_no_library_but_click_and_msgspec():
 def test_an_unknown_command_does_not_wait_for_its_pipe(word, hint):
     pipe = subprocess.PIPE
     with subprocess.Popen(["bbi", word], stdin=pipe, stderr=pipe, text=True) as process:
-        assert process.wait(timeout=120) == 2
+        assert process.wait(timeout=600) == 2
         message = process.stderr.read()
     assert f"`{word}` is no command." in message
     assert hint in message
@@ -162,8 +162,9 @@ def test_an_interrupt_exits_with_130(tmp_path):
     heed = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
     command = *shell(heed), "index", book
     # Opening returns once bbi has opened the other end.
-    with subprocess.Popen(command, stderr=subprocess.PIPE) as process, book.open("w"):
-        process.send_signal(signal.SIGINT)
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
+        with book.open("w"):
+            process.send_signal(signal.SIGINT)
         assert not process.stderr.read()
     assert process.returncode == 130
 

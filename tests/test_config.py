@@ -133,7 +133,7 @@ def test_any_layout_of_toml_can_be_added_to(toml):
     assert after.size == 5
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
+@settings(max_examples=60)
 @given(*[st.text("a\"'\\\n#=[].é\x1b\x7f\u2028", min_size=1).filter(str.strip)] * 2)
 def test_any_text_stays_text(key, value):
     made = [

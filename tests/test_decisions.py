@@ -236,7 +236,7 @@ def test_no_mix_of_decisions_crashes_or_leaves_a_bad_reference():
     assert lines(decider.decide(settings_from("", PATH))) == DRAFT
 
 
-@settings(derandomize=True, max_examples=200, deadline=None)
+@settings(max_examples=200)
 @given(st.lists(st.tuples(st.text("a*`$\\> ", min_size=1), st.sampled_from(Style)), max_size=3))
 def test_any_heading_can_be_named(parts):
     levels = tuple(

@@ -211,10 +211,14 @@ def test_section_labels_show_no_macros(tmp_path):
 
 
 def test_marks_that_hold_a_comment_take_linear_time(tmp_path):
-    path = write(tmp_path, document("A \\index{a%{\n}" * 6000))
-    start = time.process_time()
-    assert len(read(path).manuscript.marks) == 6000
-    assert time.process_time() - start < 5
+    def seconds(count):
+        path = write(tmp_path, document("A \\index{a%{\n}" * count))
+        start = time.process_time()
+        assert len(read(path).manuscript.marks) == count
+        return time.process_time() - start
+
+    # Linear is 30 times, and quadratic 900.
+    assert seconds(6000) < 300 * seconds(200)
 
 
 @needs_tex

@@ -4,9 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from prose import ODD_WORDS, manuscript_of, outline
+from prose import manuscript_of, odd_texts, outline
 from tools import EXAMPLES
 
 from bbi_filter.api import Book
@@ -63,14 +61,14 @@ def test_reasons_tell_a_good_term_from_a_poor_one(indexed):
     assert any(reason.startswith("Against it") for reason in ranking.reasons(poor))
 
 
-@settings(max_examples=60, deadline=None, derandomize=True)
-@given(st.lists(ODD_WORDS, min_size=1, max_size=30), st.sampled_from(["en", "de"]))
-def test_any_text_gets_an_index_that_breaks_no_rule(words, language):
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_any_text_gets_an_index_that_breaks_no_rule(language):
     """Repeated, so that there are enough words to choose from."""
-    manuscript = manuscript_of((" ".join(words) + " ") * (120 // len(words) + 1))
-    index = build_index(manuscript, Settings(language=language, size=8))
-    assert len(index.subjects) <= 8
-    assert lint_index(index, manuscript) == []
+    for words in odd_texts(30):
+        manuscript = manuscript_of((" ".join(words) + " ") * (120 // len(words) + 1))
+        index = build_index(manuscript, Settings(language=language, size=8))
+        assert len(index.subjects) <= 8, words
+        assert lint_index(index, manuscript) == [], words
 
 
 def test_trees_follow_their_splits():

@@ -146,7 +146,7 @@ def test_a_broken_project_is_refused_with_its_cause(tmp_path, files, message):
 
 
 def test_a_file_on_which_pandoc_hangs_is_named(tmp_path, monkeypatch):
-    monkeypatch.setattr(pandoc, "BASE_SECONDS", 3)
+    monkeypatch.setattr(pandoc, "BASE_SECONDS", 8)
     with pytest.raises(InputError, match=r"slow\.md: pandoc did not finish"):
         read(*write(tmp_path, {"fine.md": "text", "slow.md": "[" * 60 + "a"}))
 

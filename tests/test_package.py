@@ -23,7 +23,8 @@ def wheel(tmp_path_factory):
     # setuptools builds inside the tree, and would pack what an earlier build left there.
     tree = tmp_path_factory.mktemp("tree")
     for name in (*FOLDERS, "tests", "examples", "benchmarks", "training"):
-        shutil.copytree(ROOT / name, tree / name)
+        # Other tests write bytecode meanwhile, under names that vanish again.
+        shutil.copytree(ROOT / name, tree / name, ignore=shutil.ignore_patterns("*.pyc.*"))
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, tree)
     options = ["--no-deps", "--no-index", "--no-build-isolation", "--wheel-dir=dist"]

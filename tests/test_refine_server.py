@@ -10,6 +10,7 @@ import time
 import pytest
 from refining import SMALL, MockChat, completion, lines, model, write_book
 from tools import run
+from wikis import unanswered
 
 from bbi_filter.api import InputError
 from bbi_filter.tools.refine.server import Server
@@ -93,10 +94,8 @@ def test_a_failing_server_loses_no_answer(book, server, monkeypatch, fault, said
 
 def test_a_dead_server_is_named(book, monkeypatch):
     monkeypatch.setattr("bbi_filter.tools.refine.server._TRIES", 2)
-    with MockChat() as server:
-        pass
-    with pytest.raises(InputError, match=r"could not be reached.*2 times"):
-        book.refine("reader").ask(server.url)
+    with unanswered() as url, pytest.raises(InputError, match=r"could not be reached.*2 times"):
+        book.refine("reader").ask(url)
 
 
 def test_a_filtered_part_does_not_hold_up_the_others(book, server):
@@ -118,7 +117,7 @@ def test_an_interrupt_keeps_the_answer_under_way(book, server, tmp_path):
 
     def slowly(body):
         asked.set()
-        interrupted.wait(60)
+        interrupted.wait(600)
         return model()(body)
 
     server.answer = slowly
@@ -128,10 +127,10 @@ def test_an_interrupt_keeps_the_answer_under_way(book, server, tmp_path):
     options = f"--model reader --context {SMALL} --parallel 1 --url {server.url}".split()
     command = sys.executable, "-c", main, "refine", "book.md", *options
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
-        assert asked.wait(60)
+        assert asked.wait(600)
         process.send_signal(signal.SIGINT)
         assert any("waiting for the answers" in line for line in process.stderr)
         interrupted.set()
-        assert process.wait(60) == 130
+        assert process.wait(600) == 130
     assert len(server.requests) == 1
     assert len(book.refine("reader", SMALL).pending()) == 2

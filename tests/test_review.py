@@ -7,9 +7,10 @@ from urllib.parse import urlsplit
 
 import pytest
 import requests
+from browsers import chromium
 from latex_books import document, write
 from playwright.sync_api import expect
-from reviewing import Author, chromium, serving
+from reviewing import Author, serving
 from tools import EXAMPLES, needs, run
 
 from bbi_filter.errors import InputError

@@ -44,7 +44,7 @@ def test_code_and_maths_are_single_words_that_keep_no_full_stop():
     assert words.tag[[3, 5]].tolist() == [Tag.CODE, Tag.MATH]
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(max_examples=150)
 @given(st.lists(st.text("aAs1 .-'’/+#:_&é语😀\0\xa0\u0301", min_size=1), max_size=4))
 def test_words_cover_the_text_once_and_equal_texts_share_a_form(texts):
     words = words_of(Manuscript([Section("", 0)], [Passage(text, [], 0) for text in texts]))

@@ -2,9 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from prose import ODD_WORDS, entities_of, manuscript_of, spellings
+from prose import entities_of, manuscript_of, odd_texts, spellings
 
 from bbi_filter.analysis.keys import phrase_key
 from bbi_filter.analysis.languages import rules_for
@@ -107,12 +105,11 @@ def test_apparatus_is_left_out_but_a_chapter_about_it_is_not():
     assert kept == ["References", "This chapt"]
 
 
-@settings(max_examples=25, deadline=None, derandomize=True)
-@given(st.lists(ODD_WORDS, max_size=40))
-def test_every_mention_lies_within_one_passage(words):
-    found = entities_of("Ships sail. " + " ".join(words))
-    assert (found.first <= found.last).all()
-    assert (found.words.passage[found.first] == found.words.passage[found.last]).all()
+def test_every_mention_lies_within_one_passage():
+    for words in odd_texts(25):
+        found = entities_of("Ships sail. " + " ".join(words))
+        assert (found.first <= found.last).all(), words
+        assert (found.words.passage[found.first] == found.words.passage[found.last]).all(), words
 
 
 def test_a_bare_adjective_is_no_heading():

@@ -6,7 +6,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from browsers import PHONE, chromium, new_page
 from indexed import AWKWARD, EXAMPLE, PANDOCS, book, broken_links, convert, zipped_pages
+from playwright.sync_api import expect
 from tools import needs, run
 
 EPUB_TYPE = "{http://www.idpf.org/2007/ops}type"
@@ -15,17 +17,13 @@ YELLOW = "rgb(255, 224, 102)"
 
 @pytest.fixture(scope="module")
 def phone():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        yield browser.new_page(viewport={"width": 360, "height": 640}, has_touch=True)
+    with chromium() as browser:
+        yield new_page(browser, **PHONE)
 
 
-def target_and_colour(page):
-    return page.eval_on_selector(
-        ":target", "term => [term.textContent, getComputedStyle(term).backgroundColor]"
-    )
+def assert_highlighted(page, term):
+    expect(page.locator(":target")).to_have_text(term)
+    expect(page.locator(":target")).to_have_css("background-color", YELLOW)
 
 
 @needs("chromium")
@@ -41,13 +39,13 @@ def test_a_reader_on_a_phone_follows_the_index(tmp_path, phone):
     letter = phone.get_by_role("navigation", name="Index: Symbols").get_by_text("M", exact=True)
     assert min(letter.bounding_box()["width"], letter.bounding_box()["height"]) >= 40
     letter.tap()
-    assert target_and_colour(phone)[0] == "M"
+    expect(phone.locator(":target")).to_have_text("M")
     phone.get_by_role("link", name="Rain ¶1 (note)").tap()
-    assert target_and_colour(phone) == ["mercury", YELLOW]
+    assert_highlighted(phone, "mercury")
     phone.get_by_role("link", name="Clouds ¶1 (2)").tap()
-    assert target_and_colour(phone) == ["cloud", YELLOW]
+    assert_highlighted(phone, "cloud")
     phone.locator(".bbi-see a", has_text="storm").tap()
-    assert target_and_colour(phone) == ["storm", YELLOW]
+    assert_highlighted(phone, "storm")
     assert phone.locator(".bbi-index a strong").all_text_contents() == ["Clouds ¶1"]
 
 
@@ -61,8 +59,8 @@ def test_chunked_html_links_across_pages_and_highlights_there(tmp_path, phone):
     [name] = [name for name, text in pages.items() if "fractus" in text]
     phone.goto((tmp_path / "site" / name).as_uri())
     phone.get_by_role("link", name="Rain ¶1 (note)").tap()
-    phone.wait_for_url("**/2-rain.html#*")
-    assert target_and_colour(phone) == ["mercury", YELLOW]
+    expect(phone).to_have_url(re.compile("/2-rain.html#"))
+    assert_highlighted(phone, "mercury")
 
 
 @needs("chromium")
@@ -73,7 +71,7 @@ def test_a_term_in_a_title_highlights_the_title_even_without_scripts(tmp_path, p
     phone.goto((tmp_path / "book.html").as_uri())
     phone.get_by_role("link", name="Spring tides ¶1").tap()
     title = phone.get_by_role("heading", name="Spring tides")
-    assert title.evaluate("title => getComputedStyle(title).backgroundColor") == YELLOW
+    expect(title).to_have_css("background-color", YELLOW)
 
 
 @PANDOCS

@@ -105,7 +105,7 @@ def index_page(request, tmp_path_factory):
 @pytest.fixture(scope="module")
 def both(tmp_path_factory):
     folder = tmp_path_factory.mktemp("browsers")
-    with browsers.chromium() as phone, browsers.firefox(folder) as desktop:
+    with browsers.phone() as phone, browsers.firefox(folder) as desktop:
         yield phone, desktop
 
 
@@ -134,12 +134,13 @@ def test_a_reader_sees_the_index_and_the_term_to_which_it_leads(index_page, both
             browser.goto("about:blank")
             browser.goto(index_page.as_uri())
             link = locator_of(heading)
-            browser.evaluate(f"{link}.scrollIntoView({{block: 'center', behavior: 'instant'}})")
+            # gitbook scrolls by itself once it has loaded.
+            scroll = f"{link}.scrollIntoView({{block: 'center', behavior: 'instant'}})"
             label = "The Port" if heading in ("harbour dues", "buoy") else "The Sea"
-            assert browser.settled(f"{seen(link)}?.split(' ¶')[0]", label) == label
+            assert browser.settled(f"({scroll}, {seen(link)}?.split(' ¶')[0])", label) == label
             browser.goto(browser.evaluate(f"{link}.href"))
             assert browser.settled(f"{seen(target)}?.replace(/^[\\d.\\s]+/, '')", term) == term
-            assert browser.evaluate(f"getComputedStyle({target}).backgroundColor") == YELLOW
+            assert browser.settled(f"getComputedStyle({target}).backgroundColor", YELLOW) == YELLOW
 
 
 @needs("chromium", "firefox-esr")
@@ -154,6 +155,6 @@ def test_the_letters_and_the_filter_stay_within_reach(index_page, both):
         browser.evaluate("document.querySelector('a[href$=\"#bbi-group-1-13\"]').click()")
         assert browser.settled(seen("document.querySelector('#bbi-group-1-13')"), "M") == "M"
         assert browser.settled(seen(letter), "A") == "A"
-        assert browser.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        assert browser.settled("document.documentElement.scrollWidth <= innerWidth", True)
         browser.evaluate(f"({box}.value = 'TIDE spr', {box}.dispatchEvent(new Event('input')))")
         assert browser.evaluate(shown) == ["spring tide"]

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from tagged import by_term, words_of
 from tools import EXAMPLES, needs, run
-from wikis import MEDIAWIKI, MockWiki, free_port, hang_up, mediawiki, reply, silence, trickle
+from wikis import MEDIAWIKI, MockWiki, hang_up, mediawiki, reply, unanswered
 
 from bbi_filter.config.methods import WuSettings
 from bbi_filter.config.settings import Settings
@@ -47,9 +47,9 @@ def wiki():
 
 @pytest.fixture(autouse=True)
 def waits(monkeypatch):
-    """Sleeping takes no time, and is recorded. No proxy comes between bbi and loopback."""
-    slept, clock = [], connection.time.monotonic
-    faster = SimpleNamespace(sleep=slept.append, monotonic=lambda: clock() + sum(slept))
+    """Only sleeping moves the clock, and it is recorded. No proxy stands before loopback."""
+    slept = []
+    faster = SimpleNamespace(sleep=slept.append, monotonic=lambda: sum(slept))
     monkeypatch.setattr(connection, "time", faster)
     monkeypatch.setenv("no_proxy", "*")
     return slept
@@ -57,8 +57,9 @@ def waits(monkeypatch):
 
 @pytest.fixture
 def ask(tmp_path):
-    def ask(url, *terms, **own):
-        settings = Settings(knowledge=url, project=str(tmp_path), wu=WuSettings(**own))
+    def ask(url, *terms, timeout=600, **own):
+        own = WuSettings(timeout=timeout, **own)
+        settings = Settings(knowledge=url, project=str(tmp_path), wu=own)
         return ask_about(terms, "en", settings)
 
     return ask
@@ -94,7 +95,7 @@ def test_a_real_wiki_raises_the_linked_term_and_its_defining_context(real_wiki, 
         "The sextant has the mirror and the angle.",
         "The teapot holds the spoon and the fork.",
     )
-    own = WuSettings(widest_gap=9)
+    own = WuSettings(widest_gap=9, timeout=600)
     settings = Settings(wu=own, size=9, project=str(tmp_path))
     offline = wu.rank(resolve(words), settings)
     online = wu.rank(resolve(words), msgspec.structs.replace(settings, knowledge=real_wiki))
@@ -122,7 +123,7 @@ def test_backlinks_are_paged_until_they_end_or_reach_the_hits(wiki, ask):
 def test_titles_go_fifty_at_a_time_and_requests_are_paced(wiki, ask, waits):
     ask(wiki.url, *(f"term {number}" for number in range(60)), requests_per_minute=2)
     assert [q["titles"].count("|") + 1 for q in wiki.requests if "titles" in q] == [50, 10]
-    assert waits[1:] == pytest.approx([30] * (len(wiki.requests) - 1), abs=5)
+    assert waits[1:] == pytest.approx([30] * (len(wiki.requests) - 1))
 
 
 def test_wikipedia_is_asked_slowly_unless_it_is_told_who_asks(caplog):
@@ -159,25 +160,39 @@ FAULTS = {
     "could not be read": hang_up,
     "not be read": reply(b"{", Content_Length="99"),
     "be read": reply(b"not gzip", Content_Encoding="gzip"),
-    "did not answer within": silence,
-    "not answer within": trickle,
 }
 
 
 @pytest.mark.parametrize("message", FAULTS)
 def test_a_fault_is_retried_and_then_reported(message, wiki, ask):
-    timeout = 0.5 if "within" in message else 30
     wiki.faults = [None, FAULTS[message], FAULTS[message]]
     with pytest.raises(InputError, match=rf"{message}.*\(try 2\)"):
-        ask(wiki.url, "keel", retries=1, timeout=timeout)
+        ask(wiki.url, "keel", retries=1)
     wiki.faults = [None, FAULTS[message]]
-    assert ask(wiki.url, "keel", timeout=timeout) == {"keel": GOOD}
+    assert ask(wiki.url, "keel") == {"keel": GOOD}
+
+
+def test_silence_is_retried_and_then_reported(ask):
+    with unanswered(listens=True) as url, pytest.raises(InputError, match=r"within.*\(try 2\)"):
+        ask(f"{url}/api.php", "keel", retries=1, timeout=0.05)
+
+
+def test_an_answer_may_not_trickle_in_for_ever(wiki, ask, waits):
+    def trickle(handler):
+        reply(b"")(handler)
+        while not wiki.closing.wait(0.01):
+            waits.append(100)
+            handler.wfile.write(b" ")
+
+    wiki.faults = [None, trickle]
+    with pytest.raises(InputError, match="did not answer within 600 s"):
+        ask(wiki.url, "keel", retries=0)
 
 
 def test_waits_double_and_heed_retry_after(wiki, ask, waits):
     wiki.faults = [reply(b"", 500)] * 3 + [reply(b"", 429, Retry_After="90")]
     ask(wiki.url, "keel")
-    assert waits[1:5] == pytest.approx([1, 2, 4, 90], abs=0.9)
+    assert waits[1:5] == pytest.approx([1, 2, 4, 90])
 
 
 @pytest.mark.parametrize(
@@ -258,8 +273,9 @@ def test_committed_answers_give_the_same_index_with_the_wiki_gone(tmp_path):
 
 def test_a_wiki_that_is_down_gives_an_error_and_no_index(tmp_path):
     (tmp_path / "book.md").write_bytes(CHAPTER.read_bytes())
-    options = ("--knowledge", f"http://127.0.0.1:{free_port()}/api.php", "--set", "wu.retries=0")
-    done = run("bbi", "index", "book.md", "--method", "wu", *options, cwd=tmp_path, status=2)
+    with unanswered() as url:
+        options = ("--knowledge", f"{url}/api.php", "--set", "wu.retries=0")
+        done = run("bbi", "index", "book.md", "--method", "wu", *options, cwd=tmp_path, status=2)
     assert "could not be read" in done.stderr
     assert not done.stdout
 

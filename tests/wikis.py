@@ -2,10 +2,10 @@
 
 import json
 import os
+import re
 import socket
 import subprocess
 import threading
-import time
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -16,42 +16,40 @@ from tools import run
 MEDIAWIKI = Path("/usr/share/mediawiki")
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
+@contextmanager
+def unanswered(listens=False):
+    """An address that no other server can take. It refuses, or if it listens, says nothing."""
+    with socket.socket() as own:
+        own.bind(("127.0.0.1", 0))
+        if listens:
+            own.listen()
+        yield f"http://127.0.0.1:{own.getsockname()[1]}"
 
 
 @contextmanager
 def mediawiki(folder, pages):
     """Install a wiki with these pages, serve it, and give its URL."""
-    port = free_port()
-    url, scripts = f"http://127.0.0.1:{port}", MEDIAWIKI / "maintenance"
-    places = ("--dbpath", folder, "--confpath", folder, "--server", url, "--scriptpath", "")
-    account = ("--pass", "only-for-this-test", "Harbour", "Admin")
-    run("php", scripts / "install.php", "--dbtype", "sqlite", *places, *account)
-    settings = folder / "LocalSettings.php"
-    for title, text in pages.items():
-        (folder / f"{title}.page").write_text(text, "utf-8")
-    for script in (["importTextFiles.php", *sorted(folder.glob("*.page"))], ["runJobs.php"]):
-        run("php", scripts / script[0], "--conf", settings, *script[1:])
+    settings, scripts = folder / "LocalSettings.php", MEDIAWIKI / "maintenance"
     with subprocess.Popen(
-        ["php", "-d", "opcache.enable_cli=1", "-S", f"127.0.0.1:{port}", "-t", MEDIAWIKI],
+        ["php", "-d", "opcache.enable_cli=1", "-S", "127.0.0.1:0", "-t", MEDIAWIKI],
         env=os.environ | {"MW_CONFIG_FILE": str(settings)},
-        stderr=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
     ) as server:
         try:
-            _wait_for(port)
+            url = re.search(r"http://[\d.:]+", server.stderr.readline())[0]
+            threading.Thread(target=server.stderr.read).start()  # A full pipe would stop PHP.
+            places = ("--dbpath", folder, "--confpath", folder, "--server", url, "--scriptpath", "")
+            account = ("--pass", "only-for-this-test", "Harbour", "Admin")
+            run("php", scripts / "install.php", "--dbtype", "sqlite", *places, *account)
+            for title, text in pages.items():
+                (folder / f"{title}.page").write_text(text, "utf-8")
+            importing = ("--conf", settings, *sorted(folder.glob("*.page")))
+            run("php", scripts / "importTextFiles.php", *importing)
+            run("php", scripts / "runJobs.php", "--conf", settings)
             yield url
         finally:
             server.terminate()
-
-
-def _wait_for(port):
-    for _ in range(600):
-        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-            return
-        time.sleep(0.05)
-    raise TimeoutError("PHP's server did not start")
 
 
 class MockWiki(ThreadingHTTPServer):
@@ -114,16 +112,6 @@ def reply(body, status=200, **headers):
         handler.wfile.write(body if isinstance(body, bytes) else json.dumps(body).encode())
 
     return send
-
-
-def silence(handler):
-    handler.server.closing.wait()
-
-
-def trickle(handler):
-    reply(b"")(handler)
-    while not handler.server.closing.wait(0.02):
-        handler.wfile.write(b" ")
 
 
 def hang_up(handler):

@@ -22,7 +22,7 @@ from bbi_filter.formats.pandoc.joining import decode_joined
 from bbi_filter.formats.pandoc.nodes import Node
 
 # pandoc reads about 500,000 characters a second, but some nestings take it exponential time.
-BASE_SECONDS = 10
+BASE_SECONDS = 30
 CHARACTERS_PER_SECOND = 20_000
 # At most 8 GB. The rest trade a little time for memory: pandoc would start with a heap of 64 MB.
 _HEAP = ("+RTS", "-M8g", "-H1m", "-A4m", "-O16m", "-F1.3", "-RTS")
