@@ -54,7 +54,7 @@ class Span(Struct):
     raised: bool = False
 
 
-class Line(Struct):
+class Line(Struct, eq=False):
     """Lengths are in points, from the lower left corner of the page as its text is read."""
 
     spans: list[Span]

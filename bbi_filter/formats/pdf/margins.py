@@ -79,7 +79,7 @@ def text_blocks(
     rows = Counter(round(line.baseline) for lines in sheets for line in lines)
     with_folio = [line for line in outer if counts.get(line.sheet) in _counts(line)]
     repeated = [line for line in outer if repeats[_wording(line)] >= _FEWEST_REPEATS]
-    sure = {id(line): round(line.baseline) for line in (*with_folio, *repeated)}
+    sure = {line: round(line.baseline) for line in (*with_folio, *repeated)}
     # A running head may change on every page, but its row is one that the text never uses.
     apart = Counter(round(line.baseline) for line in outer)
     margins = {
@@ -87,17 +87,13 @@ def text_blocks(
         for row, count in Counter(sure.values()).items()
         if 3 * count >= rows[row] and 5 * apart[row] >= 4 * rows[row]
     }
-    dropped = {id(line) for line in outer if round(line.baseline) in margins}
-    dropped |= {id(line) for line in with_folio if _FOLIO.fullmatch(line.text.strip(_ORNAMENTS))}
+    dropped = {line for line in outer if round(line.baseline) in margins}
+    dropped |= {line for line in with_folio if _FOLIO.fullmatch(line.text.strip(_ORNAMENTS))}
     # A notice such as "Uncorrected proof" may be stamped across the text.
     stamps = Counter((line.baseline, line.text) for lines in sheets for line in lines)
     most = max(len(sheets) // 2, _FEWEST_REPEATS)
     return [
-        [
-            line
-            for line in lines
-            if id(line) not in dropped and stamps[line.baseline, line.text] <= most
-        ]
+        [line for line in lines if line not in dropped and stamps[line.baseline, line.text] <= most]
         for lines in sheets
     ]
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from bbi_filter.config.decisions import Decision, Decisions
@@ -54,7 +55,7 @@ def unturned(rows: list[Row], pushed: Sequence[bool] = ()) -> list[Row]:
     result: list[Row] = []
     for row, goes_on in zip(rows, sure, strict=False):
         if result and (goes_on or row.indent in turning):
-            result[-1] = result[-1]._replace(text=_joined(result[-1].text.rstrip(), row.text))
+            result[-1] = replace(result[-1], text=_joined(result[-1].text.rstrip(), row.text))
         else:
             result.append(row)
     return result

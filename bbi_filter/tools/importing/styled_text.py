@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from bbi_filter.config.heading_names import format_name
 from bbi_filter.model.index import Heading, Piece, Style, by_style
@@ -23,7 +23,8 @@ _APPARATUS = re.compile(
 )
 
 
-class Row(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Row:
     """An entry as it is printed, on one line."""
 
     indent: float

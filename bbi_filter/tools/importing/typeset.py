@@ -24,7 +24,7 @@ _CONTINUED = re.compile(r"\((?:cont(?:inued|['’]?d)?|Forts\w*)\.?\)\W*$", re.I
 def pdf_rows(path: Path) -> list[Row]:
     document = read_document(path)
     sheets = text_blocks(document.sheets, printed_counts(document.sheets), document.body_size)
-    lines: dict[int, tuple[Line, tuple[int, int]]] = {}
+    lines: dict[Row, tuple[Line, tuple[int, int]]] = {}
     rows = []
     for sheet in sheets:
         for line, column in _in_columns(sheet, document.body_size):
@@ -32,18 +32,18 @@ def pdf_rows(path: Path) -> list[Row]:
             rows.append(
                 Row(line.left, styled(pieces), line.size > _TITLE_SIZE * document.body_size)
             )
-            lines[id(rows[-1])] = line, (line.sheet % 2, column)
-    rows = [row for row in indexes_among(rows) if not _CONTINUED.search(lines[id(row)][0].text)]
+            lines[rows[-1]] = line, (line.sheet % 2, column)
+    rows = [row for row in indexes_among(rows) if not _CONTINUED.search(lines[row][0].text)]
     # A column may hold only subheadings, so its margin is that of its like on other pages.
     margins: dict[tuple[int, int], float] = defaultdict(lambda: float("inf"))
     for row in rows:
-        like = lines[id(row)][1]
+        like = lines[row][1]
         margins[like] = min(margins[like], row.indent)
-    indents = [row.indent - margins[lines[id(row)][1]] for row in rows]
+    indents = [row.indent - margins[lines[row][1]] for row in rows]
     steps, step = {}, 0.0
     for indent in sorted(indents):
         steps[indent] = step = step if indent - step < _SAME_INDENT else indent
-    typeset = [lines[id(row)][0] for row in rows]
+    typeset = [lines[row][0] for row in rows]
     ends = [x + line.right - line.left for x, line in zip(indents, typeset, strict=True)]
     # The longest line shows the column's width, unless all are short.
     width = max([*ends, _NARROWEST * document.body_size])
