@@ -6,7 +6,7 @@ from collections import Counter
 from bbi_filter.model.index import Locator, Piece, Place, Style
 from bbi_filter.model.manuscript import OPAQUE, Manuscript, Passage, Role
 from bbi_filter.rendering.spelling import as_text
-from bbi_filter.rendering.words import IndexWords
+from bbi_filter.rendering.words import PILCROW, IndexWords
 
 Text = tuple[Piece, ...]
 
@@ -24,9 +24,11 @@ _WITHIN = Piece(" › ")
 class Labels:
     """Titles are used, since only the book's own build knows whether it numbers its sections."""
 
-    def __init__(self, manuscript: Manuscript, words: IndexWords, by_section: bool) -> None:
+    def __init__(
+        self, manuscript: Manuscript, words: IndexWords, by_section: bool, sign: str = PILCROW
+    ) -> None:
         """Paragraphs are counted from the start of their chapter, or else of their section."""
-        self._manuscript = manuscript
+        self._manuscript, self._sign = manuscript, sign
         chapters = _chapters(manuscript)
         self._units = list(range(len(chapters))) if by_section else chapters
         self._names = _distinct_names(manuscript, _titles(manuscript, words), self._units, chapters)
@@ -35,6 +37,17 @@ class Labels:
     def of(self, place: Place) -> tuple[Text, int]:
         unit = self._units[self._manuscript.passages[place.passage].section]
         return self._names[unit], self._paragraphs[place.passage]
+
+    def span(self, place: Place, until: Place | None = None) -> tuple[Text, Text]:
+        """The title, and what follows it: `¶4`, `¶4–9` or `¶4 – Wind ¶2`."""
+        (title, first), (other, last) = self.of(place), self.of(until or place)
+        start = f"{self._sign}{first}"
+        if other != title:
+            return title, (Piece(f"{start} – "), *other, Piece(f" {self._sign}{last}"))
+        return title, (Piece(f"{start}–{last}" if last > first else start),)
+
+    def text(self, place: Place, until: Place | None = None) -> str:
+        return " ".join(map(as_text, self.span(place, until)))
 
 
 def _chapters(manuscript: Manuscript) -> list[int]:

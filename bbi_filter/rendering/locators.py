@@ -78,17 +78,19 @@ class SectionLocators:
         link: Link | None = None,
         sign: str = PILCROW,
     ) -> None:
-        self._manuscript, self._words, self._link, self._sign = manuscript, words, link, sign
+        self._manuscript, self._words, self._link = manuscript, words, link
         # Titles hold commas, but a run-in entry needs the semicolon for its subheadings.
         self._between = ", " if run_in else "; "
-        self._labels = Labels(manuscript, words, by_section=not link)
+        self._labels = Labels(manuscript, words, by_section=not link, sign=sign)
 
     def __call__(self, name: str, levels: Levels, entry: Entry) -> list[PrintedLocator]:
         result: list[PrintedLocator] = []
         seen: Counter[tuple[Text, Text]] = Counter()
         reached: Text = ()
         for locator in _one_to_a_place(self._manuscript, entry.locators):
-            title, paragraphs = self._label(locator)
+            title, paragraphs = self._labels.span(locator.place, locator.until)
+            if in_note(self._manuscript, locator):
+                paragraphs = (*paragraphs, Piece(f" ({self._words.note})"))
             seen[title, paragraphs] += 1
             if (count := seen[title, paragraphs]) > 1:
                 paragraphs = (*paragraphs, Piece(f" ({count})"))
@@ -107,15 +109,6 @@ class SectionLocators:
                 )
             )
         return result
-
-    def _label(self, locator: Locator) -> tuple[Text, Text]:
-        title, first = self._labels.of(locator.place)
-        other, last = self._labels.of(locator.until or locator.place)
-        start = f"{self._sign}{first}"
-        if other != title:
-            return title, (Piece(f"{start} – "), *other, Piece(f" {self._sign}{last}"))
-        note = f" ({self._words.note})" * in_note(self._manuscript, locator)
-        return title, (Piece(f"{start}–{last}" if last > first else start + note),)
 
 
 def _one_to_a_place(manuscript: Manuscript, locators: list[Locator]) -> list[Locator]:

@@ -8,7 +8,6 @@ from bbi_filter.composing.decisions import Decided
 from bbi_filter.config.heading_names import format_name, plain_name
 from bbi_filter.model.index import Entry, Levels, Place
 from bbi_filter.rendering.labels import Labels
-from bbi_filter.rendering.spelling import as_text
 
 
 class Spot(NamedTuple):
@@ -66,7 +65,10 @@ def differences(
 
 def described(difference: Difference, labels: Labels) -> str:
     def spelled(spots: Iterable[Spot]) -> str:
-        return "; ".join(_label(spot, labels) for spot in spots)
+        return "; ".join(
+            labels.text(Place(first, 0), Place(last, 0)) + " (bold)" * bold
+            for first, last, bold in spots
+        )
 
     match difference:
         case (IndexLine() as old, IndexLine() as new):
@@ -95,9 +97,3 @@ def _refiled(old: IndexLine, new: IndexLine) -> Iterator[str]:
         yield f"is now “{format_name(new.levels)}”"
     elif old.sort != new.sort:
         yield f"files as “{new.sort or new.levels[-1].text}”"
-
-
-def _label(spot: Spot, labels: Labels) -> str:
-    (title, first), (other, last) = (labels.of(Place(at, 0)) for at in spot[:2])
-    end = f" – {as_text(other)} ¶{last}" if other != title else f"–{last}" * (last > first)
-    return f"{as_text(title)} ¶{first}{end}" + " (bold)" * spot.bold

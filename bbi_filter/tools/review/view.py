@@ -14,7 +14,6 @@ from bbi_filter.errors import located
 from bbi_filter.formats.latex.marking.placing import without_clashes
 from bbi_filter.model.index import Place, joined
 from bbi_filter.rendering.labels import Labels
-from bbi_filter.rendering.spelling import as_text
 from bbi_filter.rendering.words import words_for
 from bbi_filter.tools.explain import Explainer
 from bbi_filter.tools.explain.mentions import Verdict, excerpt
@@ -42,10 +41,6 @@ class _Book:
         files = {passage.file for passage in manuscript.passages if passage.file}
         top = os.path.commonpath([Path(file).absolute().parent for file in files] or [Path()])
         self._short = {file: os.path.relpath(file, top) for file in sorted(files, key=len)[::-1]}
-
-    def label(self, place: Place) -> str:
-        title, paragraph = self.labels.of(place)
-        return f"{as_text(title)} ¶{paragraph}"
 
     def short(self, message: str) -> str:
         """Without the folders above the book, which a copy of the page must not disclose."""
@@ -130,8 +125,9 @@ class View:
             kept = set(without_clashes(manuscript, marks))
             for mark in (mark for mark in marks if mark not in kept):
                 fate, rival = ("be plain", "plain") if mark.principal else ("be left out", "bold")
+                where = self._book.labels.text(mark.place)
                 yield (
-                    f"In LaTeX, “{plain_name(mark.levels)}” at {self._book.label(mark.place)} will "
+                    f"In LaTeX, “{plain_name(mark.levels)}” at {where} will "
                     f"{fate}, since it may share a page with a {rival} locator"
                 )
 
@@ -205,7 +201,7 @@ class View:
             "subheading": verdict.subheading,
             "section": section.title,
             "sectionNumber": passage.section,
-            "label": self._book.label(at.place),
+            "label": self._book.labels.text(at.place),
             "source": self._book.short(located("", passage.file, passage.line).rstrip(": ")),
             "page": self._paging.label(self.session, at.place),
             "excerpt": excerpt(manuscript, verdict.place, verdict.length),
