@@ -327,11 +327,13 @@ def pages(view):
     return {row["now"]: [label[0].text for _, label, _ in row["locators"]] for row in rows}
 
 
+def write_idx(path, *marks):
+    path.write_text("".join(f"\\indexentry{{{entry}}}{{{page}}}\n" for entry, page in marks))
+    return path
+
+
 def test_pages_of_a_build_outlast_decisions_and_a_restart(tmp_path, monkeypatch):
-    marks = [("low", 3), ("flood", 7), ("low", 9)]
-    (idx := tmp_path / "book.idx").write_text(
-        "".join(f"\\indexentry{{{a}}}{{{b}}}\n" for a, b in marks)
-    )
+    idx = write_idx(tmp_path / "book.idx", ("low", 3), ("flood", 7), ("low", 9))
     texts = [*(text.strip() for text in TIDES), "p4 Slack water at last."]
     toml = '[decisions.phrases]\nlow = ["runs hard", "follows"]\nflood = ["comes in"]\n'
     view = opened(tmp_path, toml, texts, [idx])
@@ -339,9 +341,34 @@ def test_pages_of_a_build_outlast_decisions_and_a_restart(tmp_path, monkeypatch)
     at(view, "drop-locator", "low", "runs hard")
     perform(OnHeading("rename", "flood", "rise"), view.session)
     at(view, "add-locator", "flood", "Slack water")
+    monkeypatch.setenv("BBI_CACHE_DIR", str(tmp_path / "new cache"))
     assert pages(view) == pages(opened(tmp_path, idx=[idx])) == {"low": ["9"], "rise": ["7", "≈9"]}
-    # With no memory of the first start, a page is not claimed to be exact.
-    perform(OnHeading("rename", "flood", ""), view.session)
-    at(view, "drop-locator", "flood", "Slack water")
-    monkeypatch.setenv("BBI_CACHE_DIR", str(tmp_path / "cache"))
-    assert pages(opened(tmp_path, idx=[idx])) == {"flood": ["7"], "low": ["≈7"]}
+    write_idx(idx, ("rise", 7), ("low", 9), ("low", 12), ("rise", 12))
+    assert pages(opened(tmp_path, idx=[idx])) == {"low": ["9", "12"], "rise": ["7", "12"]}
+
+
+def test_a_page_that_two_locators_may_have_is_not_shown_as_exact(tmp_path):
+    idx = write_idx(tmp_path / "book.idx", ("low", 3), ("low", 9))
+    texts = [text.strip() for text in TIDES]
+    view = opened(tmp_path, 'decisions.phrases.low = ["runs hard", "follows"]', texts, [idx])
+    at(view, "add-locator", "low", "comes in")
+    at(view, "drop-locator", "low", "follows")
+    assert pages(view) == {"low": ["3"]}
+    assert opened(tmp_path, idx=[idx]).details("low")["passages"][1]["page"] == "≈3"
+
+
+@pytest.mark.parametrize(("plain", "other"), [("bank", "bank (river)"), ("Perth", "Perth (Tay)")])
+def test_a_word_or_a_place_is_split_by_passages(tmp_path, plain, other):
+    texts = [f"p{number} We came to the {plain} on day {number}." for number in (1, 2, 3)]
+    view = opened(tmp_path, f'decisions.add = ["{plain}"]', texts)
+    at(view, "add-locator", plain, *(f"p{number} We came to the {plain}" for number in (1, 2, 3)))
+    at(view, "give", plain, f"p2 We came to the {plain}", value=other)
+    assert entries(view) == {plain: "p1 p3", other: "p2"}
+    perform(OnHeading("rename", plain, f"{plain} (first)"), view.session)
+    at(view, "index", f"{plain} (third)", "on day 3")
+    wanted = {f"{plain} (first)": "p1 p3", other: "p2", f"{plain} (third)": "p3"}
+    assert entries(view) == wanted
+    perform(OnHeading("reject", plain), view.session)
+    perform(Freeze(on=True), view.session)
+    assert entries(view) == entries(opened(tmp_path)) == {other: "p2", f"{plain} (third)": "p3"}
+    assert not view.session.decided.stale

@@ -33,6 +33,8 @@ class Decisions(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True)
 
     add: tuple[str, ...] = ()
     remove: tuple[str, ...] = ()
+    split: tuple[str, ...] = ()
+    """Headings such as "bank (river)" that stand apart from the term which they seem to name."""
     leave_out: tuple[str, ...] = ()
     """Sections, by title or `#identifier`."""
 

@@ -1,7 +1,7 @@
 """The pages of a book that has been typeset, and the page on which each place prints."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
@@ -32,6 +32,11 @@ class PageMap:
     starts: list[Place] = field(default_factory=list)
     pages: list[Page | None] = field(default_factory=list)
     """None for text that is on no numbered page, or was not found."""
+
+    @classmethod
+    def of(cls, known: Mapping[Place, Page]) -> "PageMap":
+        places = sorted(known)
+        return cls(places, [known[place] for place in places])
 
     def turn(self, place: Place, page: Page | None) -> None:
         if not self.pages or page != self.pages[-1]:

@@ -187,7 +187,7 @@ function onPassages(verb, chosen, value, { name, reading } = shown) {
 
 async function give(chosen) {
   const entry = shown;
-  const hint = "For a namesake, write a new heading, such as Tarn, John (the younger).";
+  const hint = "For a namesake or another sense, write a new heading: Tarn, John (the younger), or bank (river).";
   const value = await ask(`Whose or what ${chosen.length > 1 ? "are these passages" : "is this passage"}?`, {
     choices: headingChoices([entry.name]),
     hint,
@@ -204,7 +204,7 @@ const PASSAGE_COMMANDS = [
   passageCommand(["x", "Delete"], "Drop", "drop-locator", (one) => one.locator),
   passageCommand(["b"], "Bold", "bold-locator", (one) => !one.bold),
   passageCommand(["b"], "Plain", "plain-locator", (one) => one.bold, "Plain, if it is bold"),
-  { keys: ["t"], label: "Give to", help: "Give to a namesake or other heading", many: true, applies: () => true, run: give },
+  { keys: ["t"], label: "Give to", help: "Give to a namesake, a sense or another heading", many: true, applies: () => true, run: give },
   { keys: ["v"], label: "Read", help: "Read it in the text", applies: () => true, run: ([one]) => readInContext(one) },
   passageCommand(["L"], "Leave out section", "leave-out", () => true),
 ];

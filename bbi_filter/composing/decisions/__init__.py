@@ -76,7 +76,7 @@ class Decider:
         if settings.freeze and not decisions.frozen:
             problem = "`freeze` is on, but no headings are recorded. Run `bbi review --freeze`."
             raise InputError(problem, decisions.file)
-        tree = Tree(self.finder, _holders(decisions))
+        tree = Tree(self.finder, _holders(decisions), set(map(parse_name, decisions.split)))
         needed = conform(tree, decisions) if settings.freeze else {}
         drafted = {node: list(node.locators) for node in tree.nodes if not settings.freeze}
         problems: dict[Decision, str] = {}

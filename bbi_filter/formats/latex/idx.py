@@ -58,18 +58,17 @@ def read_pages(paths: Sequence[Path], index: Index, manuscript: Manuscript) -> P
                     opened[key] = len(built[key]) - 1
     pages = Pages(PageMap(), built)
     _compare(pages, index, paths[0])
-    return Pages(marked_places(pages, index.walk()), built)
+    return Pages(PageMap.of(marked_places(pages, index.walk())), built)
 
 
-def marked_places(pages: Pages, rows: Iterable[tuple[str, Levels, Entry]]) -> PageMap:
+def marked_places(pages: Pages, rows: Iterable[tuple[str, Levels, Entry]]) -> dict[Place, Page]:
     found: dict[Place, Page] = {}
     for row in rows:
         for locator, extent in pages.of_locators(*row).items():
             found[locator.place] = extent.start
             if locator.until:
                 found[locator.until] = extent.end
-    places = sorted(found)
-    return PageMap(places, [found[place] for place in places])
+    return found
 
 
 def _compare(pages: Pages, index: Index, path: Path) -> None:

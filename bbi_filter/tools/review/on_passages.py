@@ -1,5 +1,6 @@
 """What each action on an entry's passages means in `bbi.toml`."""
 
+from dataclasses import replace
 from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
@@ -74,7 +75,9 @@ def plan_passages(action: OnPassages, session: Session) -> Proposal:
     if action.verb == "give":
         return _give(action, session)
     if action.verb == "index":
-        return _locators("add-locator", _first_name(action.name, session), action.passages, session)
+        name = _first_name(action.name, session)
+        plan = _locators("add-locator", name, action.passages, session)
+        return replace(plan, change=combined([_apart(name, session), plan]).change)
     return _locators(action.verb, action.name, action.passages, session)
 
 
@@ -145,6 +148,13 @@ def _first_name(typed: str, session: Session) -> str:
     return format_name(node.name) if (node := printed_as(typed, session)) else typed
 
 
+def _apart(name: str, session: Session) -> Proposal:
+    """A new heading with a gloss is another sense, and must not get the whole term's locators."""
+    levels = parse_name(name)
+    is_sense = levels[-1].unqualified != levels[-1] and not session.decided.tree.exact(levels)
+    return Proposal(Change([Decision("split", name)] * is_sense), "")
+
+
 def _give(action: OnPassages, session: Session) -> Proposal:
     """A namesake joins the cast. Any other heading just takes over the locators."""
     if not (value := " ".join(action.value.split())):
@@ -154,12 +164,14 @@ def _give(action: OnPassages, session: Session) -> Proposal:
     if not node:
         raise InputError(f"Nothing changed: the index does not have “{action.name}”.")
     cast = split(node, target, [words[:2] for words in action.passages], session)
-    if not cast and session.decided.tree.find(parse_name(target)) is node:
-        raise InputError(f"Nothing changed: bbi takes “{value}” for this very entry.")
+    opening = Proposal(Change(cast=cast), "") if cast else _apart(target, session)
+    if not (cast or opening.change.made) and session.decided.tree.find(parse_name(target)) is node:
+        problem = f"bbi takes “{value}” for this very entry. Add a gloss in brackets"
+        raise InputError(f"Nothing changed: {problem}.")
     # The cast moves mentions, but bbi might not choose the same ones as locators again.
     moved = [words for words in action.passages if not cast or _holder(node.last_heir, words)]
     plans = [
-        Proposal(Change(cast=cast), ""),
+        opening,
         _locators("drop-locator", action.name, moved, session),
         _locators("add-locator", target, moved, session),
     ]

@@ -1,12 +1,15 @@
 """Page numbers for the review page, which must outlast the renaming of a build's entries."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 
-import msgspec
+from msgspec.structs import replace
 
-from bbi_filter.analysis.cache import cached
+from bbi_filter.composing.decisions import Decided
+from bbi_filter.config.decisions import Decisions
 from bbi_filter.formats.latex.idx import marked_places
 from bbi_filter.model.index import Entry, Levels, Piece, Place
 from bbi_filter.model.pages import Page, PageMap
@@ -24,7 +27,7 @@ class Paging:
         warn_of_unplaced(index, session.manuscript)
         self._first, self._reading = book_pages(index, session.manuscript, idx), session.reading
         if self._first and idx:
-            self._first = Pages(_places_as_built(self._first, idx, session), self._first.built)
+            self._first = Pages(_places_as_built(self._first, session), self._first.built)
 
     def label(self, session: Session, place: Place) -> str:
         """A place that a build did not mark gets the page of the mark before it, after a ≈."""
@@ -79,40 +82,50 @@ def _is_as_built(pages: Pages, name: str, levels: Levels, entry: Entry) -> bool:
     )
 
 
-def _places_as_built(pages: Pages, idx: Sequence[Path], session: Session) -> PageMap:
-    """An .idx file gives no places, so it pairs only with the index that it was built from.
+def _places_as_built(pages: Pages, session: Session) -> PageMap:
+    """An .idx file gives no places, and the decisions may have changed since it was built.
 
-    Decisions change that index. The first pairing is therefore remembered for the next start.
+    So it is paired with the index at three stages. Where those disagree about an entry, the
+    pages of the other entries show which can be right.
     """
-    texts = [passage.text for passage in session.manuscript.passages]
-    key = "\n".join([*(path.read_text("latin-1") for path in idx), *texts])
+    pairings: dict[tuple[str, Levels], set[frozenset[tuple[Place, Page]]]] = defaultdict(set)
 
-    def paired(_: Sequence[str]) -> list[bytes]:
-        return [msgspec.json.encode(_sure_places(pages, idx, session))]
+    def add(decided: Decided) -> None:
+        for name, levels, entry in decided.index.walk():
+            first = decided.nodes[entry].name
+            pairs = (marked_places(pages, [(name, each, entry)]) for each in (levels, first))
+            pairings[name, first].add(frozenset(next(filter(None, pairs), {}).items()))
 
-    return msgspec.json.decode(cached([key], b"pages of a build", paired)[0], type=PageMap)
+    for decided in _earlier_stages(session):
+        add(decided)
+    earlier = list(pairings)
+    add(session.decided)
+    sure: dict[Place, Page] = {}
+    for key in earlier:
+        if len(pairings[key]) == 1:
+            sure.update(*pairings.pop(key))
+    disputed = [[pairs for pairs in rivals if pairs] for rivals in pairings.values()]
+    for _, entries in groupby(sorted(disputed, key=len), key=len):
+        known = PageMap.of(sure)
+        for rivals in entries:
+            if possible := [pairs for pairs in rivals if all(_fits(known, *one) for one in pairs)]:
+                sure.update(frozenset.intersection(*possible))
+    return PageMap.of(sure)
 
 
-def _sure_places(pages: Pages, idx: Sequence[Path], session: Session) -> PageMap:
-    """An entry whose locators a decision moved counts only if the build can have known of it."""
-    decided, config = session.decided, session.config
-    moved = {holder for spots in decided.locators.touched.values() for holder, _ in spots}
-    moved |= {node.last_heir for node in decided.tree.nodes if node.heir}
-    rows = list(decided.index.walk())
-    firm = marked_places(pages, (row for row in rows if decided.nodes[row[2]] not in moved))
-    saved = config.stat().st_mtime_ns if config.exists() else 0
-    is_newer = all(path.stat().st_mtime_ns >= saved for path in idx)
+def _fits(known: PageMap, place: Place, page: Page) -> bool:
+    at = bisect_right(known.starts, place)
+    neighbours = [*known.pages[max(at - 1, 0) : at], page, *known.pages[at : at + 1]]
+    ranks = [each.rank for each in neighbours if each]
+    return ranks == sorted(ranks)
 
-    def fits(place: Place, page: Page) -> bool:
-        at = bisect_right(firm.starts, place)
-        neighbours = [*firm.pages[max(at - 1, 0) : at], page, *firm.pages[at : at + 1]]
-        ranks = [each.rank for each in neighbours if each]
-        return ranks == sorted(ranks)
 
-    def is_sure(row: tuple[str, Levels, Entry]) -> bool:
-        pairs = pages.of_locators(*row).items()
-        return decided.nodes[row[2]] not in moved or (
-            is_newer and all(fits(each.place, built.start) for each, built in pairs)
-        )
-
-    return marked_places(pages, filter(is_sure, rows))
+def _earlier_stages(session: Session) -> Iterator[Decided]:
+    """Before any decision, and before those about single locators."""
+    settings = session.decided.settings
+    none = Decisions(leave_out=settings.decisions.leave_out)
+    yield session.decider.decide(replace(settings, decisions=none, freeze=False))
+    some = replace(
+        settings.decisions, add_locator={}, drop_locator={}, bold_locator={}, plain_locator={}
+    )
+    yield session.decider.decide(replace(settings, decisions=some))
