@@ -321,3 +321,6 @@ def test_true_quotations_do_not_excuse_an_answer_that_is_worse_than_the_draft(bo
     assert len(verifier.rows(question, reply)) == 4
     with pytest.raises(Failure, match=said):
         verifier.rows(replace(question, drafted=drafted), reply)
+    if not known:
+        passing = [(2, heading) for _, heading in drafted]
+        assert verifier.rows(replace(question, drafted=passing, further=["pilots"]), reply)

@@ -50,6 +50,8 @@ class Question:
     """Passages and lines are numbered from 1 in each request."""
     drafted: Sequence[tuple[int, str]] = ()
     """The passage and the main heading of each of the draft's locators, in order."""
+    further: Sequence[str] = ()
+    """The next-best headings for its passages."""
 
     @property
     def id(self) -> str:
@@ -190,7 +192,7 @@ class Questions:
         keys = [self.keys[number] for number in numbers]
         own = [(number, line[0]) for number in numbers for line in self._drafted[number]]
         asked = label, instructions, "\n".join(text), wanted
-        return Question("passages", keys, *asked, passages=numbers, drafted=own)
+        return Question("passages", keys, *asked, passages=numbers, drafted=own, further=further)
 
     def _on_slice(self, headings: list[str], subjects: Mapping[str, Subject]) -> Question:
         counts = {line: n for h in headings for line, n in _lines(h, subjects[h]).items()}

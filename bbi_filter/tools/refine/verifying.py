@@ -79,7 +79,9 @@ class Verifier:
         drafted = {self._first_words(heading) for _, heading in question.drafted}
         if len(drafted) < _FEWEST_TO_COMPARE:
             return
-        if len(headings & drafted) < _LEAST_SHARED * min(len(headings), len(drafted)):
+        # Where the draft has only passing mentions, a good answer takes from the next-best.
+        offered = drafted | set(map(self._first_words, question.further))
+        if len(headings & offered) < _LEAST_SHARED * min(len(headings), len(drafted)):
             raise Failure("it kept next to nothing of the draft")
         middle = question.drafted[len(question.drafted) // 2][0]
         if not min(claims.values()) <= middle <= max(claims.values()):
