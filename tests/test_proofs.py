@@ -199,7 +199,7 @@ def test_an_epub_gives_its_print_pages(tmp_path, kind):
         assert pages_of(book) == {"oar": "ix", "keel": "12", "mast": "13"}
 
 
-@pytest.mark.parametrize("suffix", ["tex", "md"])
+@pytest.mark.parametrize("suffix", ["tex", "md", "txt"])
 def test_a_caption_is_not_placed_in_the_list_of_figures(tmp_path, suffix):
     captions = {"buoy": "The buoy", "skiff": "A skiff at her moorings, drawn from life that spring"}
     tables = (
@@ -212,6 +212,8 @@ def test_a_caption_is_not_placed_in_the_list_of_figures(tmp_path, suffix):
     proofs = typeset(tmp_path, latex_book(listed))
     body = re.sub(r"\\index\{\w+\}", "", body)
     book = tmp_path / f"book.{suffix}"
+    if suffix == "txt":  # as an author types them for a publisher
+        body = re.sub(r"\\begin\{table.*?caption\{(.*?)\}.*", r"Table 1. \1", body)
     book.write_text(body if suffix == "tex" else pypandoc.convert_text(body, "markdown", "latex"))
     built = re.findall(r"\{(\w+)\}\{(\d+)\}", proofs.with_suffix(".idx").read_text())
     flags = MARKS_ONLY | {"decisions": {"add": [*captions]}}

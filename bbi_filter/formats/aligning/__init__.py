@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bbi_filter.formats.aligning.captions import Captions
+from bbi_filter.formats.aligning.captions import LABEL, Captions
 from bbi_filter.formats.aligning.matching import UNMATCHED, Ints, Matcher
 from bbi_filter.model.index import Place
 from bbi_filter.model.manuscript import Manuscript, Passage, Role
@@ -80,7 +80,7 @@ def _stream(passage: Passage) -> int:
         return _NOTES
     if Role.CAPTION in passage.role:
         return _FLOATING_TABLES if Role.TABLE in passage.role else _CAPTIONS
-    return _TEXT
+    return _CAPTIONS if not passage.role and LABEL.match(passage.text) else _TEXT
 
 
 def _prose(passage: Passage) -> str:

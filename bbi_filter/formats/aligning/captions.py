@@ -1,5 +1,6 @@
 """Where each caption is printed. A list of figures repeats it, so its words alone cannot tell."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from itertools import pairwise
@@ -8,6 +9,12 @@ from numpy import bool_
 from numpy.typing import NDArray
 
 from bbi_filter.formats.aligning.matching import UNMATCHED, Ints
+
+LABEL = re.compile(
+    r"(?i:fig(?:ure|\.)|table|plate|map|listing|abb(?:ildung|\.)|tabelle)\s?[A-Z]?[\d.–-]*\d"
+    r"(?:[.:](?!\d)|\s[–—A-Z]|$)"
+)
+"""The start of a caption that no markup shows to be one."""
 
 _NEAREST = 50
 """How many places of a pair of words are tried, on either side of the caption's own."""

@@ -6,15 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from bbi_filter.formats.aligning.captions import LABEL
 from bbi_filter.formats.pdf.lines import Line
 from bbi_filter.model.manuscript import Role
 
 ITEM = re.compile(r"(?:[•◦▪■‣\uf0a7\uf0b7]|[–∗*-](?= )|\(?(?:\d{1,3}|[a-z])[.)](?= )) *")
 STOPS = tuple('.?!:”’")]')
-_CAPTION = re.compile(
-    r"(?i:fig(?:ure|\.)|table|plate|map|listing|abb(?:ildung|\.)|tabelle) ?[A-Z]?[\d.–-]*\d"
-    r"(?:[.:]| [–—A-Z]|$)"
-)
 # These three are in ems.
 _INDENT = 0.6
 _LETTER = 0.6
@@ -107,7 +104,7 @@ def _blocks(column: list[Line], leading: dict[float, float]) -> Iterator[Paragra
             continue
         if block:
             yield block
-        role = Role.CAPTION if _CAPTION.match(line.text) else Role.PLAIN
+        role = Role.CAPTION if LABEL.match(line.text) else Role.PLAIN
         block = Paragraph([line], role, margins[line.size])
     if block:
         yield block
