@@ -308,3 +308,11 @@ def test_damaged_encrypted_and_signed_files_are_refused():
         with pytest.raises(InputError, match=problem):
             mark()
         assert Path("a.docx").read_bytes() == data
+
+
+def test_a_caption_keeps_its_mark_since_the_text_after_it_may_start_a_page():
+    label = field(r" SEQ Figure \* ARABIC ", result=run("1"))
+    caption = paragraph("Figure ", label, ". A perch at rest", style="Caption")
+    pack(Path("a.docx"), members(caption + paragraph("Below the weir it is calm.")))
+    decide(["perch"])
+    assert 'A perch{XE "perch"} at rest' in Book("a.docx").plan_marks().diff()

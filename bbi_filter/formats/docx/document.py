@@ -19,7 +19,7 @@ from bbi_filter.model.index import Place
 from bbi_filter.model.manuscript import OPAQUE, Role
 
 _SPACE = "http://www.w3.org/XML/1998/namespace space"
-_UNMARKABLE = Role.TITLE | Role.CAPTION | Role.EXCLUDED
+_UNMARKABLE = Role.TITLE | Role.EXCLUDED
 _SILENT_FIELDS = ("XE", "INDEX")
 _OPAQUE_FIELDS = ("ADDIN", "CITATION", "BIBLIOGRAPHY", "TOC", "TOA", "NOTEREF", "PAGEREF")
 _OPAQUE_CONTROL = re.compile(r"citation|bibliograph|table of contents|citavi|showingPlcHdr", re.I)
