@@ -6,6 +6,7 @@ import zipfile
 import pytest
 from latex_books import document, layout, printed_index, typeset, write
 from tools import needs, run
+from typeset import filler, sentences
 
 pytestmark = needs("pdflatex", "makeindex", "pdftotext")
 
@@ -58,6 +59,14 @@ def test_through_the_filter(tmp_path, ending):
     run("pandoc", "a.md", "--filter", "bbi", "-o", "a.pdf", cwd=tmp_path)
     assert "rigging, 1–3" in run("pdftotext", "a.pdf", "-", cwd=tmp_path).stdout
     assert layout(tmp_path / "a.pdf")[:3] == layout(tmp_path / "plain.pdf")
+
+
+def test_in_proofs(tmp_path):
+    code = "".join(f"{line[:40]}\n" for line in sentences(1, 110))
+    markdown(tmp_path, f"{filler(2)}\n\n```\n{code}```\n\n\\newpage\n")
+    run("pandoc", "a.md", "-o", "a.pdf", cwd=tmp_path)
+    listed = run("bbi", "index", "a.md", "--pages", "a.pdf", cwd=tmp_path)
+    assert "rigging, 1–3\n" in listed.stdout
 
 
 def test_words_bookmark_ends_after_the_listing(tmp_path):

@@ -19,6 +19,8 @@ _WORD = re.compile(r"[^\W\d_]{2,}(?:[-‐'’][^\W\d_]+)*|\d{3,}")
 _BROKEN = re.compile(r"[^\W\d_]{2}[-‐]")
 _NOTE_OPENING = 3
 """How many of a note's first words may share a line with its number."""
+_LABEL_WORDS = 2
+"""Such as "Chapter Three", which only the printed book has before a title."""
 _TEXT, _NOTES, _FLOATING_TABLES, _CAPTIONS = range(4)
 
 
@@ -44,15 +46,15 @@ def align(manuscript: Manuscript, lines: Sequence[Printed]) -> tuple[PageMap, fl
     position = {page: at for at, page in enumerate(pages)}
     page_of = np.array([position[line.page] for line in lines], int)[line_of]
     bounds = dict(zip(order, pairwise(np.cumsum([0, *map(len, written)]).tolist()), strict=True))
-    flow = sum(b - a for n, (a, b) in bounds.items() if _stream(passages[n]) != _CAPTIONS)
-    matcher = Matcher(text[:flow], passage_of[:flow], proofs)
-    where = np.append(matcher.placed(page_of), np.full(len(text) - flow, UNMATCHED))
+    streams = np.array([_stream(passages[number]) for number in order], int)[passage_of]
+    flow = streams != _CAPTIONS
+    matcher, where = Matcher(text[flow], passage_of[flow], proofs), np.full(len(text), UNMATCHED)
+    where[flow] = matcher.placed(page_of)
     captions, near = Captions(proofs, matcher.unanchored), 0
-    for number, passage in enumerate(passages):
-        (start, end), stream = bounds[number], _stream(passage)
-        if stream == _CAPTIONS:
+    for start, end in (bounds[n] for n in range(len(passages)) if bounds[n][0] < bounds[n][1]):
+        if streams[start] == _CAPTIONS:
             where[start:end] = captions.place(text[start:end].tolist(), near)
-        elif stream == _TEXT and end > start and where[end - 1] != UNMATCHED:
+        elif streams[start] == _TEXT and where[end - 1] != UNMATCHED:
             near = int(where[end - 1])
     on_page = np.append(page_of, 0)[where]
 
@@ -72,6 +74,11 @@ def align(manuscript: Manuscript, lines: Sequence[Printed]) -> tuple[PageMap, fl
         for offset, at in _turns(passage, on_page[start:end]):
             last[stream] = page = pages[at]
             found.turn(Place(number, offset), page and page._replace(note=note))
+        # A range may end after a listing, whose words are printed before the next passage.
+        if passage.before_display and [*streams[end - 1 : end + 1]] == [_TEXT, _TEXT]:
+            before = where[end] - 1 - _LABEL_WORDS
+            if UNMATCHED < where[end - 1] < before and (page := pages[page_of[before]]):
+                found.turn(Place(number, len(passage.text) + 1), page)
     return found, float((where != UNMATCHED).mean()) if len(where) else 1
 
 
