@@ -97,7 +97,7 @@ def test_the_new_edition_gets_new_locators_and_lacks_a_heading(tmp_path):
 @pytest.mark.parametrize(
     "text",
     [
-        "INDEX\n\nPage numbers in italics refer to the pictures.\n\n"
+        "INDEX\n\nPage numbers in italics refer\nto the pictures.\n\n"
         "“Fog,” 3, 44 passim\nrain, 7, plate 3\n  acid, I: 14, II: 3\nsleet. See rain\n",
         "“Fog” 3, 5\nrain 7-9, 12\n– acid 14\nsleet see rain\n",
         r"\begin{theindex}\textbf{F}\item ``Fog''\dotfill 3 \indexspace {\Large R}\par"

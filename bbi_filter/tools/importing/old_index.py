@@ -16,7 +16,9 @@ _UNFINISHED = re.compile(r"(?:\d\w{0,3},|[;–]|\w-|\b[Ss]ee(?: also)?)$")
 _ONLY_PAGES = re.compile(page_list("^").pattern + r"(?:[,;.]?$|[;.] |, [Ss]ee| \()")
 _COMMA_IN_QUOTES = re.compile(r',([”’"])(?= +\d)')
 _BARE_SEE = re.compile(r"(?<=[\w)\ue003]) see (?!.*\d\W?$)")
-_HEADNOTE = re.compile(r"I(?:ndex|NDEX)|(?!.*\b[Ss]ee\b)(?:\S+ +){5,}\S+\.")
+_HEADNOTE = re.compile(
+    r"\s*(I(ndex|NDEX) *\n)?(\s*[A-Z]((?![Ss]ee\b)\S++\s++){5,150}?\S+[a-z]{2}\. *\n)?"
+)
 _DASHES = re.compile(r"^(?:[—–] ?|- )+")
 _SURE_SHARE, _PUSHED_SHARE = 0.3, 0.7
 
@@ -25,7 +27,8 @@ def in_usual_style(lines: list[str]) -> list[str]:
     """A printed index without its title and headnote, and with other houses' signs respelled."""
     lines = [_COMMA_IN_QUOTES.sub(r"\1,", _BARE_SEE.sub(r",\g<0>", line)) for line in lines]
     top = next((at for at, line in enumerate(lines) if re.search(r"\d\W?$", line)), 0)
-    lines[:top] = (line for line in lines[:top] if not _HEADNOTE.fullmatch(line.strip()))
+    if headnote := _HEADNOTE.match("".join(f"{line}\n" for line in lines[:top])):
+        del lines[: headnote[0].count("\n")]
     # Before every line, a dash is a bullet.
     if not all(_DASHES.match(line) for line in lines if len(line.strip()) > 1):
         lines = [_DASHES.sub(lambda found: " " * len(found[0]), line) for line in lines]
