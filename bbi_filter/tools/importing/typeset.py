@@ -18,6 +18,8 @@ _SAME_INDENT = 2.5
 """In points. A protruding letter or a quotation mark moves a line by less."""
 _NARROWEST = 12
 """A column, in ems."""
+_GAP_AFTER_FONT = re.compile(r" (?=[,;])")
+"""pdfium takes an italic correction for a space."""
 _CONTINUED = re.compile(r"\((?:cont(?:inued|['’]?d)?|Forts\w*)\.?\)\W*$", re.IGNORECASE)
 
 
@@ -29,9 +31,8 @@ def pdf_rows(path: Path) -> list[Row]:
     for sheet in sheets:
         for line, column in _in_columns(sheet, document.body_size):
             pieces = (Piece(span.text, style_of(span.role)) for span in line.spans)
-            rows.append(
-                Row(line.left, styled(pieces), line.size > _TITLE_SIZE * document.body_size)
-            )
+            text = _GAP_AFTER_FONT.sub("", styled(pieces))
+            rows.append(Row(line.left, text, line.size > _TITLE_SIZE * document.body_size))
             lines[rows[-1]] = line, (line.sheet % 2, column)
     rows = [row for row in indexes_among(rows) if not _CONTINUED.search(lines[row][0].text)]
     # A column may hold only subheadings, so its margin is that of its like on other pages.
