@@ -89,12 +89,20 @@ def test_a_mark_does_not_move_to_another_page(tmp_path, between):
 
 
 @needs_tex
-def test_marks_stay_in_their_float_or_out_of_it(tmp_path):
-    figure = "\\begin{figure}[p]\\centering\\rule{1cm}{1cm}\n\\caption{The keel}\n\\end{figure}"
-    body = f"\\section{{Hull}}{figure} Calm.\\newpage Calm."
-    plain, path = (write(tmp_path / name, document(body)) for name in "ab")
+@pytest.mark.parametrize(
+    ("preamble", "name"),
+    [
+        ("", "figure"),
+        (r"\newenvironment{plate}[1][]{\begin{figure}[#1]}{\end{figure}}", "plate"),
+        (r"\usepackage{float}\newfloat{plate}{p}{lop}", "plate"),
+    ],
+)
+def test_marks_stay_in_their_float_or_out_of_it(tmp_path, preamble, name):
+    inside = "[p]\\centering\\rule{1cm}{1cm}\n\\caption{The keel}\n"
+    body = f"\\section{{Hull}}\\begin{{{name}}}{inside}\\end{{{name}}} Calm.\\newpage Calm."
+    plain, path = (write(tmp_path / each, document(body, preamble)) for each in "ab")
     text = mark(path, lambda book: [entry(book, "keel"), entry(book, "Hull")])
-    assert "\\caption{The keel}\\index{keel}\n\\end{figure} Calm.\\index{Hull}" in text
+    assert f"{{The keel}}\\index{{keel}}\n\\end{{{name}}} Calm.\\index{{Hull}}" in text
     typeset(plain)
     assert pages(path) == ["1", "3"]
     assert layout(path) == layout(plain)

@@ -17,6 +17,7 @@ from bbi_filter.model.manuscript import OPAQUE, Role
 
 _CATCODE_CHANGE = re.compile(r"`\\?(.) ?=? ?(?:\d+|\\[a-z]+)")
 _SPECIAL_COLUMN = re.compile(r"[<>]\s*\{[^}]*(\$|\\\(|case|collect)|(?<![a-zA-Z\\])S")
+_INNER = re.compile(r"(?s)\\begin\{([^{}]*)\}.*?(?:\\end\{\1\}|\Z)")
 _LONGEST_PARAMETER = 300
 
 
@@ -106,6 +107,11 @@ def environment_named(reader: Reader, name: str) -> Environment:
     return Environment("listing" if vocabulary.UNREADABLE.search(name) else "unknown")
 
 
+def _floats(reader: Reader, name: str) -> bool:
+    """Whether an environment's text need not share a page with the text around it."""
+    return name == "frame" or Role.CAPTION in environment_named(reader, name).role
+
+
 def _begin(reader: Reader, cursor: Cursor, command: str) -> None:
     start = cursor.text.rfind("\\begin", 0, cursor.at)
     name = cursor.word()
@@ -145,7 +151,7 @@ def _enter(reader: Reader, cursor: Cursor, name: str, environment: Environment) 
         block=state.block | environment.role,
         safe=state.safe and environment.kind == "prose",
         in_argument=state.in_argument or environment.in_argument,
-        galley=reader.prose.new_galley() if vocabulary.FLOATS.fullmatch(name) else state.galley,
+        galley=reader.prose.new_galley() if _floats(reader, name) else state.galley,
     )
     if name == "appendices":
         reader.outline.begin_appendix()
@@ -190,7 +196,11 @@ def _enter_unknown(reader: Reader, cursor: Cursor, name: str, role: Role) -> Non
         fault, state = reader.fault, reader.state
         with nullcontext() if safe else suppress(UnbalancedError):
             read_parameters(reader, content)
-            reader.read_inside(content, safe=safe and state.safe, block=state.block | role)
+            # A caption outside any other environment shows that this one is a float.
+            floats = not state.galley and "\\caption{" in _INNER.sub("", tex)
+            galley = reader.prose.new_galley() if floats else state.galley
+            block = state.block | role
+            reader.read_inside(content, safe=safe and state.safe, block=block, galley=galley)
         reader.fault = reader.fault if safe else fault
     reader.prose.end_passage()
     if not safe:
@@ -227,7 +237,7 @@ def _end(reader: Reader, cursor: Cursor, command: str) -> None:
     reader.prose.end_passage()
     if name != "document":
         reader.close(name)
-        display = not ends_in_prose or vocabulary.FLOATS.fullmatch(name)
+        display = not ends_in_prose or _floats(reader, name)
         if display and name not in vocabulary.OWN_PAGES:
             reader.end_display(cursor)
     elif reader.printing:

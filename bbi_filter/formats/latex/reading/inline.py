@@ -14,7 +14,8 @@ from bbi_filter.tex.text import ACCENTS, SYMBOLS, accented
 _UPRIGHT = Role.NOTE | Role.LIST | Role.TABLE
 # A list or `center` merges its space with the caption's, unless a mark stands between them.
 _AFTER_CAPTION = re.compile(
-    r"\\(label|index|centering|includegraphics|begin\{tabular|end\{\w*(figure|table))"
+    r"\\(label|index|centering|includegraphics|begin\{tabular"
+    r"|end\{(?!center|flush|minipage|quot))"
 )
 _GLOSS_LINE = re.compile(r"\\\\|" + BLANK_LINE.pattern)
 

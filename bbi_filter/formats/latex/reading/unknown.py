@@ -91,8 +91,8 @@ def kind_of_text(reader: Reader, tex: str) -> str:
     if len(_CODE_SIGNS.findall(words)) * 5 > len(words.split()) and not _INPUT.search(tex):
         return "listing"
     # A table's columns may be of maths or of numbers.
-    plain = "&" not in words and _RUN_OF_WORDS.search(words) and _SENTENCE_END.search(tex)
-    return "prose" if plain else "text"
+    plain = "\\caption{" in tex or (_RUN_OF_WORDS.search(words) and _SENTENCE_END.search(tex))
+    return "prose" if plain and "&" not in words else "text"
 
 
 def _opening(reader: Reader, name: str) -> str:

@@ -158,6 +158,7 @@ ENVIRONMENTS = {
         },
         ("prose", Role.CAPTION): {
             "o": "figure table sidewaysfigure sidewaystable marginfigure margintable",
+            "oo": "SCfigure SCtable",
             "omom": "wrapfigure wraptable",
         },
         ("prose", Role.QUOTATION): {"": "quote quotation", "o": "verse quoting displayquote"},
@@ -218,10 +219,8 @@ VERBATIM_CODE = re.compile(
     r"verbatim|\\(catcode|dospecials|@makeother|obeyspaces|lst@|FV@)", re.IGNORECASE
 )
 """What shows that a definition makes a listing."""
-FLOATS = re.compile(r"(sideways|margin|wrap)?(figure|table)\*?|frame")
 OWN_PAGES = ("frame", "landscape", "titlepage")
 """Environments after which a mark is already on the next page."""
-"""Environments whose text does not share a page with the text around them."""
 
 
 def statement_role(*names: str) -> Role | None:
