@@ -18,7 +18,7 @@ from bbi_filter.config.section_names import nearest_place
 from bbi_filter.errors import InputError
 from bbi_filter.model.index import Place
 from bbi_filter.tools.review.actions import Freeze, Resize, Several, Undo, Withdraw, perform
-from bbi_filter.tools.review.differences import line_of
+from bbi_filter.tools.review.differences import line_of, lines_of
 from bbi_filter.tools.review.on_headings import OnHeading
 from bbi_filter.tools.review.on_passages import OnPassages, Words
 from bbi_filter.tools.review.server import ReviewServer
@@ -82,6 +82,9 @@ def random_action(chance, view):
         card = chance.choice([one for one in cards if one["locator"]] * 4 + cards)
         verbs = ["drop" if card["locator"] else "add", "plain" if card["bold"] else "bold"]
         words = [Words(card["place"], card["length"], card["subheading"])]
+        if card["locator"] and chance.random() < 0.25:
+            value = chance.choice([format_name(other.levels), f"{name} > early", "ebb (tide)"])
+            return OnPassages("give", name, session.reading, words, value), node
         return OnPassages(f"{chance.choice(verbs)}-locator", name, session.reading, words), node
     return Undo(), None
 
@@ -115,6 +118,8 @@ def test_random_actions_do_what_they_say_in_the_built_index(tmp_path, seed):
             assert node.levels not in {line.levels for line in after}, action
         elif verb == "drop-locator":
             assert (len(had) - len(has), set(has) - set(had)) == (1, set()), action
+        elif verb == "give":
+            assert covered(old) <= covered(after), action
         elif verb:
             decided = view.session.decided
             main = decided.tree.find(node.name).last_heir.levels[0]
@@ -372,3 +377,31 @@ def test_a_word_or_a_place_is_split_by_passages(tmp_path, plain, other):
     perform(Freeze(on=True), view.session)
     assert entries(view) == entries(opened(tmp_path)) == {other: "p2", f"{plain} (third)": "p3"}
     assert not view.session.decided.stale
+
+
+def test_a_list_is_divided_by_hand_and_keeps_its_ranges_and_bold(tmp_path):
+    texts = [f"p{number} The ebb hurts trade on day {number}." for number in (1, 2)]
+    texts += ["## Low water ", "p3 The sands lie bare. ", "p4 The boats wait."]
+    toml = "decisions.add = ['ebb']\ndecisions.sections.ebb = ['Low water']"
+    view = opened(tmp_path, toml, texts)
+    at(view, "add-locator", "ebb", "p1 The ebb", "p2 The ebb")
+
+    def act(verb, name, value=""):
+        [card] = [one for one in view.details("ebb")["passages"] if one["until"]]
+        words = [Words(card["place"], card["length"], card["subheading"])]
+        perform(OnPassages(verb, name, view.session.reading, words, value), view.session)
+        return {plain_name(x.levels): x.spots for x in lines_of(view.session.decided)}
+
+    *points, extent = act("bold-locator", "ebb")["ebb"]
+    assert (len(points), extent.bold, extent.first < extent.last) == (2, True, True)
+    for name in ("ebb > trade", "ebb > boats"):
+        assert act("give", "ebb", name) == {"ebb": tuple(points), name: (extent,)}
+    assert act("give", "ebb > boats", "ebb") == {"ebb": (*points, extent)}
+    assert not view.session.decided.stale
+
+
+def test_a_subject_that_takes_a_persons_passage_does_not_join_the_cast(tmp_path):
+    texts = ["p1 Mr. John Tarn built the mill.", "p2 John Tarn sold wool."]
+    view = opened(tmp_path, "decisions.add = ['Tarn, John']", texts)
+    at(view, "give", "Tarn, John", "p2 John Tarn", value="commerce")
+    assert (entries(view)["commerce"], view.session.decided.settings.cast) == ("p2", {})

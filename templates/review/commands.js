@@ -187,12 +187,12 @@ function onPassages(verb, chosen, value, { name, reading } = shown) {
 
 async function give(chosen) {
   const entry = shown;
-  const hint = "For a namesake or another sense, write a new heading: Tarn, John (the younger), or bank (river).";
+  const hint = "Write “> early life” for a subheading, “Tarn, John (the younger)” for a namesake, or “bank (river)” for another sense.";
   const value = await ask(`Whose or what ${chosen.length > 1 ? "are these passages" : "is this passage"}?`, {
     choices: headingChoices([entry.name]),
     hint,
   });
-  if (value) onPassages("give", chosen, value, entry);
+  if (value) onPassages("give", chosen, value.replace(/^>/, () => `${entry.name} >`), entry);
 }
 
 function passageCommand(keys, label, verb, applies, help) {
@@ -204,7 +204,7 @@ const PASSAGE_COMMANDS = [
   passageCommand(["x", "Delete"], "Drop", "drop-locator", (one) => one.locator),
   passageCommand(["b"], "Bold", "bold-locator", (one) => !one.bold),
   passageCommand(["b"], "Plain", "plain-locator", (one) => one.bold, "Plain, if it is bold"),
-  { keys: ["t"], label: "Give to", help: "Give to a namesake, a sense or another heading", many: true, applies: () => true, run: give },
+  { keys: ["t"], label: "Give to", help: "Give to a subheading, a namesake or a sense", many: true, applies: () => true, run: give },
   { keys: ["v"], label: "Read", help: "Read it in the text", applies: () => true, run: ([one]) => readInContext(one) },
   passageCommand(["L"], "Leave out section", "leave-out", () => true),
 ];

@@ -27,6 +27,7 @@ class LocatorDecisions:
         self.added: set[Decision] = set()
         """Those without which there would be no locator at their quotation."""
         self.quoted: dict[Decision, tuple[Node | None, list[Stretch]]] = {}
+        self._dropped: dict[tuple[str, Stretch], tuple[Node, Locator]] = {}
         self.steps: dict[str, Callable[[Decision], list[Node]]] = {
             "drop-locator": self._drop,
             "plain-locator": self._plain,
@@ -39,7 +40,7 @@ class LocatorDecisions:
         if node := self._tree.find(levels) or self._tree.find(levels[:1]):
             for stretch in self._stretches(decision, node):
                 for holder, at in self._at(decision, node, stretch):
-                    del holder.locators[at]
+                    self._dropped[decision.value, stretch] = holder, holder.locators.pop(at)
         else:
             self._stretches(decision, None)
         return []
@@ -121,10 +122,10 @@ class LocatorDecisions:
         locator = self._tree.finder.locator(inside[len(inside) // 2] if inside else Mention(end, 0))
         if not locator or stretch.passage in self._left_out:
             raise Unmatched("no mark can stand there. Quote running text that is not left out")
-        locator, finder = (
-            replace(locator, principal=decision.kind == "bold-locator"),
-            self._tree.finder,
-        )
+        # What another entry dropped with the same quotation moves whole, with its range.
+        giver, given = self._dropped.get((decision.value, stretch), (node, locator))
+        locator, finder = locator if giver is node else given, self._tree.finder
+        locator = replace(locator, principal=decision.kind == "bold-locator")
         same = next((x for x in node.locators if _repeats(locator, x, finder)), None)
         if not same:
             self.added.add(decision)

@@ -21,6 +21,7 @@ from bbi_filter.tools.check.twins import name_remarks, word_remarks
 # A short form is doubted below this probability that it means its bearer.
 _SURE = 0.7
 _WEAK_SHARE = 0.15
+_DIVIDE = "It has too many locators. To divide them, select passages and give them to a subheading."
 _SETTLING = ("add", "remove", "rename", "merge", "under", "see")
 
 PEOPLE, TWINS, NAMES, WEAK, LONG = _KINDS = (
@@ -72,6 +73,7 @@ class Doubts:
         waiting = set(decided.nodes.values()) - settled
         pairs = ((doubt, tree.exact((heading,))) for heading, doubt in self._first.items())
         found = [(doubt, node) for doubt, node in pairs if node and node in waiting]
+        found = [(d, n) for d, n in found if d.kind != LONG or len(n.locators) > MOST_UNDIVIDED]
         return sorted(found, key=lambda pair: _KINDS.index(pair[0].kind))
 
     def unassigned(self, topic: Topic) -> list[Mention]:
@@ -144,8 +146,7 @@ class Doubts:
     def _long(self) -> Iterator[Doubt]:
         for entry in sorted(self._topics, key=lambda entry: -len(entry.locators)):
             if len(entry.locators) > MOST_UNDIVIDED:
-                question = f"It has {len(entry.locators)} locators without a subheading."
-                yield Doubt(LONG, entry.heading, question, unsure=self._weakest(entry))
+                yield Doubt(LONG, entry.heading, _DIVIDE, unsure=self._weakest(entry))
 
     def _weakest(self, entry: Entry) -> frozenset[Place]:
         assert self._draft.drafter

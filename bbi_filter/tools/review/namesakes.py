@@ -1,5 +1,6 @@
 """Split a person by passages, as a change to the cast."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ def split(
     keys = {person.glossed(key): key for key, person in cast.items()}
     key, levels = keys.get(target, target), parse_name(target)
     is_new = len(levels) == 1 and key not in cast and not session.decided.tree.exact(levels)
+    # A heading with no word of the name may be a subject, which must not become a person.
+    is_new = is_new and bool(_names(target) & _names(plain_name(node.name)))
     person = Person() if is_new else cast.get(key)
     if not (person and (is_new or person.is_confined) and any(t.person for t in node.topics)):
         return {}
@@ -41,6 +44,10 @@ def split(
         aliases = (*rest.aliases, *(use.wording for use in left))
         rest = replace(rest, aliases=tuple(dict.fromkeys(aliases)))
     return {first: rest if rest.is_confined == giver.is_confined else None, key: person}
+
+
+def _names(heading: str) -> set[str]:
+    return {word for word in re.findall(r"\w+", heading) if not word.islower()}
 
 
 class _Use(NamedTuple):

@@ -14,7 +14,7 @@ from bbi_filter.model.index import Place
 from bbi_filter.tools.editing import Change
 from bbi_filter.tools.review.namesakes import split
 from bbi_filter.tools.review.on_headings import Name, printed_as
-from bbi_filter.tools.review.proposal import Proposal, combined
+from bbi_filter.tools.review.proposal import Proposal, together
 from bbi_filter.tools.review.session import Session
 
 
@@ -46,10 +46,10 @@ class OnPassages(Struct, tag="passages"):
 
 _COVERED = "a locator or a range of {name} leads there already"
 _WORDS = {
-    "add-locator": ("Added {locators} to {name}", _COVERED),
-    "drop-locator": ("Dropped {locators} from {name}", "{name} has no locator there"),
-    "bold-locator": ("Made {locators} of {name} bold", "it is bold already"),
-    "plain-locator": ("Made {locators} of {name} plain", "it is plain already"),
+    "add-locator": ("Indexed {passages} under {name}", _COVERED),
+    "drop-locator": ("Dropped {passages} from {name}", "{name} has no locator there"),
+    "bold-locator": ("Made {passages} of {name} bold", "it is bold already"),
+    "plain-locator": ("Made {passages} of {name} plain", "it is plain already"),
 }
 # A new decision about a locator takes the place of these at the same spot.
 _OVERRULED = {
@@ -77,42 +77,51 @@ def plan_passages(action: OnPassages, session: Session) -> Proposal:
     if action.verb == "index":
         name = _first_name(action.name, session)
         plan = _locators("add-locator", name, action.passages, session)
-        return replace(plan, change=combined([_apart(name, session), plan]).change)
+        return replace(plan, change=together([_apart(name, session), plan.change]))
     return _locators(action.verb, action.name, action.passages, session)
 
 
 def _locators(verb: str, name: str, chosen: list[Words], session: Session) -> Proposal:
     node = session.decided.tree.exact(parse_name(name))
-    changes = [Proposal(_locator(verb, name, node, words, session), "") for words in chosen]
+    changes = [_locator(verb, name, node, words, session) for words in chosen]
     title = f"“{format_name(node.last_heir.levels) if node else name}”"
-    count = "a locator" if len(chosen) == 1 else f"{len(chosen)} locators"
-    done, futile = (text.format(name=title, locators=count) for text in _WORDS[verb])
-    return Proposal(combined(changes).change, done, futile, [name] * (verb != "drop-locator"))
+    count = "a passage" if len(chosen) == 1 else f"{len(chosen)} passages"
+    done, futile = (text.format(name=title, passages=count) for text in _WORDS[verb])
+    return Proposal(together(changes), done, futile, [name] * (verb != "drop-locator"))
 
 
 def _locator(verb: str, name: str, node: Node | None, words: Words, session: Session) -> Change:
-    decided, quotes = session.decided, session.decider.quotes
+    decided = session.decided
     holder = _holder(node.last_heir, words) if node else None
     if not holder and verb in ("drop-locator", "plain-locator"):
         return Change()
     owner = holder or (node.last_heir if node else None)
-    overruled = [
-        decision
-        for decision, spots in decided.locators.touched.items()
-        if decision.kind in _OVERRULED[verb] and (owner, words.place) in spots
-    ]
+    overruled = _overruled(verb, owner, words, session)
     added = [decision for decision in overruled if decision in decided.locators.added]
     if added and verb == "drop-locator":
         return Change(_keeping(holder, overruled, session), overruled)
     if added and verb == "plain-locator":
         return Change([one._replace(kind="add-locator") for one in added], overruled)
     name = _lasting_name(holder, words.place, session) if holder else name
-    is_own = holder or (owner and words.place in (m.place for m in decided.tree.mentions(owner)))
+    return Change([Decision(verb, name, _quotation(words, holder, owner, session))], overruled)
+
+
+def _overruled(verb: str, owner: Node | None, words: Words, session: Session) -> list[Decision]:
+    return [
+        decision
+        for decision, spots in session.decided.locators.touched.items()
+        if decision.kind in _OVERRULED[verb] and (owner, words.place) in spots
+    ]
+
+
+def _quotation(words: Words, holder: Node | None, owner: Node | None, session: Session) -> str:
+    tree, quotes = session.decided.tree, session.decider.quotes
+    is_own = holder or (owner and words.place in (m.place for m in tree.mentions(owner)))
     quote = (quotes.quote if is_own else quotes.quote_up_to)(words.place, words.length)
     # A title's few words may recur, so the text in which its mark stands is quoted instead.
     if len(quotes.find(quote)) > 1 and (place := nearest_place(session.manuscript, words.place)):
-        quote = quotes.quote(place, 0) if holder else quotes.quote_up_to(place, 0)
-    return Change([Decision(verb, name, quote)], overruled)
+        return quotes.quote(place, 0) if holder else quotes.quote_up_to(place, 0)
+    return quote
 
 
 def _keeping(node: Node | None, withdrawn: list[Decision], session: Session) -> list[Decision]:
@@ -148,31 +157,34 @@ def _first_name(typed: str, session: Session) -> str:
     return format_name(node.name) if (node := printed_as(typed, session)) else typed
 
 
-def _apart(name: str, session: Session) -> Proposal:
-    """A new heading with a gloss is another sense, and must not get the whole term's locators."""
-    levels = parse_name(name)
-    is_sense = levels[-1].unqualified != levels[-1] and not session.decided.tree.exact(levels)
-    return Proposal(Change([Decision("split", name)] * is_sense), "")
+def _apart(name: str, session: Session) -> Change:
+    """A new sense or subheading gets the chosen passages, and none that bbi would find for it."""
+    levels, tree = parse_name(name), session.decided.tree
+    is_sense = levels[-1].unqualified != levels[-1] and not tree.exact(levels)
+    return Change([Decision("split", name)] * (not tree.find(levels) if levels[1:] else is_sense))
 
 
 def _give(action: OnPassages, session: Session) -> Proposal:
     """A namesake joins the cast. Any other heading just takes over the locators."""
-    if not (value := " ".join(action.value.split())):
+    if not parse_name(value := " ".join(action.value.split())):
         raise InputError("Nothing changed: you named no heading.")
-    node, target = session.decided.tree.exact(parse_name(action.name)), _first_name(value, session)
-    done = f"Gave {len(action.passages)} of its passages to “{value}”"
-    if not node:
+    tree, target = session.decided.tree, _first_name(value, session)
+    if not (node := tree.exact(parse_name(action.name))):
         raise InputError(f"Nothing changed: the index does not have “{action.name}”.")
     cast = split(node, target, [words[:2] for words in action.passages], session)
-    opening = Proposal(Change(cast=cast), "") if cast else _apart(target, session)
-    if not (cast or opening.change.made) and session.decided.tree.find(parse_name(target)) is node:
+    changes = [Change(cast=cast) if cast else _apart(target, session)]
+    if not (cast or changes[0].made) and tree.find(parse_name(target)) is node:
         problem = f"bbi takes “{value}” for this very entry. Add a gloss in brackets"
         raise InputError(f"Nothing changed: {problem}.")
-    # The cast moves mentions, but bbi might not choose the same ones as locators again.
-    moved = [words for words in action.passages if not cast or _holder(node.last_heir, words)]
-    plans = [
-        opening,
-        _locators("drop-locator", action.name, moved, session),
-        _locators("add-locator", target, moved, session),
-    ]
-    return Proposal(combined(plans).change, done, plans[-1].futile, [target])
+    taker = tree.exact(parse_name(target))
+    for words in action.passages:
+        holder = _holder(node.last_heir, words)
+        # The cast moves mentions, but bbi might not choose the same ones as locators again.
+        if holder or not cast:
+            bold = holder and any(x.principal for x in holder.locators if x.place == words.place)
+            verb = "bold-locator" if bold else "add-locator"
+            changes.append(_locator("drop-locator", action.name, node, words, session))
+            taken = Decision(verb, target, _quotation(words, holder, taker, session))
+            changes.append(Change([taken], _overruled(verb, taker, words, session)))
+    done = f"Gave {len(action.passages)} of its passages to “{value}”"
+    return Proposal(together(changes), done, _COVERED.format(name=f"“{value}”"), [target])

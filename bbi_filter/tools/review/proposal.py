@@ -23,15 +23,17 @@ def combined(plans: Sequence[Proposal]) -> Proposal:
     """Several as one step, which one undo takes back."""
     if len(plans) == 1:
         return plans[0]
-    changes = [plan.change for plan in plans]
-    change = Change(
+    futile = plans[0].futile if plans and all(plan.futile for plan in plans) else ""
+    done = ". ".join(plan.done for plan in plans[:_MOST_NAMED])
+    done += f". Saved {len(plans)} such steps in all" * (len(plans) > _MOST_NAMED)
+    printed = [name for plan in plans for name in plan.printed]
+    return Proposal(together([plan.change for plan in plans]), done, futile, printed)
+
+
+def together(changes: Sequence[Change]) -> Change:
+    return Change(
         [decision for each in changes for decision in each.made],
         [decision for each in changes for decision in each.withdrawn],
         {key: value for each in changes for key, value in each.settings.items()},
         {name: person for each in changes for name, person in each.cast.items()},
     )
-    futile = plans[0].futile if plans and all(plan.futile for plan in plans) else ""
-    done = ". ".join(plan.done for plan in plans[:_MOST_NAMED])
-    done += f". Saved {len(plans)} such steps in all" * (len(plans) > _MOST_NAMED)
-    printed = [name for plan in plans for name in plan.printed]
-    return Proposal(change, done, futile, printed)

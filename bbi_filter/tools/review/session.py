@@ -62,7 +62,7 @@ class Session:
             try:
                 self._decide(after)
                 if refused := [one for one in self.decided.stale if one.decision in change.made]:
-                    raise InputError(refused[0].message)
+                    raise InputError(f"Nothing changed: {refused[0].problem}.")
                 check(self.decided)
                 if swap_text(self.config, before, after):
                     break
