@@ -4,12 +4,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from bbi_filter.analysis.arrays import Columns, Floats, Ints, as_rows, in_batches
+from bbi_filter.analysis.arrays import Columns, Floats, Ints, as_rows, changes, distinct, in_batches
 from bbi_filter.models import require_features
 
 # So few that a batch's nodes stay in the processor's cache.
-_NODES_AT_ONCE = 80_000
+_ROWS_AT_ONCE, _TREES_AT_ONCE = 8192, 16
+
+Bits = NDArray[np.uint8]
+"""Along the last axis, a bit for each row."""
 
 
 class Trees(NamedTuple):
@@ -25,20 +29,40 @@ class Trees(NamedTuple):
         return self.predict(as_rows(columns))
 
     def predict(self, rows: Floats) -> Floats:
-        batch = _NODES_AT_ONCE // len(self.leaf)
-        return in_batches(lambda part: self._predict(rows[part]), len(rows), batch)
+        """Many nodes make the same test, so each test is made once, for all rows."""
+        thresholds, rank = distinct(self.threshold.ravel())
+        tests, test_of_node = distinct(self.feature.ravel() * len(thresholds) + rank)
+        test_of_node = test_of_node.reshape(self.feature.shape)
+        feature, rank = np.divmod(tests, len(thresholds))
+        starts = np.flatnonzero(changes(feature))
+        groups = list(zip(feature[starts], np.split(thresholds[rank], starts[1:]), strict=True))
 
-    def _predict(self, rows: Floats) -> Floats:
-        columns, row = np.ascontiguousarray(rows.T), np.arange(len(rows))
-        # Each row's node in each tree, numbered within the level across all trees.
-        node = 2 * np.arange(len(self.leaf))[:, None]
-        node = node + (columns[self.feature[:, 0]] > self.threshold[:, :1])
-        for depth in range(1, self.feature.shape[1].bit_length()):
-            level = slice(2**depth - 1, 2 ** (depth + 1) - 1)
-            at = (self.feature[:, level] * len(rows)).take(node)
-            at += row
-            above = columns.take(at) > self.threshold[:, level].take(node)
-            node += node
-            node += above
-        scores: Floats = self.leaf.take(node).sum(0)
-        return scores
+        def predict_part(part: slice) -> Floats:
+            columns = np.ascontiguousarray(rows[part].T)
+            above = np.vstack(
+                [np.packbits(columns[f] > limits[:, None], 1) for f, limits in groups]
+            )
+            scores = np.zeros(len(columns.T), self.leaf.dtype)
+            for at in range(0, len(self.leaf), _TREES_AT_ONCE):
+                some = slice(at, at + _TREES_AT_ONCE)
+                leaves = _leaves(above, test_of_node[some].T, len(scores))
+                for values, leaf in zip(self.leaf[some], leaves, strict=True):
+                    scores += values.take(leaf)
+            return scores
+
+        return in_batches(predict_part, len(rows), _ROWS_AT_ONCE)
+
+
+def _leaves(above: Bits, tests: Ints, count: int) -> Ints:
+    """For each tree, the leaf that each of so many rows reaches. `tests` has a row for each node."""
+    leaf = np.zeros((tests.shape[1], count), np.min_scalar_type(len(tests)))
+    # For each node of a level and each tree, the rows that come there.
+    reached = np.full((1, len(leaf), above.shape[1]), 0xFF, np.uint8)
+    while True:
+        right = above.take(tests[len(reached) - 1 : 2 * len(reached) - 1], 0)
+        right &= reached
+        leaf += leaf
+        leaf += np.unpackbits(np.bitwise_or.reduce(right), 1, count)
+        if 2 * len(reached) > len(tests):
+            return leaf
+        reached = np.stack([reached ^ right, right], 1).reshape(2 * len(right), *right.shape[1:])
