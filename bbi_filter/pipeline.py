@@ -7,9 +7,9 @@ from bbi_filter.analysis.scope import indexable
 from bbi_filter.analysis.tagging import analyse
 from bbi_filter.analysis.words import Words
 from bbi_filter.composing import compose
-from bbi_filter.composing.decisions.cast import cast_members
 from bbi_filter.config.section_names import left_out
 from bbi_filter.config.settings import Settings
+from bbi_filter.entities.cast import CastMember
 from bbi_filter.entities.resolving import resolve
 from bbi_filter.errors import InputError
 from bbi_filter.model.index import Index
@@ -39,9 +39,17 @@ def rank_terms(manuscript: Manuscript, settings: Settings, always: bool = False)
     words = read_words(manuscript, settings)
     if not words.is_word.any():
         return None
-    entities = resolve(words, cast_members(manuscript, settings, words.rules))
+    entities = resolve(words, _cast(words, settings))
     ranking = rank(entities, settings)
     return ranking if choosing else replace(ranking, size=0)
+
+
+def _cast(words: Words, settings: Settings) -> list[CastMember]:
+    if not settings.cast:
+        return []
+    from bbi_filter.composing.decisions.cast import cast_members  # Decisions are slow to import.
+
+    return cast_members(words.manuscript, settings, words.rules)
 
 
 def read_words(manuscript: Manuscript, settings: Settings) -> Words:

@@ -120,7 +120,7 @@ def _suspect_lines(
         short = not passage.role and len(passage.text) < _LONGEST_TITLE
         if short and suspect.fullmatch(passage.text.rstrip(":").lower()):
             start = number
-        elif passage.role & Role.TITLE or (short and looks_like_title(passage.text, passage.runs)):
+        elif Role.TITLE in passage.role or (short and looks_like_title(passage.text, passage.runs)):
             start = None
         if start is not None:
             held.setdefault(start, []).append(number)

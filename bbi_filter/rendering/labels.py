@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from bbi_filter.model.index import Locator, Piece, Place, Style
-from bbi_filter.model.manuscript import OPAQUE, Manuscript, Passage, Role
+from bbi_filter.model.manuscript import OPAQUE, VERBATIM, Manuscript, Passage, Role
 from bbi_filter.rendering.spelling import as_text
 from bbi_filter.rendering.words import PILCROW, IndexWords
 
@@ -125,7 +125,10 @@ def _paragraph_numbers(manuscript: Manuscript, units: list[int]) -> list[int]:
     numbers, in_table = [], False
     for passage in manuscript.passages:
         unit, role = units[passage.section], passage.role
-        if Role.NOTE not in role:
+        if not role:
+            counts[unit] += 1
+            in_table = False
+        elif Role.NOTE not in role:
             counts[unit] += not (Role.TITLE in role or (in_table and Role.TABLE in role))
             in_table = Role.TABLE in role
         numbers.append(max(counts[unit] + (Role.TITLE in role), 1))
@@ -202,7 +205,7 @@ def _styled(passage: Passage, start: int, end: int) -> Text:
     """A stretch of the text, widened to hold all of any code or maths that it touches."""
     pieces, done = [], start
     for run in passage.runs_between(start, end):
-        if run.role & (Role.CODE | Role.MATH):
+        if run.role and run.role & VERBATIM:
             style = Style.MATH if Role.MATH in run.role else Style.CODE
             pieces.append(Piece(passage.text[done : run.start]))
             pieces.append(Piece(passage.text[run.start : run.end], style))

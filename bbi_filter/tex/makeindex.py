@@ -21,6 +21,7 @@ _BOLD = re.compile(r"bf|bold|main|principal|primary|def(?!ault)|^bb$", re.IGNORE
 _NO_FORMAT = {"", "hyperpage", BOLD, NOTE}
 _SHORTHAND = re.compile(r'(?<!\\)"([aouAOUs])')
 _LINE_BREAK = re.compile(r"(?<!\s)\s*\n\s*")
+_PLAIN_WORDS = re.compile(r"[a-zA-Z,.-]+(?: [a-zA-Z,.-]+)*")
 _RANGE_ENDS = {"(": Kind.OPEN, ")": Kind.CLOSE}
 _ENCAPS = {Kind.POINT: "", Kind.OPEN: "(", Kind.CLOSE: ")"}
 _PLAIN_LETTERS = str.maketrans({letter: name for name, letter in LETTERS.items()})
@@ -173,6 +174,8 @@ def _unexpanded(tex: str) -> str:
 
 def _sort_key(heading: Heading) -> str:
     """The filing text in characters that makeindex orders well and TeX passes on unchanged."""
+    if _PLAIN_WORDS.fullmatch(text := heading.sort or heading.text):
+        return text
     text = heading.sort or re.sub(r"^[\"'‘“„«(\[]+(?=\w)", "", heading.text)
     if not heading.sort and any(piece.style is Style.MATH for piece in heading.pieces):
         text = re.sub(r"\\(math[a-z]+|operatorname|text[a-z]*)(?![a-zA-Z])|[\\{}]", "", text)

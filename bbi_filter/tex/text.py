@@ -1,5 +1,6 @@
 """Between TeX's spelling of a few words and what they print."""
 
+import functools
 import re
 import sys
 import unicodedata
@@ -83,7 +84,7 @@ _TOKEN = re.compile(
     | \\verb\*?(?P<fence>[^a-zA-Z\s])(?P<code>.*?)(?P=fence)
     | \\(?P<accent>[`'^~=."]|[uvrHdckb](?![a-zA-Z]))\s*
         (?:\{\s*(?P<base>\\[ij]|[^\\{}]?)\s*\}|(?P<base2>\\[ij](?![a-zA-Z])\s*|[^\\{}]))
-    | \\(?P<word>[a-zA-Z]+)\s* | \\(?P<symbol>.) | ---? | `` | '' | .""",
+    | \\(?P<word>[a-zA-Z]+)\s* | \\(?P<symbol>.) | ---? | `` | '' | [a-zA-Z]+ | .""",
     re.VERBOSE | re.DOTALL,
 )
 
@@ -157,6 +158,7 @@ def spelled(pieces: Iterable[Piece]) -> str:
     return "".join(map(_spelled, pieces))
 
 
+@functools.lru_cache(maxsize=1 << 12)  # A heading stands in many marks.
 def _spelled(piece: Piece) -> str:
     text = re.sub(r"\s+", " ", piece.text)
     if piece.style is Style.MATH:

@@ -116,7 +116,7 @@ class Rules:
     numbered_title: str = "(?!)"
     """The word for a chapter or the like that stands before a title's number."""
 
-    @property
+    @cached_property
     def glue(self) -> frozenset[str]:
         return self.connectives | self.articles
 

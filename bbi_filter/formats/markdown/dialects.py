@@ -194,6 +194,8 @@ def _inline(prose: str, flavour: Flavour) -> str:
 
 def _inline_stand_ins(prose: str, flavour: Flavour) -> Iterator[Splice]:
     at, runs_code = 0, flavour in (Flavour.BOOKDOWN, Flavour.QUARTO)
+    if not (runs_code or "{{" in prose or "\\\\" in prose or "\\index" in prose):
+        return
     while found := _INLINE.search(prose, at):
         start, at = found.span()
         if found["shortcode"] or (runs_code and INLINE_CHUNK.match(found[0])):

@@ -5,11 +5,14 @@ letters of the source. The match is a guess: the marker has pandoc confirm each 
 """
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, compress, groupby, islice
+from itertools import groupby
 from typing import NamedTuple
 
+import numpy as np
+
+from bbi_filter.analysis.arrays import Ints
 from bbi_filter.formats.markdown.dialects import (
     CODE_SPAN,
     INLINE_CHUNK,
@@ -20,7 +23,7 @@ from bbi_filter.formats.markdown.dialects import (
 from bbi_filter.formats.sources.splicing import spliced
 from bbi_filter.model.manuscript import OPAQUE, Passage, Role
 
-_NOT_LETTERS = re.compile(r"[\W_]+")
+_OTHER_SIGN = re.compile(r"[^\x00-\x7f](?<!\w)")
 _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _NOT_PROSE = re.compile(
     r"(?=[`<{(\[&\\]|(?m:^))(?:"  # for speed: how each of the alternatives starts
@@ -35,7 +38,6 @@ _NOT_PROSE = re.compile(
     r"|<\w+://[^\s<>]*>|\[(?=[^\[\]]{0,300}(?<![\w\\])@\w)[^\[\]]{0,500}\](?![(\[{])"
     r"|(?P<mark>\\index[\[{]))"
 )
-_CHUNK = 256
 _ANCHOR = 24
 """A run of this many letters seldom occurs twice by chance, so it is located first."""
 _OUT_OF_ORDER = 3
@@ -75,24 +77,10 @@ class _Piece(NamedTuple):
     """The turn in which it is looked for, if its whole stretch is not found."""
 
 
-class _Letters:
-    """A text's letters and digits, and the ways between their numbers and its offsets."""
-
-    def __init__(self, text: str) -> None:
-        chunks = [_letters(text[at : at + _CHUNK]) for at in range(0, len(text), _CHUNK)]
-        self.letters = "".join(chunks)
-        self._text = text
-        self._counts = [0, *accumulate(map(len, chunks))]
-
-    def count_before(self, offset: int) -> int:
-        chunk = offset // _CHUNK
-        return self._counts[chunk] + len(_letters(self._text[chunk * _CHUNK : offset]))
-
-    def offset_of(self, letter: int) -> int:
-        chunk = bisect_right(self._counts, letter) - 1
-        start, end = chunk * _CHUNK, (chunk + 1) * _CHUNK
-        offsets = compress(range(start, end), map(str.isalnum, self._text[start:end]))
-        return next(islice(offsets, letter - self._counts[chunk], None))
+def _letter_offsets(text: str) -> Ints:
+    """Where each of the text's letters and digits stands."""
+    characters = np.frombuffer(text.encode("utf-32-le"), "<U1")
+    return np.flatnonzero(np.strings.isalnum(characters))
 
 
 class Positions:
@@ -100,20 +88,20 @@ class Positions:
 
     def __init__(self, text: str, passages: Sequence[tuple[int, Passage]]) -> None:
         self.prose = _blanked(text)
-        self._source = _Letters(self.prose)
-        self._letters = self._source.letters
-        self._passages: dict[int, _Letters] = {}
+        self._letters = _letters(self.prose)
+        self._offsets = _letter_offsets(self.prose).astype(np.int32)
+        self._passages: dict[int, Ints] = {}
         self._line_ends = [found.start() for found in re.finditer("\n", text)]
         self._far_searches = 0
         self._starts: dict[tuple[int, int], int] = {}
         """For a passage's and a run's number, the number of the run's first letter."""
-        self._align([row for row in passages if not row[1].role & Role.NOTE])
+        self._align([row for row in passages if Role.NOTE not in row[1].role])
         self._align_notes(passages)
 
     def line(self, number: int, passage: Passage) -> int:
         """The line of a passage's first letter that was found, or 0."""
         first = self._first_letter(number, passage)
-        return 0 if first is None else self.line_at(self._source.offset_of(first))
+        return 0 if first is None else self.line_at(self._offsets.item(first))
 
     def line_at(self, offset: int) -> int:
         return bisect_left(self._line_ends, offset) + 1
@@ -122,12 +110,12 @@ class Positions:
         """The source offset that follows a run's last letter before `offset`."""
         start = self._starts.get((number, run))
         if number not in self._passages:
-            self._passages[number] = _Letters(passage.text)
-        before = self._passages[number].count_before
-        count = before(offset) - before(passage.runs[run].start)
+            self._passages[number] = _letter_offsets(passage.text)
+        first, last = self._passages[number].searchsorted((passage.runs[run].start, offset))
+        count = int(last - first)
         if start is None or not count:
             return None
-        return self._source.offset_of(start + count - 1) + 1
+        return self._offsets.item(start + count - 1) + 1
 
     def _first_letter(self, number: int, passage: Passage) -> int | None:
         starts = (self._starts.get((number, run)) for run in range(len(passage.runs)))
@@ -182,7 +170,7 @@ class Positions:
         """A note stands after the one before, or in or after its paragraph, or anywhere."""
         paragraph = last_note = 0
         for number, passage in passages:
-            if not passage.role & Role.NOTE:
+            if Role.NOTE not in passage.role:
                 paragraph = self._first_letter(number, passage) or paragraph
             elif passage.runs:
                 longest = max(passage.runs, key=lambda run: run.end - run.start)
@@ -205,7 +193,7 @@ def _pieces(number: int, passage: Passage) -> Iterator[_Piece]:
 
 
 def _turn(passage: Passage, letters: str) -> int:
-    if passage.role & (Role.TABLE | Role.CAPTION):
+    if Role.TABLE in passage.role or Role.CAPTION in passage.role:
         return _OUT_OF_ORDER + (Role.CAPTION in passage.role)
     return (len(letters) < _ANCHOR) + (len(letters) < _ANCHOR // 3)
 
@@ -213,4 +201,6 @@ def _turn(passage: Passage, letters: str) -> int:
 def _letters(text: str) -> str:
     # The whole book passes through here twice, and `translate` is far faster than `re`.
     rest = text.encode().translate(None, _ASCII_SIGNS).decode()
-    return rest if rest.isascii() else _NOT_LETTERS.sub("", rest)
+    for sign in () if rest.isascii() else set(_OTHER_SIGN.findall(rest)):
+        rest = rest.replace(sign, "")
+    return rest

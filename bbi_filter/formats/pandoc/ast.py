@@ -182,8 +182,8 @@ class _Reader:
                 break
 
     def _markable(self, context: _Context) -> bool:
-        excluded = self._excluded_level is not None
-        return context.markable and not excluded and not context.role & _UNMARKABLE
+        barred = self._excluded_level is not None or (context.role and context.role & _UNMARKABLE)
+        return context.markable and not barred
 
     def _paragraph(self, inlines: list[Node], context: _Context) -> None:
         # Before pandoc 3 a figure is a paragraph of one image whose title starts with `fig:`.

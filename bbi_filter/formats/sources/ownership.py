@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -81,11 +82,13 @@ def _taken_out(text: str, spans: Sequence[tuple[int, int]]) -> tuple[str, list[i
 
 
 def _context(text: str, at: int) -> tuple[str, str]:
+    return _words_beside(text[max(0, at - 2 * _REACH) : at], text[at : at + 2 * _REACH])
+
+
+@functools.lru_cache(maxsize=1 << 14)  # Marking finds each mark as saved, as planned and as undone.
+def _words_beside(left: str, right: str) -> tuple[str, str]:
     # The reach must take in the same words whatever the line ends are.
-    left, right = (
-        side.replace("\r\n", "\n")
-        for side in (text[max(0, at - 2 * _REACH) : at], text[at : at + 2 * _REACH])
-    )
+    left, right = left.replace("\r\n", "\n"), right.replace("\r\n", "\n")
     before, after = (
         list(filter(None, _PROSE_WORD.findall(_BLANK_LINES.sub(_BREAK, side))))
         for side in (left[-_REACH:], right[:_REACH])

@@ -18,7 +18,7 @@ _LONGEST_TYPO = 80
 
 
 def heading_faults(index: Index, manuscript: Manuscript, rules: Rules) -> Iterator[Fault]:
-    tokens = {token for passage in manuscript.passages for token in passage.text.split()}
+    tokens = set(" ".join(passage.text for passage in manuscript.passages).split())
     words = set(_WORD.findall(" ".join(tokens).lower()))
     vocabulary = {stem for word in words for stem in lemmas(word, rules)}
     families: list[tuple[Levels, list[Entry]]] = [((), mains) for mains in index.entries.values()]

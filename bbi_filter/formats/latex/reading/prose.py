@@ -104,13 +104,13 @@ class Prose:
         text = GAP.sub(" ", body) if "~" in body else " ".join(body.split())
         if self.shorthands and '"' in text:
             text = _SHORTHAND.sub(lambda found: _SHORTHANDS.get(found[1], ""), text)
-        if not state.role & Role.CODE:
+        if Role.CODE not in state.role:
             text = _HYPHEN.sub("-", text) if '"=' in text else text
             text = _LIGATURE.sub(lambda found: LIGATURES[found[0]], text)
         if not text.isascii():
             text = unicodedata.normalize("NFC", text)
         draft = self.draft
-        safe = state.safe and source is not None and not state.role & Role.CODE
+        safe = state.safe and source is not None and Role.CODE not in state.role
         self.add(text, state, safe)
         if safe and source:
             start += lead
