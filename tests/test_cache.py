@@ -1,5 +1,6 @@
-"""The cache of pandoc's and a spaCy pipeline's answers, and the workers, change only the time."""
+"""The cache of readings and tags, and the workers, change only the time."""
 
+import json
 import os
 import sqlite3
 import stat
@@ -10,11 +11,13 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from indexed import parsed
 from prose import manuscript_of
 from tools import EXAMPLES, PIPELINE, needs_pipeline, run
 
 from bbi_filter import Book
-from bbi_filter.analysis import cache, pipelines
+from bbi_filter.analysis import cache, pipelines, tagging
+from bbi_filter.analysis.languages import rules_for
 from bbi_filter.formats.pandoc import running
 
 CHAPTER = EXAMPLES / "book" / "04-longitude.md"
@@ -62,6 +65,38 @@ def test_a_warm_run_does_not_import_spacy(database):
 
 def test_the_shipped_tagger_needs_no_spacy(database):
     assert not imports_spacy()
+
+
+def test_an_edit_is_tagged_anew_with_few_other_passages(database, monkeypatch):
+    def columns(text):
+        manuscript = manuscript_of(text)
+        words = tagging.analyse(manuscript, list(range(len(manuscript.passages))), rules_for("en"))
+        parts = words.passage, words.start, words.end, words.role, words.form, words.tag
+        return words.forms, [part.tolist() for part in parts]
+
+    def noting(manuscript, numbers, rules):
+        tagged.extend(numbers)
+        return tag_batch(manuscript, numbers, rules)
+
+    text = "".join(f"The `ship` no. {n} sails, and *{n % 7}* stay… [@log]\n\n" for n in range(200))
+    edited = text.replace("`ship` no. 100 ", "ship no. 100 ")
+    in_one_batch, tagged, tag_batch = columns(edited), [], tagging._tag_batch
+    database.unlink()
+    monkeypatch.setattr(tagging, "_USUAL_BATCH", 400)
+    columns(text)
+    monkeypatch.setattr(tagging, "_tag_batch", noting)
+    assert columns(edited) == in_one_batch
+    assert 100 in tagged
+    assert len(tagged) < 50
+
+
+def test_the_filter_gives_the_same_bytes_with_any_cache(database):
+    document = json.dumps(parsed(CHAPTER.read_text("utf-8")))
+    edited = document.replace('"longitude"', '"latitude"', 1)
+    cold = run("bbi", "html", stdin=edited).stdout
+    database.unlink()
+    assert run("bbi", "html", stdin=document).stdout != cold
+    assert run("bbi", "html", stdin=edited).stdout == cold
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from indexed import parsed
 
 from bbi_filter.api import index_document
 from bbi_filter.formats.pandoc.ast import read_ast
-from bbi_filter.formats.pandoc.joining import decode_joined, encode_split
+from bbi_filter.formats.pandoc.joining import JoinedJson
 from bbi_filter.formats.pandoc.nodes import node
 
 WORDS = ["tide", "ebb,", "", "a b", "a\nb", "Mr.\xa0Tarn", "e\u0301", "so\xadft", "{#x}", "(ref:a)"]
@@ -40,9 +40,12 @@ tide the *half moon*.[^1] A tide\\index{100% tide} table, "of the spring tide", 
 def test_any_paragraph_reads_alike_and_comes_back_as_it_was(inlines):
     blocks = [node("BulletList", [[node("Plain", inlines)]])]
     document = {"pandoc-api-version": [1, 23], "meta": {}, "blocks": blocks}
-    joined = decode_joined(json.dumps(document).encode())
-    assert _passages(joined) == _passages(document)
-    assert json.loads(encode_split(joined)) == document
+    joined = JoinedJson(json.dumps(document).encode())
+    assert _passages(joined.document) == _passages(document)
+    assert json.loads(joined.encode()) == document
+    for each in joined.document, document:
+        each["blocks"][0]["c"].append([])
+    assert json.loads(joined.encode()) == document
 
 
 def _passages(document):
@@ -51,7 +54,7 @@ def _passages(document):
 
 
 def test_plain_prose_is_one_node():
-    document = decode_joined(json.dumps(parsed("The tide\nis out, at last.")).encode())
+    document = JoinedJson(json.dumps(parsed("The tide\nis out, at last.")).encode()).document
     assert [inline["c"] for inline in document["blocks"][0]["c"]] == ["The tide\nis out, at last."]
 
 
@@ -60,8 +63,8 @@ def test_marks_go_where_they_would_among_single_words(writer, tmp_path):
     terms = '"spring tide", "new moon", "neap tide", "half moon", "tide table"'
     (tmp_path / "bbi.toml").write_text(f"choose = false\n[decisions]\nadd = [{terms}]\n", "utf-8")
     document = parsed(TEXT)
-    joined = decode_joined(json.dumps(document).encode())
+    joined = JoinedJson(json.dumps(document).encode())
     expected = json.dumps(index_document(document, writer, tmp_path))
     assert expected.count("neap tide") > TEXT.count("neap tide")
-    result = encode_split(index_document(joined, writer, tmp_path))
-    assert json.loads(result) == json.loads(expected)
+    index_document(joined.document, writer, tmp_path)
+    assert json.loads(joined.encode()) == json.loads(expected)

@@ -1,6 +1,8 @@
 """Array types, and the few operations on groups of rows that NumPy lacks."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
+from itertools import count
 from typing import Any, TypeVar
 
 import numpy as np
@@ -24,8 +26,14 @@ def distinct(values: NDArray[Scalar]) -> tuple[NDArray[Scalar], Ints]:
 
 def numbered(texts: list[Text]) -> tuple[list[Text], Ints]:
     """The distinct texts as they first appear, and the position of each text among them."""
-    numbers = {text: number for number, text in enumerate(dict.fromkeys(texts))}
-    return list(numbers), np.fromiter(map(numbers.__getitem__, texts), np.int64, len(texts))
+    numbers: defaultdict[Text, int] = defaultdict(count().__next__)
+    positions = np.fromiter(map(numbers.__getitem__, texts), np.int64, len(texts))
+    return list(numbers), positions
+
+
+def first_uses(numbers: Ints) -> Ints:
+    """The first row with each row's number. The numbers count up as they first appear."""
+    return np.flatnonzero(changes(np.maximum.accumulate(numbers))).take(numbers)
 
 
 def ordered(*columns: Ints) -> Ints:

@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any, TypeVar
 
 import platformdirs
 
@@ -16,15 +17,24 @@ log = logging.getLogger(__name__)
 MOST_BYTES = 200_000_000
 _KEYS_PER_QUERY = 900
 
+Given = TypeVar("Given")
+
+
+def _encoded(text: Any) -> bytes:
+    return str(text).encode(errors="surrogatepass")
+
 
 def cached(
-    texts: Sequence[str], analyser: bytes, analyse: Callable[[Sequence[str]], Iterable[bytes]]
+    texts: Sequence[Given],
+    analyser: bytes,
+    analyse: Callable[[Sequence[Given]], Iterable[bytes]],
+    content: Callable[[Given], bytes] = _encoded,
 ) -> list[bytes]:
-    """`analyse`'s answer for each text. `analyser` identifies it; the keys are hashes."""
-    keys = [
-        hashlib.blake2b(text.encode(errors="surrogatepass"), key=analyser, digest_size=16).digest()
-        for text in texts
-    ]
+    """`analyse`'s answer for each text. `analyser` identifies it; the keys are hashes.
+
+    `content` gives all that a text's answer depends on.
+    """
+    keys = [hashlib.blake2b(content(text), key=analyser, digest_size=16).digest() for text in texts]
     answers = _fetch(keys)
     if new := {key: text for key, text in zip(keys, texts, strict=True) if key not in answers}:
         fresh = dict(zip(new, analyse(list(new.values())), strict=True))
@@ -32,6 +42,11 @@ def cached(
         answers |= fresh
     log.debug("bbi: %d of %d texts were not in the cache", len(new), len(texts))
     return [answers[key] for key in keys]
+
+
+def digest_of(*files: Path | str) -> bytes:
+    """Identifies an analyser by the files that make it up, so that any upgrade is noticed."""
+    return hashlib.blake2b(b"".join(Path(file).read_bytes() for file in files)).digest()
 
 
 def cache_folder() -> Path:
@@ -62,13 +77,13 @@ def _fetch(keys: Sequence[bytes]) -> dict[bytes, bytes]:
             batch = keys[start : start + _KEYS_PER_QUERY]
             query = f"SELECT * FROM answers WHERE key IN ({','.join('?' * len(batch))})"
             for key, answer, checksum in database.execute(query, batch):
-                if isinstance(answer, bytes) and zlib.crc32(key + answer) == checksum:
+                if isinstance(answer, bytes) and _checksum(key, answer) == checksum:
                     answers[key] = answer
     return answers
 
 
 def _store(answers: dict[bytes, bytes]) -> None:
-    rows = ((key, answer, zlib.crc32(key + answer)) for key, answer in answers.items())
+    rows = ((key, answer, _checksum(key, answer)) for key, answer in answers.items())
     with suppress(OSError, sqlite3.Error), _database() as database:
         database.executemany("INSERT OR REPLACE INTO answers VALUES (?, ?, ?)", rows)
         while _bytes_used(database) > MOST_BYTES:
@@ -76,6 +91,10 @@ def _store(answers: dict[bytes, bytes]) -> None:
                 "DELETE FROM answers"
                 " WHERE rowid <= (SELECT (min(rowid) + max(rowid)) / 2 FROM answers)"
             )
+
+
+def _checksum(key: bytes, answer: bytes) -> int:
+    return zlib.crc32(answer, zlib.crc32(key))
 
 
 def _bytes_used(database: sqlite3.Connection) -> int:

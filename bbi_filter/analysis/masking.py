@@ -4,6 +4,7 @@ import re
 
 from bbi_filter.model.manuscript import OPAQUE, VERBATIM, Passage
 
+OPAQUE_MASK = "…"
 _ODD_SPACE = re.compile(r"[^\S ]")
 
 
@@ -14,5 +15,5 @@ def masked(passage: Passage, mask: str = "x") -> str:
         if run.role and run.role & VERBATIM:
             parts += [passage.text[at : run.start], mask * (run.end - run.start)]
             at = run.end
-    text = ("".join(parts) + passage.text[at:]).replace(OPAQUE, "…")
+    text = ("".join(parts) + passage.text[at:]).replace(OPAQUE, OPAQUE_MASK)
     return text if text.isprintable() else _ODD_SPACE.sub(" ", text)

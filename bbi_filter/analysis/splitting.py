@@ -6,7 +6,8 @@ from itertools import chain
 
 import numpy as np
 
-from bbi_filter.analysis.arrays import Ints, numbered, spread
+from bbi_filter.analysis.arrays import Ints, first_uses, numbered, spread
+from bbi_filter.analysis.masking import OPAQUE_MASK
 
 VERBATIM_MASK = "²"
 """Stands for each character of code or maths: it is part of a word, but no letter or digit."""
@@ -34,20 +35,27 @@ _TOKEN = re.compile(
 _INITIAL = re.compile(rf"(?:.*\.)?{_LETTER}\.")
 
 
-def split(text: str, abbreviations: Container[str]) -> tuple[Ints, Ints]:
-    """The start and end of each word. What stands between two spaces is worked out once."""
+def split(text: str, abbreviations: Container[str]) -> tuple[Ints, Ints, Ints]:
+    """The start and end of each word, and an earlier word that is the same, or else itself.
+
+    What stands between two spaces is worked out once.
+    """
     chunks, which = numbered(text.split(" "))
     spans = [_split_chunk(chunk, abbreviations) for chunk in chunks]
     counts, lengths = (np.fromiter(map(len, each), np.int64) for each in (spans, chunks))
     rows = spread((counts.cumsum() - counts)[which], counts[which])
     bases = ((lengths + 1)[which].cumsum() - (lengths + 1)[which]).repeat(counts[which])
     start, end = np.fromiter(chain.from_iterable(chain(*spans)), np.int64).reshape(-1, 2).T
-    return start[rows] + bases, end[rows] + bases
+    hidden = np.array([VERBATIM_MASK in chunk or OPAQUE_MASK in chunk for chunk in chunks])
+    model = np.where(hidden.repeat(counts)[rows], np.arange(len(rows)), first_uses(rows))
+    return start[rows] + bases, end[rows] + bases, model
 
 
 def _split_chunk(chunk: str, abbreviations: Container[str]) -> list[tuple[int, int]]:
     if chunk.isalpha():
         return [(0, len(chunk))]
+    if chunk[-1:] in ",;:)" and (word := chunk[:-1]).isalpha():
+        return [(0, len(word)), (len(word), len(chunk))]
     spans: list[tuple[int, int]] = []
     for token in _TOKEN.finditer(chunk):
         start, end = token.span()

@@ -79,9 +79,13 @@ class TaggerInput(NamedTuple):
         return cls([*words.forms, _GAP, _VERBATIM], form, places)
 
 
+def tagger_file(language: str) -> Path:
+    return MODELS / language / "tagger.npz"
+
+
 @functools.cache
 def shipped_tagger(language: str) -> Tagger:
-    return Tagger.load(MODELS / language / "tagger.npz")
+    return Tagger.load(tagger_file(language))
 
 
 def features_of(forms: Sequence[str]) -> list[Keys]:

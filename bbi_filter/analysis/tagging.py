@@ -1,17 +1,23 @@
 """Passages in, tagged `Words` out."""
 
-from collections.abc import Container
+import zlib
+from collections.abc import Container, Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 
-from bbi_filter.analysis.arrays import Flags, Ints, numbered, one_of, shifted
+from bbi_filter.analysis.arrays import Flags, Ints, first_uses, numbered, one_of, shifted
+from bbi_filter.analysis.cache import cached, digest_of
 from bbi_filter.analysis.languages.rules import Rules
 from bbi_filter.analysis.masking import masked
 from bbi_filter.analysis.splitting import VERBATIM_MASK, split
-from bbi_filter.analysis.tagger import TaggerInput, shipped_tagger
+from bbi_filter.analysis.tagger import TaggerInput, shipped_tagger, tagger_file
 from bbi_filter.analysis.tags import MODIFIERS, NAMES, NOUNS, Tag
 from bbi_filter.analysis.words import Tokens, Words
-from bbi_filter.model.manuscript import VERBATIM, Manuscript, Role
+from bbi_filter.model.manuscript import VERBATIM, Manuscript, Passage, Role
+
+_USUAL_BATCH = 80_000
+"""In bytes. Each batch works out its vocabulary anew, so small ones would slow the first run."""
 
 
 def analyse(
@@ -21,19 +27,71 @@ def analyse(
     if pipeline:
         words = tagged_by_pipeline(manuscript, numbers, rules, pipeline)
     else:
-        tagger = shipped_tagger(rules.code)
-        tokens = tokenize(manuscript, numbers, rules, tagger.abbreviations | rules.abbreviations)
-        words = tokens.tagged_as(tagger.tag(TaggerInput.of(tokens)))
+        words = _tagged_by_own_tagger(manuscript, numbers, rules)
     for correct in (_signs, _possessives, _titles, _names, _verbatim):
         words = words.tagged_as(correct(words))
     return words
 
 
+def _tagged_by_own_tagger(manuscript: Manuscript, numbers: list[int], rules: Rules) -> Words:
+    """Batch by batch, so that the cache can answer for all that an edit has not touched."""
+    passages = manuscript.passages
+
+    def content(batch: list[int]) -> bytes:
+        return repr([sorted(rules.abbreviations), *(_outline(passages[n]) for n in batch)]).encode()
+
+    batches = list(_batches(passages, numbers))
+    answers = cached(
+        batches,
+        digest_of(tagger_file(rules.code), *sorted(Path(__file__).parent.glob("*.py"))),
+        lambda new: (_tag_batch(manuscript, batch, rules) for batch in new),
+        content,
+    )
+    tables = [np.frombuffer(answer, "<i4").reshape(4, -1) for answer in answers]
+    start, end, model, tag = np.hstack([np.zeros((4, 0), np.int64), *tables])
+    counts = [table.shape[1] for table in tables]
+    lengths = [sum(len(passages[number].text) + 1 for number in batch) for batch in batches]
+    base, before = (np.cumsum([0, *sizes])[:-1].repeat(counts) for sizes in (lengths, counts))
+    tokens = _tokens(manuscript, numbers, rules, start + base, end + base, model + before)
+    return tokens.tagged_as(tag)
+
+
+def _batches(passages: Sequence[Passage], numbers: list[int]) -> Iterator[list[int]]:
+    """Whether a passage ends a batch depends on its own text alone."""
+    start = 0
+    for end, number in enumerate(numbers, 1):
+        text = passages[number].text.encode(errors="replace")
+        if zlib.crc32(text) % _USUAL_BATCH < len(text) or end == len(numbers):
+            yield numbers[start:end]
+            start = end
+
+
+def _outline(passage: Passage) -> tuple[object, ...]:
+    """All that the passage's words and tags depend on."""
+    runs = [(run.start, run.end, int(run.role)) for run in passage.runs if run.role]
+    return passage.text, int(passage.role), runs
+
+
+def _tag_batch(manuscript: Manuscript, numbers: list[int], rules: Rules) -> bytes:
+    """Four rows: each word's start, its end, the first word that is the same, and its `Tag`."""
+    tagger = shipped_tagger(rules.code)
+    start, end, model = _split(manuscript, numbers, tagger.abbreviations | rules.abbreviations)
+    tokens = _tokens(manuscript, numbers, rules, start, end, model)
+    tag = tagger.tag(TaggerInput.of(tokens))
+    return np.array([start, end, first_uses(tokens.form), tag], "<i4").tobytes()
+
+
 def tokenize(
     manuscript: Manuscript, numbers: list[int], rules: Rules, abbreviations: Container[str]
 ) -> Tokens:
+    return _tokens(manuscript, numbers, rules, *_split(manuscript, numbers, abbreviations))
+
+
+def _split(
+    manuscript: Manuscript, numbers: list[int], abbreviations: Container[str]
+) -> tuple[Ints, Ints, Ints]:
     text = " ".join(masked(manuscript.passages[number], VERBATIM_MASK) for number in numbers)
-    return _tokens(manuscript, numbers, rules, *split(text, abbreviations))
+    return split(text, abbreviations)
 
 
 def tagged_by_pipeline(
@@ -55,9 +113,17 @@ def tagged_by_pipeline(
 
 
 def _tokens(
-    manuscript: Manuscript, numbers: list[int], rules: Rules, start: Ints, end: Ints
+    manuscript: Manuscript,
+    numbers: list[int],
+    rules: Rules,
+    start: Ints,
+    end: Ints,
+    model: Ints | None = None,
 ) -> Tokens:
-    """`start` and `end` count through the passages, joined by spaces."""
+    """`start` and `end` count through the passages, joined by spaces.
+
+    `model` names for each word one that is known to be the same, which spares reading it.
+    """
     passages = [manuscript.passages[number] for number in numbers]
     lengths = [len(passage.text) + 1 for passage in passages]
     bases = np.cumsum([0, *lengths])
@@ -67,7 +133,11 @@ def _tokens(
             if run.role:
                 roles[base + run.start : base + run.end] |= int(run.role)
     text = " ".join(passage.text for passage in passages)
-    forms, form = numbered([text[a:b] for a, b in zip(start.data, end.data, strict=True)])
+    model = np.arange(len(start)) if model is None else model
+    read = model == np.arange(len(start))
+    spans = zip(start[read].tolist(), end[read].tolist(), strict=True)
+    forms, form = numbered([text[a:b] for a, b in spans])
+    form = form[(read.cumsum() - 1)[model]]
     counts = np.diff(start.searchsorted(bases))
     base, owner = bases[:-1].repeat(counts), np.array(numbers, np.int64).repeat(counts)
     return Tokens(manuscript, rules, owner, start - base, end - base, roles[end - 1], form, forms)

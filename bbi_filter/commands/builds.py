@@ -49,8 +49,9 @@ def chapter(project: Path, file: Path) -> None:
     """The filter for one chapter of an HTML book."""
     from bbi_filter.commands.filter import decode_document
 
-    document = decode_document(sys.stdin.buffer.read())
-    sys.stdout.buffer.write(api.quarto_project(project).filter_chapter(document, file))
+    given = decode_document(sys.stdin.buffer.read())
+    api.quarto_project(project).filter_chapter(given.document, file)
+    sys.stdout.buffer.write(given.encode())
 
 
 @click.group(invoke_without_command=True)

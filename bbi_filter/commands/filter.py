@@ -8,9 +8,8 @@ from pathlib import Path
 import msgspec
 
 from bbi_filter.errors import InputError
-from bbi_filter.formats.pandoc.joining import decode_joined, encode_split
+from bbi_filter.formats.pandoc.joining import JoinedJson
 from bbi_filter.formats.pandoc.latex_input import complete
-from bbi_filter.formats.pandoc.nodes import Node
 
 _OLDEST_API = [1, 22]
 _USAGE = "Use `pandoc book.md --filter bbi -o book.pdf`, or see `bbi --help` for the commands."
@@ -19,25 +18,26 @@ _USAGE = "Use `pandoc book.md --filter bbi -o book.pdf`, or see `bbi --help` for
 def run_filter(output_format: str) -> None:
     from bbi_filter.tools.filter import index_document  # first, while pandoc is still writing
 
-    document = decode_document(sys.stdin.buffer.read())
+    given = decode_document(sys.stdin.buffer.read())
     options = msgspec.json.decode(os.environ.get("PANDOC_READER_OPTIONS", "{}"))
-    complete(document, options.get("extensions", ()), Path())
-    sys.stdout.buffer.write(encode_split(index_document(document, output_format)))
+    complete(given.document, options.get("extensions", ()), Path())
+    index_document(given.document, output_format)
+    sys.stdout.buffer.write(given.encode())
 
 
-def decode_document(data: bytes) -> Node:
+def decode_document(data: bytes) -> JoinedJson:
     if not data.strip():
         raise InputError(f"bbi: no document came in. {_USAGE}")
     try:
-        document = decode_joined(data.removeprefix(codecs.BOM_UTF8))
+        given = JoinedJson(data.removeprefix(codecs.BOM_UTF8))
     except (msgspec.DecodeError, UnicodeError):
-        document = {}
+        given = None
     except RecursionError:
         raise InputError("bbi: the document nests lists, quotations or Divs too deeply.") from None
-    match document:
+    match given and given.document:
         case {"pandoc-api-version": [_, _, *_] as api, "blocks": blocks}:
             if api[:2] < _OLDEST_API:
                 raise InputError("bbi: this pandoc is too old. Install pandoc 2.17 or later.")
-            if all(isinstance(block, dict) and "t" in block for block in blocks):
-                return document
+            if given and all(isinstance(block, dict) and "t" in block for block in blocks):
+                return given
     raise InputError(f"bbi: standard input is not pandoc's JSON. {_USAGE}")

@@ -5,7 +5,6 @@ from importlib.resources import files
 from pathlib import Path
 
 from bbi_filter.config.loading import load_settings
-from bbi_filter.formats.pandoc.joining import encode_split
 from bbi_filter.formats.pandoc.nodes import Node, bbi_metadata
 from bbi_filter.formats.quarto.chapter import follow_plan
 from bbi_filter.formats.quarto.plan import chapter_name, load_plan, save_plan
@@ -34,8 +33,7 @@ class QuartoProject:
             settings = load_settings(project, metadata=book.metadata)
             save_plan(project, make_plan(book, build_index(book.manuscript, settings), settings))
 
-    def filter_chapter(self, document: Node, file: Path) -> bytes:
-        """The chapter as pandoc's JSON, with its share of the stored index."""
+    def filter_chapter(self, document: Node, file: Path) -> None:
+        """Add the chapter's share of the stored index to its document."""
         settings = load_settings(self.folder, metadata=bbi_metadata(document))
         follow_plan(document, load_plan(self.folder), chapter_name(self.folder, file), settings)
-        return encode_split(document)

@@ -6,10 +6,12 @@ thirty times the memory of their text. Readers and writers accept a document in 
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, TypedDict
 
 import msgspec
 
+from bbi_filter.analysis.cache import cached, digest_of
 from bbi_filter.formats.pandoc.inlines import as_printed
 from bbi_filter.formats.pandoc.nodes import Node
 
@@ -25,20 +27,32 @@ _Envelope = TypedDict(
 )
 
 
-def decode_joined(json: bytes) -> Node:
-    """Block by block, so that a whole book is never held word by word."""
-    document: Node = dict(msgspec.json.decode(json, type=_Envelope))
-    document["blocks"] = list(map(_joined_block, document["blocks"]))
-    return document
+class JoinedJson:
+    """pandoc's JSON, decoded and encoded block by block, so that it is never held word by word."""
+
+    def __init__(self, json: bytes) -> None:
+        envelope = msgspec.json.decode(json, type=_Envelope)
+        given = envelope["blocks"]
+        joined = cached(given, joiner(), lambda new: map(_joined_block, new), bytes)
+        self.document: Node = {**envelope, "blocks": list(map(msgspec.json.decode, joined))}
+        self._as_given = dict(zip(joined, given, strict=True))
+
+    def encode(self) -> bytes:
+        """The document as it now is, in pandoc's own form."""
+        blocks = map(msgspec.json.encode, self.document["blocks"])
+        split = [self._as_given.get(block) or _split_block(block) for block in blocks]
+        return msgspec.json.encode(self.document | {"blocks": split})
 
 
-def encode_split(document: Node) -> bytes:
-    """The JSON as pandoc would have it. This uses the document up."""
-    blocks = document["blocks"]
-    for position, block in enumerate(blocks):
-        split_paragraphs([block])
-        blocks[position] = msgspec.Raw(msgspec.json.encode(block))
-    return msgspec.json.encode(document)
+def joined_json(json: bytes) -> bytes:
+    envelope = msgspec.json.decode(json, type=_Envelope)
+    blocks = [msgspec.Raw(_joined_block(block)) for block in envelope["blocks"]]
+    return msgspec.json.encode({**envelope, "blocks": blocks})
+
+
+def joiner() -> bytes:
+    """For the cache: changes whenever the joining could."""
+    return digest_of(__file__, Path(__file__).with_name("inlines.py"))
 
 
 def split_paragraphs(blocks: list[Node]) -> None:
@@ -62,11 +76,16 @@ def split_words(inlines: list[Node]) -> list[Node]:
     return result
 
 
-def _joined_block(json: msgspec.Raw) -> Node:
-    block: Node = msgspec.json.decode(json)
+def _joined_block(json: msgspec.Raw) -> bytes:
+    block = msgspec.json.decode(json)
     for paragraph in _paragraphs([block]):
         paragraph["c"] = _joined(paragraph["c"])
-    return block
+    return msgspec.json.encode(block)
+
+
+def _split_block(json: bytes) -> msgspec.Raw:
+    split_paragraphs([block := msgspec.json.decode(json)])
+    return msgspec.Raw(msgspec.json.encode(block))
 
 
 def _joined(inlines: list[Node]) -> list[Node]:

@@ -12,13 +12,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from math import ceil
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
 from bbi_filter.analysis.cache import cached
 from bbi_filter.errors import InputError
-from bbi_filter.formats.pandoc.joining import decode_joined
+from bbi_filter.formats.pandoc.joining import joined_json, joiner
 from bbi_filter.formats.pandoc.nodes import Node
 
 # pandoc reads about 500,000 characters a second, but some nestings take it exponential time.
@@ -27,10 +27,13 @@ CHARACTERS_PER_SECOND = 20_000
 # At most 8 GB. The rest trade a little time for memory: pandoc would start with a heap of 64 MB.
 _HEAP = ("+RTS", "-M8g", "-H1m", "-A4m", "-O16m", "-F1.3", "-RTS")
 _CHARACTERS_PER_PROCESS = 100_000
+_CHARACTERS_WORTH_RELEASING = 400_000
 _BYTES_FOR_PANDOCS, _BYTES_BESIDE_BOOK = 400_000_000, 200_000_000
 # One pandoc's memory, as measured on Markdown books.
 _BYTES_TO_START, _BYTES_PER_CHARACTER = 115_000_000, 70
 _SCRIPT = Path(__file__).with_name("read_texts.lua")
+
+Result = TypeVar("Result")
 
 
 class Text(NamedTuple):
@@ -51,15 +54,15 @@ def read_texts(texts: Sequence[Text], beside_book: bool = False) -> Iterator[Nod
     by_key = dict(zip(keys, texts, strict=True))
     lines = cached(keys, _reader(), lambda new: _read([by_key[key] for key in new], beside_book))
     for line, text in zip(lines, texts, strict=True):
-        yield decoded(line, text.file, msgspec.json.decode)
+        yield decoded(line, text.file)
 
 
 def _read(texts: Sequence[Text], beside_book: bool) -> list[bytes]:
-    if beside_book:
-        _release_memory()
     room = _BYTES_BESIDE_BOOK if beside_book else _BYTES_FOR_PANDOCS
     sizes = [len(text.text) for text in texts]
     fitting = room // (_BYTES_TO_START + _BYTES_PER_CHARACTER * max(sizes))
+    if beside_book and sum(sizes) > _CHARACTERS_WORTH_RELEASING:
+        _release_memory()
     count = min(os.cpu_count() or 1, fitting or 1, sum(sizes) // _CHARACTERS_PER_PROCESS + 1)
     step = ceil(len(texts) / count)
     shares = [texts[at : at + step] for at in range(0, len(texts), step)]
@@ -83,7 +86,7 @@ def _pandoc() -> str:
 def _reader() -> bytes:
     """Changes whenever pandoc's reading could: with its version, or the user's abbreviations."""
     about = subprocess.run([_pandoc(), "--version"], capture_output=True, check=True).stdout
-    digest = hashlib.blake2b(about + _SCRIPT.read_bytes() + b"words joined")
+    digest = hashlib.blake2b(about + _SCRIPT.read_bytes() + joiner())
     for folder in re.findall(rb"User data directory: ([^\r\n]+)", about):
         with suppress(OSError):
             digest.update(Path(os.fsdecode(folder), "abbreviations").read_bytes())
@@ -97,7 +100,7 @@ def _read_share(texts: Sequence[Text]) -> list[bytes]:
     files = [text.file for text in texts]
     options = [f"--from={_SCRIPT.name}", "--to=plain"]
     lines = run_pandoc(options, msgspec.json.encode(sources), files, size, _SCRIPT.parent)
-    return [msgspec.json.encode(decoded(*pair)) for pair in zip(lines, files, strict=True)]
+    return [_converted(joined_json, *pair) for pair in zip(lines, files, strict=True)]
 
 
 def _normal(text: str) -> str:
@@ -132,8 +135,12 @@ def _lines(output: bytes) -> list[bytes]:
     return [line for line in output.splitlines() if line]
 
 
-def decoded(line: bytes, file: str, decode: Callable[[bytes], Node] = decode_joined) -> Node:
+def decoded(line: bytes, file: str) -> Node:
+    return dict(_converted(msgspec.json.decode, line, file))
+
+
+def _converted(convert: Callable[[bytes], Result], line: bytes, file: str) -> Result:
     try:
-        return decode(line)
+        return convert(line)
     except RecursionError:
         raise InputError("lists, quotations or Divs are nested too deeply", file) from None
