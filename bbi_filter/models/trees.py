@@ -54,7 +54,7 @@ class Trees(NamedTuple):
 
 
 def _leaves(above: Bits, tests: Ints, count: int) -> Ints:
-    """For each tree, the leaf that each of so many rows reaches. `tests` has a row for each node."""
+    """For each tree, the leaf that each of so many rows reaches. `tests` go by node and tree."""
     leaf = np.zeros((tests.shape[1], count), np.min_scalar_type(len(tests)))
     # For each node of a level and each tree, the rows that come there.
     reached = np.full((1, len(leaf), above.shape[1]), 0xFF, np.uint8)
