@@ -405,3 +405,12 @@ def test_a_subject_that_takes_a_persons_passage_does_not_join_the_cast(tmp_path)
     view = opened(tmp_path, "decisions.add = ['Tarn, John']", texts)
     at(view, "give", "Tarn, John", "p2 John Tarn", value="commerce")
     assert (entries(view)["commerce"], view.session.decided.settings.cast) == ("p2", {})
+
+
+def test_freezing_an_index_of_a_given_length_moves_no_locator(tmp_path):
+    shutil.copy(EXAMPLES / "book" / "04-longitude.md", tmp_path / "book.md")
+    (tmp_path / "bbi.toml").write_text('size = "70 lines"\n')
+    session = opened(tmp_path).session
+    size = session.decider.draft.size
+    assert not perform(Freeze(on=True), session).differences
+    assert session.decider.draft.size == size

@@ -64,8 +64,8 @@ def fitted(draft_of: Callable[[dict[str, int]], Draft], settings: Settings) -> D
     for name, length in lengths.items():
         limit = _as_lines(length, settings)[0]
         searches[name] = _Search(limit, limit // _USUAL_LINES_PER_HEADING, limit + 1)
-    # Review drafts an index that is about to be frozen, and has no record yet.
-    deciding = replace(settings, freeze=settings.freeze and bool(settings.decisions.frozen))
+    # Frozen headings do not answer to the size, so the search would stray and move their locators.
+    deciding = replace(settings, freeze=False)
     while True:
         sizes = {name: search.size for name, search in searches.items()}
         draft = draft_of(sizes)
