@@ -154,10 +154,10 @@ def test_the_models_ratings_outrank_the_number_of_locators(book):
     assert set(lines(Book(book.files, flags={"size": 2}))) == {"fog", "moles"}
 
 
-def test_a_headings_only_locator_keeps_its_subheading(book):
+def test_a_headings_only_locator_needs_no_subheading(book):
     refine(book, giving([topic("pilots", "boarding of", 2, "pilot"), *GOOD[1:]]))
-    assert lines(book)["pilots > boarding of"].locators
-    assert lines(Book(book.files, flags={"subheadings": False}))["pilots"].locators
+    assert lines(book)["pilots"].locators
+    assert "pilots > boarding of" not in lines(book)
 
 
 def test_a_forename_or_year_that_the_book_lacks_is_flagged(book, caplog):

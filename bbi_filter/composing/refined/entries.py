@@ -10,6 +10,7 @@ from bbi_filter.composing.refined.lines import Posting, Spellings
 from bbi_filter.model.index import Entry, Heading, Locator
 from bbi_filter.model.pagination import PAGE, Pagination
 
+_FEWEST_DIVIDED = 2
 _FEWEST_WITH_BOLD = 3
 
 
@@ -24,13 +25,12 @@ class EntryMaker:
         self._drafted = {entry.heading.text: entry.heading for *_, entry in draft.index.walk()}
 
     def entry(self, heading: Heading, lines: list[Posting]) -> Entry:
+        divided = self._settings.subheadings and len(lines) >= _FEWEST_DIVIDED
         spelled = Spellings(self._rules)
         main = spelled(heading.text)
         groups: dict[str, list[Posting]] = defaultdict(list)
         for line in self._emboldened(lines):
-            subheading = (
-                self._without_article(line.subheading) if self._settings.subheadings else ""
-            )
+            subheading = self._without_article(line.subheading) if divided else ""
             groups[spelled(subheading or main)].append(line)
         own = self._apart(groups.pop(main, []))
         below = [
