@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bbi_filter.analysis.arrays import Columns, Floats, changes, sigmoid
+from bbi_filter.analysis.arrays import Columns, Flags, Floats, changes, sigmoid
 from bbi_filter.analysis.languages.rules import Rules
 from bbi_filter.entities.name_model import USES
 from bbi_filter.entities.runs import NameRuns, RunText
@@ -52,22 +52,28 @@ def file_names(runs: NameRuns, model: Trees) -> Filed:
     surname_first = {parse.wording for parse in best if _is_surname_first(runs, parse)}
     chosen = {
         parse.wording: parse
-        for parse in best
+        for parse, inverted in zip(best, _are_usually_inverted(runs, best).tolist(), strict=True)
         if parse.wording not in surname_first
-        and _is_person(runs, parse, probability[parse.wording])
+        and _is_person(runs, parse, probability[parse.wording], inverted)
     }
     return Filed(_with_compound_surnames(runs, chosen), surname_first, probability.clip(max=1))
 
 
-def _is_person(runs: NameRuns, parse: Parse, probability: float) -> bool:
+def _is_person(runs: NameRuns, parse: Parse, probability: float, inverted: bool) -> bool:
     """The model is unsure of foreign names, but a surname that acts by itself settles them."""
     words, _, end, _, _ = runs.wordings[parse.wording]
     if probability < _LIKELY_PERSON:
         possible = probability >= _POSSIBLE_PERSON and not runs.is_common(words[parse.given])
         return possible and runs.acts_alone(" ".join(words[parse.surname : end]))
-    # Many real indexes have Michael Angelo so, and outvote the few that invert him.
-    whole, surname = runs.known.uses_of([" ".join(words), " ".join(words[parse.surname :])])
-    return bool(whole[USES.index("heading")] <= max(surname[USES.index("surname")] / 2, 2))
+    return inverted
+
+
+def _are_usually_inverted(runs: NameRuns, parses: list[Parse]) -> Flags:
+    """Many real indexes have Michael Angelo so, and outvote the few that invert him."""
+    names = [(runs.wordings[parse.wording].words, parse.surname) for parse in parses]
+    whole = runs.known.uses_of(" ".join(words) for words, _ in names)
+    surname = runs.known.uses_of(" ".join(words[start:]) for words, start in names)
+    return whole[:, USES.index("heading")] <= (surname[:, USES.index("surname")] / 2).clip(min=2)
 
 
 def _is_surname_first(runs: NameRuns, parse: Parse) -> bool:

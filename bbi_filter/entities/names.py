@@ -170,9 +170,10 @@ def _families(runs: NameRuns, bearers: list[Bearer], short: list[Form]) -> list[
 
 def _as_columns(runs: NameRuns, forms: list[Form], found: Resolution) -> Names:
     words, count = runs.words, len(runs.words)
-    start, head, end = np.zeros((3, len(runs.first)), np.int64)
-    for form in forms:
-        start[form.runs], head[form.runs], end[form.runs] = form.start, form.head, form.end
+    head, end = cuts = np.zeros((2, len(runs.first)), np.int64)
+    rows = [(run, form.head, form.end) for form in forms for run in form.runs]
+    run, *values = np.array(rows, np.int64).reshape(-1, 3).T
+    cuts[:, run] = values
     full = np.zeros(len(runs.first), bool)
     full[[run for each in found.bearers for form in each.forms for run in form.runs]] = True
     names = [each.name(words.rules) for each in found.bearers]

@@ -123,15 +123,14 @@ def _paragraph_numbers(manuscript: Manuscript, units: list[int]) -> list[int]:
     """A title has the number of the next paragraph and a note that of its own. A table is one."""
     counts: Counter[int] = Counter()
     numbers, in_table = [], False
+    roles = {passage.role for passage in manuscript.passages}
+    kinds = {role: (Role.NOTE in role, Role.TITLE in role, Role.TABLE in role) for role in roles}
     for passage in manuscript.passages:
-        unit, role = units[passage.section], passage.role
-        if not role:
-            counts[unit] += 1
-            in_table = False
-        elif Role.NOTE not in role:
-            counts[unit] += not (Role.TITLE in role or (in_table and Role.TABLE in role))
-            in_table = Role.TABLE in role
-        numbers.append(max(counts[unit] + (Role.TITLE in role), 1))
+        unit, (note, title, table) = units[passage.section], kinds[passage.role]
+        if not note:
+            counts[unit] += not (title or (in_table and table))
+            in_table = table
+        numbers.append(max(counts[unit] + title, 1))
     return numbers
 
 

@@ -38,6 +38,8 @@ def readable_math(tex: str) -> str:
 
 
 def as_text(text: Spellable) -> str:
+    if isinstance(text, str):
+        return _CONTROLS.sub(" ", text)
     return "".join(
         readable_math(piece.text) if piece.style is Style.MATH else piece.text
         for piece in pieces_of(text)

@@ -87,7 +87,7 @@ class Prepared(NamedTuple):
 
 def fences(text: str) -> Iterator[Fence]:
     opening = None
-    for line in _FENCE.finditer(text):
+    for line in _FENCE.finditer(text) if "```" in text or "~~~" in text else ():
         if opening is None:
             opening = line
         elif _closes(line, opening):
@@ -152,13 +152,14 @@ def _prose_chunks_as_divs(text: str) -> Iterator[Splice]:
 
 def _knitted(text: str, flavour: Flavour, stand_in: Callable[[Include], str]) -> str:
     parts: list[str] = []
+    has_directives = "{{" in text
 
     def include(indent: str, name: str, offset: int, limits: str = "") -> None:
         line = text.count("\n", 0, offset) + 1
         parts.append(f"\n{indent}{stand_in(Include(name, line, mdbook_part(limits)))}\n")
 
     def add_prose(start: int, end: int) -> None:
-        for found in _DIRECTIVE.finditer(text, start, end):
+        for found in _DIRECTIVE.finditer(text, start, end) if has_directives else ():
             parts.append(_inline(text[start : found.start()], flavour))
             include(found[1], found[2] or found[3], found.start(), found[4])
             start = found.end()

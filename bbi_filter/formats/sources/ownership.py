@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import functools
+import os
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate, islice, pairwise
@@ -104,8 +106,8 @@ class InsertionSearch:
             {text.lstrip("\r\n") for text in insertions}, key=lambda text: (-len(text), text)
         )
         self._lines = [text for text in texts if is_line(text)]
-        self._marks = {key_of(text) for text in texts if text and not is_line(text)}
-        self._lengths = sorted(set(map(len, self._marks)), reverse=True)
+        self._marks = sorted({key_of(text) for text in texts if text and not is_line(text)})
+        self._reach = max(map(len, self._marks), default=0) + _REACH
         starts = sorted({mark.split()[0][:4] for mark in self._marks})
         # The file's line ends may have been converted since.
         lines = (_LINE_END.join(map(re.escape, re.split(_LINE_END, t))) for t in self._lines)
@@ -129,12 +131,19 @@ class InsertionSearch:
                 if not margin.strip():
                     yield start, at, key_of(self._lines[found.lastindex - 1])
                 continue
-            ahead = " ".join(text[start : start + self._lengths[0] + _REACH].split())
-            if key := next((ahead[:n] for n in self._lengths if ahead[:n] in self._marks), ""):
+            if key := self._opening(" ".join(text[start : start + self._reach].split())):
                 at = start
                 for word in key.split(" "):
                     at = text.index(word, at) + len(word)
                 yield start, at, key
+
+    def _opening(self, text: str) -> str:
+        """The longest of the marks that the text starts with, or nothing."""
+        while before := bisect_right(self._marks, text):
+            if text.startswith(mark := self._marks[before - 1]):
+                return mark
+            text = os.path.commonprefix([text, mark])  # noqa: RUF071 - these are no paths
+        return ""
 
 
 class Owners:
