@@ -36,12 +36,13 @@ _PIECE = re.compile(r".{1,4000}$|.{1,4000} |.{1,4000}", re.DOTALL)
 # In characters: the least that repays a worker, and what this process tags while one starts.
 _WORTH_A_PROCESS = 250_000
 _HEAD_START = 120_000
-_MOST_PROCESSES = 4
+_MOST_PROCESSES = 2
+"""Each takes about 200 MB, even with a small pipeline."""
 
 
 def tag_passages(passages: Sequence[Passage], pipeline: str) -> Ints:
     """Three rows: each token's start, its end and its `Tag`."""
-    return ask(passages, fingerprint(pipeline), lambda new: _tag_on_all_cores(new, pipeline), 3)
+    return ask(passages, fingerprint(pipeline), lambda new: _tag_in_parallel(new, pipeline), 3)
 
 
 def ask(
@@ -89,7 +90,7 @@ def fingerprint(pipeline: str) -> bytes:
     return digest.digest()
 
 
-def _tag_on_all_cores(texts: Sequence[str], pipeline: str) -> list[bytes]:
+def _tag_in_parallel(texts: Sequence[str], pipeline: str) -> list[bytes]:
     """Workers are plain subprocesses: multiprocessing would run a caller's script again."""
     ends = np.cumsum([len(text) for text in texts])
     count = min(os.cpu_count() or 1, _MOST_PROCESSES, int(ends[-1]) // _WORTH_A_PROCESS + 1)
