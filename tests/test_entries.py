@@ -106,7 +106,7 @@ def test_the_italics_of_a_definition_are_not_a_title():
 
 
 def test_a_town_is_not_the_painter_who_is_named_after_it():
-    text = "The painter Justus van Ghent was born there. " + "They traded in Ghent for years. " * 4
+    text = "The painter Peter van Ghent was born there. " + "They traded in Ghent for years. " * 4
     assert "Ghent (place)" in headings(text, ["Ghent"])
 
 

@@ -62,6 +62,8 @@ def test_namesakes_are_two_people(one, other, headings):
         ("William Pardoe", "Wm. Pardoe", "Pardoe, William"),
         ("Alan B. Pardoe", "A. B. Pardoe", "Pardoe, Alan B."),
         ("Arthur Pardoe", "Mr. Pardoe", "Pardoe, Arthur"),
+        ("M. Jules Pardoux", "Pardoux", "Pardoux, Jules"),
+        ("Congressman Arthur Pardoe", "Pardoe", "Pardoe, Arthur"),
         ("Pieter van der Meulen", "Van der Meulen", "Meulen, Pieter van der"),
         ("Karim al-Hadidi", "al-Hadidi", "Hadidi, Karim al-"),
         ("Luis Ferrer Blanco", "Ferrer Blanco", "Ferrer Blanco, Luis"),
@@ -81,6 +83,13 @@ def test_a_name_whose_first_word_is_the_surname_is_not_inverted():
     assert counts(text, "Liang Shuming") == {"Liang Shuming": 3}
 
 
+def test_m_is_a_title_in_a_book_that_gives_it_to_many():
+    others = "We met M. Dufour, M. Lemaire, M. Garnaud and M. Perrin at dinner."
+    own = "In that year Jules Pardoux came to the town.\n\nThen M. Pardoux said that he was tired."
+    assert people(own, others)["Pardoux, Jules"] == [0, 1]
+    assert people(own)["Pardoux, Jules"] == [0]
+
+
 def test_a_family_is_no_further_entry():
     text = "Peter Dunmow kept the inn. We dined with the Dunmows, and the Dunmows were kind."
     assert counts(text, "Dunmow") == {"Dunmow": 1}
@@ -94,6 +103,7 @@ def test_a_family_is_no_further_entry():
         "The Christian Danes fought the heathen Swedes.",
         "It is so.^[See Mass. Hist. Coll., ii. 14.]",
         "They read *Tom Jones* aloud, and *Tom Jones* is long.",
+        "They read “Tom Jones” aloud, and then “The Sad End of Dr. Orrell and Mr. Dunn.”",
     ],
 )
 def test_what_is_no_person_is_not_inverted(text):

@@ -3,6 +3,7 @@
 import gc
 import logging
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -12,21 +13,25 @@ import click
 from bbi_filter.analysis.languages import rules_for
 from bbi_filter.analysis.lexicon import Lexicon, frequencies, shipped_lexicon
 from bbi_filter.config.settings import Settings
+from bbi_filter.model.index import Mark
 from bbi_filter.models import MODELS
 from bbi_filter.pipeline import rank_terms
 from bbi_filter.progress import progress
 from bbi_filter.ranking.frequencies import DocumentFrequencies
+from bbi_filter.ranking.result import Ranking
 from bbi_filter.tools.evaluate.comparison import Comparison, means
 from training import lemmas, lexicon, validation
-from training.corpus import find_books
+from training.corpus import CorpusBook, find_books
 from training.dataset import TECHNICAL, label_books
 from training.names import NameTrainer
 from training.notice import write_books
+from training.pairs import train_pairs
 from training.ranker import prepare
 from training.real_index import IndexedText
-from training.subheadings import OfferedBook, real_subheadings, train_subheadings, verb_table
+from training.subheadings import OfferedBook, real_subheadings, train_subheadings
 from training.tagger import sample, train_tagger
 from training.usage import AuthorCounts
+from training.verbs import verb_table
 from training.wordnet import WordNet
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -132,6 +137,13 @@ def general(english_folder: Path, german_folder: Path, validate: bool) -> None:
 
 @main.command()
 @click.argument("folder", type=FOLDER)
+def pairs(folder: Path) -> None:
+    """Train the models of twins and of cross-references."""
+    train_pairs(_ranked(find_books(folder, "en"))).save(MODELS / "pairs.npz")
+
+
+@main.command()
+@click.argument("folder", type=FOLDER)
 @WORDNET
 def subheadings(folder: Path, wordnet: Path) -> None:
     """Train the models that word subheadings."""
@@ -139,11 +151,8 @@ def subheadings(folder: Path, wordnet: Path) -> None:
     indexes: dict[str, list[str]] = defaultdict(list)
     for source in sources:
         indexes[source.family] += (text for _, text in real_subheadings(source.read().marks))
-    verbs, books = verb_table(WordNet(wordnet), indexes), []
-    for source in progress(sources, "Offers"):
-        manuscript = source.read()
-        if ranking := rank_terms(replace(manuscript, marks=[]), Settings(language="en")):
-            books.append(OfferedBook.of(source, manuscript.marks, ranking, verbs))
+    verbs = verb_table(WordNet(wordnet), indexes)
+    books = [OfferedBook.of(*ranked, verbs) for ranked in _ranked(sources)]
     train_subheadings(books, verbs).save(MODELS / "en" / "subheadings.npz")
 
 
@@ -165,6 +174,14 @@ def notice(english_folder: Path, german_folder: Path) -> None:
     """Name the training books in the models' notice."""
     books = [*find_books(english_folder, "en"), *find_books(german_folder, "de")]
     write_books(MODELS / "NOTICE.md", books)
+
+
+def _ranked(sources: list[CorpusBook]) -> Iterator[tuple[CorpusBook, list[Mark], Ranking]]:
+    """Each book with its real index, and its ranking without that."""
+    for source in progress(sources, "Ranking"):
+        manuscript = source.read()
+        if ranking := rank_terms(replace(manuscript, marks=[]), Settings(language="en")):
+            yield source, manuscript.marks, ranking
 
 
 def _report(found: dict[str, list[Comparison]]) -> None:

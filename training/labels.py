@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bbi_filter.analysis.arrays import Flags, Keys
+from bbi_filter.analysis.arrays import Flags, Floats, Keys
 from bbi_filter.analysis.keys import phrase_key
 from bbi_filter.analysis.languages.rules import Rules
 from bbi_filter.entities.table import Entities
@@ -13,14 +13,18 @@ from bbi_filter.model.index import Heading, Mark
 from bbi_filter.tools.evaluate.headings import before_qualifier
 from training.real_index import RealEntry, RealIndex
 
+# In words: a change to a reader may move a position a little.
+_DRIFT = 10
+_WITHIN_RANGE = 0.3
+
 
 @dataclass
 class Labels:
     heading: Flags
     subheading: Flags
     """Two columns: whether the term is a subheading under its last words, or under its first."""
-    locator: Flags
-    """For each mention, whether the index points to it under its term."""
+    locator: Floats
+    """For each mention, 1 if the index points to it under its term; less deep within a range."""
     indexed: Keys
     """The keys of all the real main headings, candidates or not."""
 
@@ -32,7 +36,7 @@ def label(entities: Entities, index: RealIndex) -> Labels:
     for entry in index.entries:
         by_key[phrase_key(entry.head, rules)].append(entry)
     indexed = np.array(sorted(by_key), np.uint64)
-    heading, locator = np.zeros(len(entities), bool), np.zeros(len(entities.term), bool)
+    heading, locator = np.zeros(len(entities), bool), np.zeros(len(entities.term), "f4")
     terms = np.flatnonzero(np.isin(entities.keys, indexed)).tolist()
     claimed: set[RealEntry] = set()
     # People choose first: a bare "Smith" is only the entry of a Smith whom bbi has not named.
@@ -53,7 +57,9 @@ def label(entities: Entities, index: RealIndex) -> Labels:
             entries = [entry for entry in entries if entry not in claimed]
         rows = entities.mentions(term)
         for entry in entries:
-            locator[rows] |= entry.points_to(entities.position[rows])
+            here = entities.position[rows]
+            within = _WITHIN_RANGE * entry.points_to(here)
+            locator[rows] = np.max([locator[rows], within, entry.starts_at(here)], axis=0)
         heading[term] = bool(entries)
         claimed.update(entries)
     pairs = {pair for mark in marks for pair in _main_and_sub(mark, rules)}
@@ -70,6 +76,16 @@ def term_of(line: str, entities: Entities) -> int:
         if name.inverted == bare if name else ", " not in bare:
             return term
     return -1
+
+
+def mention_of(line: str, entities: Entities) -> int:
+    """The mention that `heading @position` names, or -1."""
+    heading, _, position = line.rpartition(" @")
+    if (term := term_of(heading, entities)) < 0:
+        return -1
+    rows = entities.mentions(term)
+    off = abs(entities.position[rows] - int(position))
+    return int(rows[off.argmin()]) if off.min() <= _DRIFT else -1
 
 
 def _main_and_sub(mark: Mark, rules: Rules) -> list[tuple[str, str]]:

@@ -16,7 +16,14 @@ from bbi_filter.analysis.lexicon import Lexicon, shipped_lexicon
 from bbi_filter.entities.bearers import Bearer, Form, by_title, find_forms, join_forms
 from bbi_filter.entities.filing import Parse, as_name, file_names, parse_features, possible_parses
 from bbi_filter.entities.linking import pair_up
-from bbi_filter.entities.name_model import USES, NameKnowledge, NameModel, Sex, name_keys
+from bbi_filter.entities.name_model import (
+    USES,
+    NameKnowledge,
+    NameModel,
+    Sex,
+    name_keys,
+    with_initial,
+)
 from bbi_filter.entities.runs import NameRuns, RunText, find_runs
 from bbi_filter.model.names import PARTICLES, Name, folded, is_initials, same_forename
 from bbi_filter.models.trees import Trees
@@ -96,6 +103,7 @@ def _uses(index: RealIndex) -> list[Keys]:
     for entry in index.entries:
         if entry.person:
             found["surname"].append(entry.person.surname)
+            found["person"] += filter(None, [with_initial(entry.person)])
             found["forename"] += [name for name in entry.person.given if len(folded(name)) > 1]
         elif entry.direct[:1].isupper():
             words = entry.direct.split()

@@ -11,17 +11,17 @@ from bbi_filter.analysis.lexicon import Lexicon
 from bbi_filter.models.mlp import MLP
 from bbi_filter.models.trees import Trees
 from bbi_filter.progress import progress
-from bbi_filter.ranking.learned.model import Ranker
+from bbi_filter.ranking.learned.model import Ranker, passage_features
 from bbi_filter.ranking.learned.reader import MOST_MENTIONS
 from bbi_filter.ranking.learned.screening import Shortlist, book_features, shortlist
 from training.boosting import train_trees
 from training.dataset import LabelledBook
-from training.labels import term_of
+from training.labels import mention_of, term_of
 from training.mlp import Examples, train_mlp
 from training.reader import WORD_WIDTH, ShortlistedBook, train_reader
 from training.verdicts import read_verdicts
 
-ROUNDS, SOUNDNESS_ROUNDS, READERS = 360, 160, 2
+ROUNDS, SOUNDNESS_ROUNDS, PASSAGE_ROUNDS, READERS = 360, 200, 80, 2
 SCREEN_EPOCHS, LOCATOR_EPOCHS = 3, 8
 # Nearly all candidates are no entry; one in so many of those stands for the rest.
 _THINNING = 10
@@ -40,12 +40,13 @@ class Dataset:
     def train(
         self, books: Sequence[ShortlistedBook], readers: int = READERS, rounds: int = ROUNDS
     ) -> Ranker:
-        headings = train_headings(books, rounds)
+        headings, locators = train_headings(books, rounds), train_locators(books)
         return Ranker(
             self.screen,
             headings,
             train_soundness(books, headings),
-            train_locators(books),
+            locators,
+            *train_passages(books, headings, locators),
             self.vocabulary,
             [train_reader(books, self.word_vectors, seed) for seed in range(readers)],
         )
@@ -108,7 +109,7 @@ def train_soundness(books: Sequence[ShortlistedBook], headings: Trees) -> Trees:
         examples.append(Examples(rows, labels, np.zeros(len(at)), np.ones(len(at))))
     names = [*books[0].shortlist.term_features, "heading"]
     return train_trees(
-        names, examples, SOUNDNESS_ROUNDS, learning_rate=0.04, max_depth=4, feature_fraction=0.15
+        names, examples, SOUNDNESS_ROUNDS, learning_rate=0.055, max_depth=4, feature_fraction=0.15
     )
 
 
@@ -126,8 +127,42 @@ def train_locators(books: Sequence[ShortlistedBook]) -> MLP:
         counts = np.bincount(inputs.term)[inputs.term[mentions], None]
         weights = book.labelled.weight * np.sqrt(np.maximum(counts / MOST_MENTIONS, 1))
         columns, labels = book.shortlist.locator_features(mentions), book.locator[mentions, None]
-        examples.append(Examples(as_rows(columns), labels, np.zeros(labels.shape, "f4"), weights))
+        share = ((labels * weights).sum() + 0.1) / (weights.sum() + 0.2)
+        offsets = np.full(labels.shape, np.log(share / (1 - share)), "f4")
+        examples.append(Examples(as_rows(columns), labels, offsets, weights))
+    # The age of a book foretells how many locators its indexer gives, but the rest is habit.
+    for old in (True, False):
+        pairs = zip(books, examples, strict=True)
+        alike = [own.offsets for book, own in pairs if book.labelled.book.is_public_domain == old]
+        usual = sum(offsets[:1].sum() for offsets in alike) / max(len(alike), 1)
+        for offsets in alike:
+            offsets -= usual
     return train_mlp(list(columns), examples, LOCATOR_EPOCHS)
+
+
+def train_passages(
+    books: Sequence[ShortlistedBook], headings: Trees, locators: MLP
+) -> tuple[Trees, Trees]:
+    """From locators that were judged by reading: which mean their heading, and which tell of it."""
+    verdicts, rows, judged = read_verdicts("locators"), [], []
+    for book in books:
+        entities, listed = book.labelled.entities, book.shortlist
+        lines = verdicts[book.labelled.book.name].items()
+        found = {mention_of(line, entities): verdict for line, verdict in lines}
+        at = np.flatnonzero(np.isin(listed.rows, list(found)))
+        locator = np.zeros(len(listed.rows))
+        locator[at] = locators.logits(listed.locator_features(at))[:, 0]
+        columns = passage_features(listed, at, headings.predict(listed.inputs.terms), locator)
+        rows.append(as_rows(columns))
+        judged += [found[row] for row in listed.rows[at].tolist()]
+
+    def trees(labels: Flags) -> Trees:
+        examples = Examples(np.concatenate(rows), labels, 0.0 * labels, np.ones(len(labels)))
+        return train_trees(
+            list(columns), [examples], PASSAGE_ROUNDS, learning_rate=0.09, max_depth=4, lambda_l2=20
+        )
+
+    return trees(np.array(judged) != "wrong"), trees(np.array(judged) == "sound")
 
 
 def _vocabulary(books: Sequence[LabelledBook], lexicon: Lexicon) -> tuple[Keys, Floats]:

@@ -39,7 +39,7 @@ class ShortlistedBook:
         return self.labelled.labels.subheading[self.shortlist.terms]
 
     @cached_property
-    def locator(self) -> Flags:
+    def locator(self) -> Floats:
         return self.labelled.labels.locator[self.shortlist.rows]
 
 

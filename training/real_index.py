@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -41,6 +41,9 @@ class RealEntry:
         reach = np.append(-1, np.maximum.accumulate(last + NEAR_WORDS))
         near: Flags = position <= reach[at]
         return near
+
+    def starts_at(self, position: Ints) -> Flags:
+        return replace(self, stretches=self.stretches[:, [0, 0]]).points_to(position)
 
 
 class RealIndex:

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-import wordfreq
 
 from bbi_filter.analysis.arrays import Flags, Ints, Keys, as_rows
 from bbi_filter.analysis.keys import bag_key, phrase_key, text_key
@@ -30,14 +28,11 @@ from training.corpus import CorpusBook
 from training.mlp import Examples
 from training.usage import AuthorCounts
 from training.verdicts import read_verdicts
-from training.wordnet import WordNet
 
-REAL_ROUNDS, SOUND_ROUNDS = 120, 100
+REAL_ROUNDS, SOUND_ROUNDS = 150, 160
 _FEWEST_AUTHORS = 2
-_LEAST_VERB_FREQUENCY = 1e-7
 # Nearly all offers are not in the real index; one in so many of those stands for the rest.
 _THINNING = 3
-_LIGHT_VERBS = {"be", "do", "have"}
 
 
 @dataclass(frozen=True)
@@ -122,7 +117,7 @@ def train_subheadings(books: Sequence[OfferedBook], verbs: dict[str, Verb]) -> S
     pairs = list(zip(books, rows, strict=True))
     examples = [_real_examples(*pair) for pair in pairs if len(pair[0].real) >= FEWEST_TO_AVERAGE]
     real = train_trees(
-        names, examples, REAL_ROUNDS, learning_rate=0.12, feature_fraction=0.4, min_data_in_leaf=60
+        names, examples, REAL_ROUNDS, learning_rate=0.1, feature_fraction=0.4, min_data_in_leaf=60
     )
     verdicts = read_verdicts("subheadings")
     examples = [_sound_examples(book, own, real, verdicts[book.source.name]) for book, own in pairs]
@@ -163,35 +158,3 @@ def _sound_examples(
     at = np.array(list(found), np.int64)
     own = np.column_stack([rows[at], real.predict(rows[at])])
     return Examples(own, np.array(list(found.values()), bool), np.zeros(len(at)), np.ones(len(at)))
-
-
-def verb_table(wordnet: WordNet, indexes: dict[str, list[str]]) -> dict[str, Verb]:
-    """Each verb's forms. Its noun is the derived one that most authors' subheadings have alone.
-
-    `indexes` holds the real subheadings of each author.
-    """
-    used = Counter(noun for texts in indexes.values() for noun in set(_nouns_alone(texts)))
-    derived, irregular = wordnet.derived_nouns(), defaultdict(list)
-    for form, base in wordnet.exceptions("verb").items():
-        irregular[base].append(form)
-    frequency, verbs = wordfreq.get_frequency_dict("en"), {}
-    bases = [base for base in wordnet.words("verb") if base.isalpha() and base not in _LIGHT_VERBS]
-    # "Found" is more often of "find" than a verb of its own.
-    for base in sorted(bases, key=lambda base: (frequency.get(base, 0), base)):
-        stem = re.sub("(?<=[^aeiou])y$", "ie", base)
-        present = stem + ("es" if re.search("(?:[sxzo]|[cs]h)$", stem) else "s")
-        nouns = [noun for noun in derived[base] if used[noun] >= _FEWEST_AUTHORS]
-        noun = max(sorted(nouns), key=used.__getitem__, default="")
-        past, gerund = stem.removesuffix("e") + "ed", base.removesuffix("e") + "ing"
-        for form in (base, present, past, gerund, *irregular[base]):
-            if frequency.get(form, 0) >= _LEAST_VERB_FREQUENCY and form.isalpha():
-                verbs[form] = Verb(present, noun)
-    return dict(sorted((verbs | {"born": Verb("bears", "birth")}).items()))
-
-
-def _nouns_alone(subheadings: list[str]) -> Iterator[str]:
-    """ "Death" from "death of" and from "his death"."""
-    pattern = re.compile(r"([a-z]+) of(?: the)?|h(?:is|er) ([a-z]+)")
-    return (
-        found[1] or found[2] for text in subheadings if (found := pattern.fullmatch(text.lower()))
-    )

@@ -3,8 +3,6 @@
 from dataclasses import replace
 from functools import cached_property
 
-import numpy as np
-
 from bbi_filter.analysis.keys import heading_key
 from bbi_filter.composing.authors import AuthorsIndex
 from bbi_filter.composing.locators import MOST_UNDIVIDED, Discussion, Locators
@@ -27,7 +25,7 @@ class Drafter:
     def __init__(self, offered: Topics, topics: list[Topic], settings: Settings) -> None:
         ranking, speller = offered.ranking, offered.speller
         self._entities, self._topics, self._settings = ranking.entities, topics, settings
-        self.locators = Locators(ranking, settings, np.concatenate([t.rows for t in topics]))
+        self.locators = Locators(ranking, settings, [topic.rows for topic in topics])
         self._ranking, self._speller = ranking, speller
 
     def entries(self, authors: AuthorsIndex) -> dict[str, list[Entry]]:

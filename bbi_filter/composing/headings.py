@@ -5,10 +5,10 @@ import re
 import numpy as np
 
 from bbi_filter.analysis.arrays import Flags, Ints, shifted
-from bbi_filter.analysis.tags import NAMES, Tag
+from bbi_filter.analysis.tags import NAMES, NOUNS, Tag
 from bbi_filter.analysis.words import Words
 from bbi_filter.composing.declension import Nominative, uninflected
-from bbi_filter.entities.phrases import species
+from bbi_filter.entities.phrases import MARKED, species
 from bbi_filter.entities.table import Entities
 from bbi_filter.model.index import Heading, Piece, Style
 from bbi_filter.model.manuscript import VERBATIM, Role
@@ -138,12 +138,18 @@ def _preferences(entities: Entities, plurals: bool) -> list[tuple[Flags, float]]
     words, first, last = entities.words, entities.first, entities.last
     code, plural = words.tagged(Tag.CODE)[first], words.tagged(Tag.PLURAL)[last]
     lower = ~words.capital[first] & ~words.capital[last] & ~code
+    # A noun that mostly stands without a determiner is not counted, as "truth" or "medicine".
+    governed = words.tagged(Tag.PREPOSITION, Tag.VERB, Tag.AUXILIARY, Tag.CONJUNCTION)
+    bare = (shifted(governed, -1) | words.opens_sentence)[first] & ~plural
+    bare &= ~shifted(words.tagged(*NOUNS, Tag.MATH, Tag.NUMBER, Tag.CODE), 1)[last]
+    bare &= ~words.having(Role.TITLE | MARKED)[last]
+    counted = (entities.total(plural) >= entities.total(bare))[entities.term] & plurals
     return [
         (~code, _PROSE_SHARE),
         (words.telling_case[first] | lower | code, 0.0),
         *[(lower, _LOWER_CASE_SHARE)] * (not words.rules.capital_nouns),
         (~words.having(Role.TITLE)[first], 0.0),
-        (plural, _PLURAL_SHARE) if plurals else (~plural, 0.0),
+        (plural == counted, _PLURAL_SHARE * plurals),
     ]
 
 

@@ -1,6 +1,7 @@
 """Choose the mentions worth pointing to, and join a sustained discussion into a range."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -22,6 +23,7 @@ _SHORTEST_RANGE = 800
 _FEWEST_MENTIONS_IN_RANGE = 6
 # The least share of the book's density of locators that any chapter gets.
 _LEAST_DEPTH = 0.4
+_DEEPEST = 3
 # Locators that are closer than this lie on neighbouring pages.
 _WIDEST_JOIN = 5 * PAGE // 4
 
@@ -40,16 +42,22 @@ class Discussion:
         return self.row if self.until is None else self.until
 
 
+def _deepened(ranking: Ranking, size: int) -> Floats:
+    """An index with more headings than usual also has more locators under each."""
+    odds, scores = np.clip(size / max(ranking.size, 1), 1, _DEEPEST) ** 0.5, ranking.mention_scores
+    return np.asarray(odds * scores / (1 - scores + odds * scores))
+
+
 class Locators:
-    def __init__(self, ranking: Ranking, settings: Settings, chosen: Ints) -> None:
-        """`chosen` are the mentions of all the chosen topics."""
+    def __init__(self, ranking: Ranking, settings: Settings, chosen: Sequence[Ints]) -> None:
+        """`chosen` are the mentions of each chosen topic."""
         self._entities = entities = ranking.entities
         self._words = words = entities.words
         self._settings, self.rules = settings, words.rules
         self.position = entities.position
         manuscript = words.manuscript
         self._chapter = np.array(manuscript.chapters())[words.section[entities.last]]
-        self.scores = self._evened(ranking.mention_scores, chosen)
+        self.scores = self._evened(_deepened(ranking, len(chosen)), np.concatenate(chosen))
         self._in_note = words.having(Role.NOTE)[entities.last]
         marked, named = words.having(MARKED), words.among(words.rules.naming)
         first, last = entities.first, entities.last

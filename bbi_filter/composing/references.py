@@ -5,47 +5,51 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bbi_filter.analysis.arrays import shifted
-from bbi_filter.analysis.tags import NOUNS, Tag
-from bbi_filter.composing.topics import Topic, mentions_of
-from bbi_filter.entities.phrases import MARKED
+from bbi_filter.analysis.arrays import Ints, sigmoid, spread
+from bbi_filter.composing.topics import Topic
+from bbi_filter.entities.pairs import SAMPLE, PairFeatures, Pairs, shipped_pair_model
 from bbi_filter.entities.table import Entities, EntityKind
 
-_FEWEST_PAIRINGS = 3
-_LEAST_SHARE = 0.15
-_MOST_PER_TOPIC = 2
+# Indexers differ so much that even an apt reference is seldom in the real index.
+_LIKELY = 0.06
+_MOST_PER_TOPIC, _FEWEST_PAIRINGS = 2, 2.5
+_NEIGHBOURS, _FEWEST_MEETINGS, _LEAST_SHARE = 3, 2, 0.15
 
 
 def related(entities: Entities, topics: list[Topic]) -> Iterator[tuple[Topic, Topic]]:
-    """Subjects that the text keeps naming side by side, as in "latitude and longitude"."""
+    """The subjects that an indexer would likeliest join, such as latitude and longitude."""
+    by_term = {topic.terms[0]: topic for topic in topics}
+    pairs = possible_references(entities, np.array(list(by_term)))
+    features = PairFeatures(entities).of(pairs)
+    likely = sigmoid(shipped_pair_model().references.logits(features))
+    # Few real indexes refer at all, so the model undervalues what the book itself keeps pairing.
+    pairings = features["other.joined"] * features["other.count"].clip(max=SAMPLE)
+    likely += _LIKELY * (pairings >= _FEWEST_PAIRINGS)
     referred: Counter[int] = Counter()
-    for (one, other), count in _pairings(entities, topics).most_common():
-        rarer = min(len(topics[one].rows), len(topics[other].rows))
-        crowded = max(referred[one], referred[other]) >= _MOST_PER_TOPIC
-        if count >= max(_FEWEST_PAIRINGS, _LEAST_SHARE * rarer) and not crowded:
+    best = np.argsort(-likely, kind="stable")[: np.count_nonzero(likely >= _LIKELY)]
+    for one, other in pairs.take(best).listed():
+        if max(referred[one], referred[other]) < _MOST_PER_TOPIC:
             referred.update((one, other))
-            yield topics[one], topics[other]
+            yield by_term[one], by_term[other]
 
 
-def _pairings(entities: Entities, topics: list[Topic]) -> Counter[tuple[int, int]]:
-    """A pairing counts twice if both terms are set off, or are kinds of one thing."""
-    words = entities.words
-    starting, ending, head = np.full((3, len(words) + 2), -1, np.int32)
-    number, rows = mentions_of(topics)
+def possible_references(entities: Entities, terms: Ints) -> Pairs:
+    """Subjects that the book keeps naming in one sentence. A kind goes under its head instead."""
     # "Spain and Portugal" are only neighbours in a story.
-    subject = np.array([topic.kind is EntityKind.CONCEPT for topic in topics])[number]
-    first, last = entities.first[rows[subject]], entities.last[rows[subject]]
-    starting[first] = ending[last] = number[subject]
-    head[first] = last
-    joint = words.among({words.rules.conjunction, *words.rules.contrasts})
-    left = np.flatnonzero(joint & ~words.opens_passage) - 1
-    right = left + 2 + shifted(words.among(words.rules.articles), 2)[left]
-    paired = (ending[left] >= 0) & (starting[right] >= 0) & (ending[left] != starting[right])
-    # "Minimum and maximum spanning trees" pairs no adjective with the whole phrase.
-    paired &= words.tagged(*NOUNS, Tag.CODE, Tag.GERUND)[left] | (head[right] == right)
-    paired &= ~np.append(words.tagged(*NOUNS), [False, False])[head[right] + 1]
-    left, right = left[paired], right[paired]
-    marked = words.having(MARKED)
-    close = (marked[left] & marked[right]) | (words.key[left] == words.key[head[right]])
-    pairs = np.sort([ending[left], starting[right]], axis=0).repeat(1 + close, axis=1)
-    return Counter(zip(*pairs.tolist(), strict=True))
+    terms = terms[entities.kinds[terms] == EntityKind.CONCEPT]
+    rows = spread(entities.starts[terms], entities.counts[terms])
+    rows = rows[entities.last[rows].argsort(kind="stable")]
+    term, first, last = entities.term[rows], entities.first[rows], entities.last[rows]
+    sentence, met, nested = entities.words.sentence[last], [], []
+    for step in range(1, _NEIGHBOURS + 1):
+        pairs = Pairs(term[:-step], term[step:])
+        pairs = pairs.turned(pairs.one > pairs.other)
+        met.append(pairs.codes[sentence[step:] == sentence[:-step]])
+        nested.append(pairs.codes[first[step:] <= last[:-step]])
+    codes, times = np.unique(np.concatenate(met), return_counts=True)
+    pairs = Pairs.decoded(codes)
+    often = np.maximum(
+        _FEWEST_MEETINGS, _LEAST_SHARE * entities.counts[np.array(pairs)].min(axis=0)
+    )
+    apart = (pairs.one != pairs.other) & ~np.isin(codes, np.concatenate(nested))
+    return pairs.take((times >= often) & apart).general_first(entities)

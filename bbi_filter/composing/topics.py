@@ -1,7 +1,7 @@
 """Decide which terms become entries, and under which name."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
 
@@ -67,9 +67,10 @@ class Topics:
         self._acronym = {long_form: short for short, long_form in self._long_form.items()}
         self._synonyms = _both_ways(aliases.synonyms * settings.see)
         self._spellings = _both_ways(spelling_variants(entities, best))
-        reworded, shortened = twins(entities, np.append(best, ranking.fragments))
+        plausible = best[ranking.scores[best] > ranking.least_plausible]
+        reworded, shortened, rivals = twins(entities, np.append(plausible, ranking.fragments))
         self._twins = _both_ways([*reworded, *shortened, *classified_code(entities, best)])
-        self._longer_form = dict(shortened)
+        self._shortened, self._rivals = set(shortened), _both_ways(rivals)
 
     def best_first(self) -> Iterator[Topic]:
         """Every topic, each term in one at most, without the book's own subject."""
@@ -93,7 +94,10 @@ class Topics:
             return topic
         topic.located = bool(entities.after_place_word[rows].any())
         if (short := self._acronym.get(term)) is not None:
-            acronym = self._absorb(topic, short)
+            self._absorb(topic, short)
+            # A book may also have it in lower case, in code or in small capitals.
+            written = Counter(filter(is_acronym, entities.texts(entities.mentions(short))))
+            acronym = Heading.of(max(written, key=written.__getitem__))
             if not topic.heading.text.endswith("s") and re.search("[A-Z]s$", acronym.text):
                 acronym = Heading.of(acronym.text[:-1])
             topic.heading = _glossed(topic.heading, acronym.text)
@@ -108,17 +112,18 @@ class Topics:
             # A variant that would file right beside the entry needs no line of its own.
             starts = {re.sub(r"\W", "", name.text)[:4].lower() for name in (alias, topic.heading)}
             topic.aliases += [alias] * (settings.see and len(starts) > 1)
-        for known in topic.terms:
+        for known in list(topic.terms):
             for other in free(self._twins[known]):
-                if self._longer_form.get(other) == known:
+                if (other, known) in self._shortened:
                     # "Water" needs no entry beside "water wheel", but may also mean other water.
                     topic.terms.append(other)
                     continue
                 fuller = self._absorb(topic, other)
                 # "Duple" is mostly the start of "duple meter", which makes the better heading.
                 usual = entities.counts[other] >= _USUAL_SHARE * entities.counts[term]
-                if usual and self._longer_form.get(term) == other and short is None:
+                if usual and (term, other) in self._shortened and short is None:
                     topic.heading, topic.rows = fuller, entities.mentions(other)
+        topic.terms += free(self._rivals[term])
         for other in free(self._synonyms[term]):
             # "Balance spring, or simply spring": the short word has other uses.
             general = entities.counts[other] > 2 * len(rows)

@@ -95,6 +95,9 @@ class Bearer:
             titles[form.name.title] += len(form.runs) * bool(form.name.title)
         title = titles.most_common(1)[0][0]
         kept = not name.given or " " in title or folded(title) in rules.printed_titles
+        # One "Mrs. Ashby Tarn" among many an "Ashby Tarn" is his wife.
+        if name.given and folded(title) in rules.female_titles:
+            kept &= 2 * titles[title] >= sum(len(form.runs) for form in self.forms)
         suffix = next((form.name.suffix for form in self.forms if form.name.suffix), "")
         usual = max(spelled, key=lambda each: each.surname[0].isupper())
         return usual._replace(title=title if kept else "", suffix=suffix)
@@ -132,10 +135,10 @@ def _form(runs: NameRuns, filed: Filed, number: int, suffix: str) -> Form:
     # A title that never opens the name of a thing shows a person, though the model may doubt it.
     royal = folded(title) in rules.regal & rules.forename_titles
     sure = folded(title) in rules.courtesy_titles or (royal and runs.known.is_forename(words[body]))
-    if sure and end - body == 1 and len(words[body]) > 2 and not wording.italic:
+    if sure and end - body == 1 and len(words[body]) > 2 and not wording.in_work:
         return Form(Name(words[body], "", title), body, body, end, sex_of(runs, title), True)
     head = _place_title_length(words, rules)
-    if head and not (wording.italic or runs.is_common(words[head]) or words[head].isupper()):
+    if head and not (wording.in_work or runs.is_common(words[head]) or words[head].isupper()):
         name = Name(" ".join(words[head:]), title=" ".join(words[:head]))
         return Form(name, 0, head, len(words), Sex.UNKNOWN, False)
     sex = sex_of(runs, title, words[body])
@@ -155,13 +158,13 @@ def _place_title_length(words: tuple[str, ...], rules: Rules) -> int:
 def _has_epithet(wording: RunText, runs: NameRuns) -> bool:
     rules, words = runs.words.rules, wording.words[wording.body :]
     linked = len(words) > 2 and words[1] in rules.name_links | rules.epithet_links
-    return linked and runs.known.is_forename(words[0]) and not wording.italic
+    return linked and runs.known.is_forename(words[0]) and not wording.in_work
 
 
 def _is_monarch(wording: RunText, runs: NameRuns) -> bool:
-    words, body, end, title, italic = wording
+    words, body, end, title, in_work = wording
     named = folded(title) in runs.words.rules.regal or runs.known.is_forename(words[body])
-    return end < len(words) and end - body == 1 and named and not italic
+    return end < len(words) and end - body == 1 and named and not in_work
 
 
 def sex_of(runs: NameRuns, title: str, forename: str = "") -> Sex:

@@ -46,7 +46,7 @@ class Bibliography:
         runs, word = self._runs, form.name.surname
         if form.name.family not in self._cited or runs.is_common(word):
             return None
-        cues = ("after_article", "after_place_word", "place", "before_noun", "italic")
+        cues = ("after_article", "after_place_word", "place", "before_noun", "in_work")
         if sum(runs.context[cue][form.runs].mean() for cue in cues) > _SELDOM:
             return None
         fuller = self._fuller(form.name, Sex.UNKNOWN)

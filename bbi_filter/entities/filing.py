@@ -173,6 +173,7 @@ def parse_features(runs: NameRuns, parses: list[Parse]) -> Columns:
         "surname_alone": np.array([runs.count_of(each) for each in surnames]),
         "name_alone": np.array([runs.count_of(w.words[p.given :]) for w, p in pairs]),
         "known_surname": as_surname,
+        **runs.known.fame([as_name(*pair) for pair in pairs]),
         "surname_acts": np.array([runs.acts_alone(" ".join(each)) for each in surnames]),
         "given_acts": np.array([runs.acts_alone(w.words[parse.given]) for w, parse in pairs]),
         "titled": titled,

@@ -94,8 +94,10 @@ def pair_up(runs: NameRuns, forms: list[Form], bearers: list[Bearer]) -> Pairs |
     group = run_numbers(changes(run))
     starts, word = np.flatnonzero(changes(run)), runs.last[run]
     named, closest = facts["named"][row], np.minimum(since, until)
+    fame = runs.known.fame([each.forms[0].name for each in bearers])
     features = {
         **{name: column[row] for name, column in facts.items()},
+        **{name: column[bearer[row]] for name, column in fame.items()},
         "since": since,
         "until": until,
         "since_rival": since / np.minimum.reduceat(since, starts)[group].clip(1),

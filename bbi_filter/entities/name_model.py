@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
 
 import numpy as np
 
-from bbi_filter.analysis.arrays import Floats, Keys
+from bbi_filter.analysis.arrays import Columns, Floats, Keys
 from bbi_filter.analysis.keys import text_key
 from bbi_filter.analysis.lexicon import Table
-from bbi_filter.model.names import folded
+from bbi_filter.model.names import Name, folded
 from bbi_filter.models import MODELS, as_part, load_arrays, part_of, save_arrays
 from bbi_filter.models.trees import Trees
 
-USES = ("forename", "surname", "heading", "opening", "closing")
-"""The columns of `NameKnowledge.uses`. The last three are of names that are not inverted."""
+USES = ("forename", "surname", "heading", "person", "opening", "closing")
+"""The columns of `NameKnowledge.uses`. `heading` and the last two are of uninverted names."""
 
 
 class Sex(IntEnum):
@@ -29,6 +29,11 @@ class Sex(IntEnum):
 
 def name_keys(names: Iterable[str]) -> Keys:
     return np.array([text_key(folded(name)) for name in names], np.uint64)
+
+
+def with_initial(name: Name) -> str:
+    """The form in which the use `person` is counted."""
+    return f"{name.family}, {name.given[0][0]}" if name.given else ""
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,16 @@ class NameKnowledge:
 
     def uses_of(self, names: Iterable[str]) -> Floats:
         return self.uses.get(name_keys(names))
+
+    def fame(self, names: Sequence[Name]) -> Columns:
+        """How many indexes have each of these people, and how many have only a namesake."""
+        own = self.uses_of(map(with_initial, names))[:, USES.index("person")]
+        family = self.uses_of(name.surname for name in names)[:, USES.index("surname")]
+        return {
+            "fame": own,
+            "others_fame": family - own,
+            "share_of_fame": (own + 0.5) / (family + 1),
+        }
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from bbi_filter.entities.filing import Filed, file_names
 from bbi_filter.entities.linking import Links, link, pair_up
 from bbi_filter.entities.name_model import NameModel, shipped_name_model
 from bbi_filter.entities.runs import NameRuns, find_runs
+from bbi_filter.entities.works import within_longer_title
 from bbi_filter.model.names import SUFFIXES, Name
 
 # A wrong locator costs more than a missing one.
@@ -104,6 +105,8 @@ def _resolve(
             bearer[elsewhere & (bearer == number)] = DOUBTFUL
         for form in each.forms:
             bearer[form.runs] = number
+    person = np.array([*(each.is_person for each in bearers), False, False])[bearer]
+    bearer[person & within_longer_title(runs.words, runs.first, runs.last)] = DOUBTFUL
     return Resolution(bearers, bearer, certainty)
 
 
@@ -125,7 +128,7 @@ def _verdicts(runs: NameRuns, links: Links, bearers: list[Bearer]) -> Ints:
     located &= ~here["before_possessive"]
     located &= (usually(located) > _OFTEN_A_PLACE / 2) | (links.anyone < _UNLIKELY)
     person = np.array([bearer.is_person for bearer in bearers])[links.bearer]
-    sure &= ~(here["before_noun"] | here["italic"] | (located & person))
+    sure &= ~(here["before_noun"] | here["in_work"] | (located & person))
     titled = np.array([bool(each.title) for each in runs.wordings])[wording]
     needs_title = np.array([bearer.needs_title(runs.words.rules) for bearer in bearers])
     sure &= titled | ~needs_title[links.bearer]

@@ -11,6 +11,7 @@ from bbi_filter.analysis.tags import MODIFIERS, NOUNS, Tag
 from bbi_filter.analysis.words import Words
 from bbi_filter.entities.names import Names
 from bbi_filter.entities.table import Entities
+from bbi_filter.entities.works import QUOTES, in_work_title
 from bbi_filter.model.manuscript import OPAQUE, Role
 from bbi_filter.model.names import PARTICLES, is_initials, is_numeral
 
@@ -96,7 +97,7 @@ def _set_apart(words: Words) -> Spans:
     first = np.flatnonzero(changes(marked, words.passage))
     last = np.append(first[1:], len(words))[: len(first)] - 1
     first, last = first[marked[first] > 0], last[marked[first] > 0]
-    quotes = np.flatnonzero(words.among(set('"“”„‘’«»')))
+    quotes = np.flatnonzero(words.among(QUOTES))
     opens = shifted(words.start, 1)[quotes[:-1]] == words.end[quotes[:-1]]
     first, last = np.append(first, quotes[:-1][opens] + 1), np.append(last, quotes[1:][opens] - 1)
     last = last - ~words.is_word[last]
@@ -154,6 +155,5 @@ def _is_lettered(form: str) -> bool:
 
 
 def _is_title(words: Words, first: Ints, last: Ints) -> Flags:
-    """In italics, "Tom Jones" is a novel."""
-    italic = words.having(Role.EMPHASIS)
-    return italic[first] & italic[last] & ~shifted(italic, -1)[first] & ~shifted(italic, 1)[last]
+    work = in_work_title(words) & words.is_word
+    return work[first] & work[last] & ~shifted(work, -1)[first] & ~shifted(work, 1)[last]

@@ -17,6 +17,7 @@ from bbi_filter.analysis.lexicon import Lexicon
 from bbi_filter.analysis.tags import MODIFIERS, NOUNS, Tag
 from bbi_filter.analysis.words import Words
 from bbi_filter.entities.name_model import USES, NameKnowledge
+from bbi_filter.entities.works import in_work_title
 from bbi_filter.model.manuscript import Role
 from bbi_filter.model.names import (
     ATTACHED_PARTICLE,
@@ -30,6 +31,7 @@ from bbi_filter.model.names import (
 
 _VECTOR_WIDTH = 8
 _OFTEN = 0.4
+_FEWEST_OF_A_HABIT = 4
 # Ten times the Zipf frequency.
 _ORDINARY = 36
 
@@ -43,7 +45,8 @@ class RunText(NamedTuple):
     end: int
     """Where it ends, before any numeral."""
     title: str
-    italic: bool
+    in_work: bool
+    """Whether it is set as the title of a work."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +103,7 @@ class NameRuns:
             "before_number": after(words.tagged(Tag.NUMBER)) | after(words.tagged(Tag.NUMBER), 2),
             "listed": before(joint) & after(joint),
             "opens_sentence": words.opens_sentence[first],
-            "italic": words.having(Role.EMPHASIS)[last],
+            "in_work": in_work_title(words)[last],
             "in_title": words.having(Role.TITLE | Role.CAPTION)[last],
             "in_note": words.having(Role.NOTE)[last],
             "person": words.tag[last] == Tag.PERSON,
@@ -200,7 +203,7 @@ class NameRuns:
         spans = np.array([len(wording.words) for wording in self.wordings], np.int64)
         noun = self.lexicon.dictionary.get(words.key[at])
         vector = self.lexicon.vectors.get(words.key[at])[:, :_VECTOR_WIDTH]
-        cues = ("after_article", "after_place_word", "before_possessive", "before_noun", "italic")
+        cues = ("after_article", "after_place_word", "before_possessive", "before_noun", "in_work")
         return {
             "uses": uses,
             "alone": count(self.first[single]),
@@ -229,7 +232,7 @@ class NameRuns:
 
 def find_runs(words: Words, known: NameKnowledge, lexicon: Lexicon) -> NameRuns:
     part = _name_parts(words, known)
-    continues = part & shifted(part, -1) & ~changes(words.passage, words.having(Role.EMPHASIS))
+    continues = part & shifted(part, -1) & ~changes(words.passage, in_work_title(words))
     # A numeral, or a stop that no title or forename explains, ends a name. "Mr." opens one.
     rules, stopped = words.rules, part & ~words.alphabetic
     closes = words.where(is_numeral, words.upper & words.alphabetic & part)
@@ -242,11 +245,26 @@ def find_runs(words: Words, known: NameKnowledge, lexicon: Lexicon) -> NameRuns:
     forms = [words.forms[form] for form in words.form[at].tolist()]
     for loud in np.flatnonzero(words.shouted[at]).tolist():
         forms[loud] = _unshouted(forms[loud], rules)
-    italic = words.having(Role.EMPHASIS)[last].tolist()
-    spans = zip(pairwise([0, *lengths.cumsum().tolist()]), italic, strict=True)
-    texts, wording = numbered([(*forms[start:end], emphasis) for (start, end), emphasis in spans])
-    wordings = [_wording(tuple(text), emphasis, words.rules, known) for *text, emphasis in texts]
+    in_work = in_work_title(words)[last].tolist()
+    spans = zip(pairwise([0, *lengths.cumsum().tolist()]), in_work, strict=True)
+    texts, wording = numbered([(*forms[start:end], work) for (start, end), work in spans])
+    wordings = [_wording(tuple(text), work, rules, known) for *text, work in texts]
+    wordings = _with_initial_title(wordings, rules, known)
     return NameRuns(words, known, lexicon, first, last, wording, wordings)
+
+
+def _with_initial_title(texts: list[RunText], rules: Rules, known: NameKnowledge) -> list[RunText]:
+    """ "M." is Monsieur before a forename, and where it opens too many names to be an initial."""
+    opened = [text.words[0] for text in texts if text.end == 2 and is_initials(text.words[0])]
+    usual = opened.count(rules.initial_title) >= max(_FEWEST_OF_A_HABIT, _OFTEN * len(opened))
+
+    def titled(text: RunText) -> RunText:
+        if text.words[0] != rules.initial_title or text.end < 2:
+            return text
+        sure = usual or (text.end > 2 and known.is_forename(text.words[1]))
+        return text._replace(body=1, title=rules.initial_title) if sure else text
+
+    return list(map(titled, texts))
 
 
 def _is_shortened(word: str, rules: Rules) -> bool:
@@ -318,12 +336,12 @@ def _unshouted(word: str, rules: Rules) -> str:
     )
 
 
-def _wording(words: tuple[str, ...], italic: bool, rules: Rules, known: NameKnowledge) -> RunText:
+def _wording(words: tuple[str, ...], in_work: bool, rules: Rules, known: NameKnowledge) -> RunText:
     end = len(words) - (len(words) > 1 and is_numeral(words[-1]))
     for at in range(1, end - 2):
         styled = words[at].lower() in rules.peers and words[at + 1] in rules.name_links
         if styled and (words[at - 1] == "," or known.is_forename(words[at - 1])):
-            return RunText(words, at + 2, end, " ".join(words[at : at + 2]), italic)
+            return RunText(words, at + 2, end, " ".join(words[at : at + 2]), in_work)
     body = 0
     for at, word in enumerate(words[: end - 1]):
         if is_initials(word):
@@ -335,4 +353,4 @@ def _wording(words: tuple[str, ...], italic: bool, rules: Rules, known: NameKnow
     title = words[body - 1].replace("Messrs", "Mr") if body else ""
     if body and folded(words[body]) in rules.name_links and body + 1 < end:
         title, body = f"{title} {words[body].lower()}", body + 1
-    return RunText(words, body, end, title, italic)
+    return RunText(words, body, end, title, in_work)

@@ -146,6 +146,11 @@ class Entities:
         return self.words.position[self.last]
 
     @cached_property
+    def line(self) -> Ints:
+        """One rising number for each mention's term and first word."""
+        return self.term * len(self.words) + self.first
+
+    @cached_property
     def by_last(self) -> Ints:
         """The mentions by their last word, and then from short to long."""
         return ordered(self.last, self.last - self.first)

@@ -2,29 +2,30 @@
 
 import functools
 import re
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 import Stemmer
 
-from bbi_filter.analysis.arrays import Flags, Ints, shifted
-from bbi_filter.analysis.keys import lemmas
+from bbi_filter.analysis.arrays import Ints, numbered, shifted, sigmoid
+from bbi_filter.analysis.keys import bag_key, lemmas
 from bbi_filter.analysis.languages.rules import Rules
-from bbi_filter.analysis.tags import MODIFIERS, NOUNS, Tag
+from bbi_filter.analysis.tags import NOUNS, Tag
+from bbi_filter.entities.pairs import Closeness, PairFeatures, Pairs, shipped_pair_model
 from bbi_filter.entities.table import Entities, EntityKind
 from bbi_filter.model.manuscript import VERBATIM
 from bbi_filter.model.pagination import FULLEST_PAGE
 
-_SHORTEST_VARIANT = 6
+_SHORTEST_VARIANT, _OPENING = 6, 4
 _FEWEST_CLASSIFIED = 4
 # The table of lemmas knows "data" and "strata", but not "suprema".
 _LATIN_SINGULAR = re.compile("(?<=m)um$")
 _LIGATURE = re.compile("[ao]e|[æœ]")
-# Shares of the rarer term's mentions.
-_AT_TIMES, _OFTEN, _MOSTLY, _NEARLY_ALL = 0.12, 0.4, 0.7, 0.8
+_NUMBER = re.compile(r"\d+|\b[ivx]+\b")
+# The share of the rarer term's mentions that must be near the other's.
+_OFTEN = 0.4
+_LIKELY_TWINS, _SURE_TWINS = 0.6, 0.72
 _NO_PERSON_OR_PLACE = (EntityKind.CONCEPT, EntityKind.OTHER_NAME, EntityKind.ORG)
 
 
@@ -44,41 +45,52 @@ class Twins(NamedTuple):
     """Such as "alias" and "aliasing"."""
     shortened: list[tuple[int, int]]
     """Such as "rondo" and "rondo form", the shorter first."""
+    rivals: list[tuple[int, int]]
+    """Too alike to both be headings, but not so surely one subject as to share locators."""
 
 
 def twins(entities: Entities, terms: Ints) -> Twins:
     """The pairs of these terms that the book uses side by side for one subject."""
+    if not entities.words.rules.stemmer:
+        return Twins([], [], [])
+    pairs = possible_twins(entities, terms)
+    features = PairFeatures(entities).of(pairs)
+    likely = sigmoid(shipped_pair_model().twins.logits(features))
+    # "Theory of sets" is "set theory", whatever the model thinks.
+    for at in np.flatnonzero((features["more_words"] > 0) & ~features["first.same"]).tolist():
+        texts = entities.texts(entities.exemplar[[pairs.one[at], pairs.other[at]]])
+        likely[at] += len({bag_key(text, entities.words.rules) for text in texts}) == 1
+    nested, sure = features["one.inside"] > 0, likely >= _SURE_TWINS
+    kinds = sure & ~nested, nested, ~sure & ~nested
+    return Twins(*(pairs.take(kind & (likely >= _LIKELY_TWINS)).listed() for kind in kinds))
+
+
+def possible_twins(entities: Entities, terms: Ints) -> Pairs:
+    """Terms that open alike or have the same roots, and share pages."""
     rules, wordings = entities.words.rules, _wordings(entities, terms, _NO_PERSON_OR_PLACE)
-    found = Twins([], [])
-    if not rules.stemmer:
-        return found
-    by_stems = defaultdict(list)
-    for term, words in wordings.items():
-        # "Theory of sets" is "set theory".
-        link = next((at for at, word in enumerate(words) if word in rules.links), len(words))
-        ordered = [word for word in (*words[link + 1 :], *words[:link]) if word not in rules.glue]
-        by_stems[roots(ordered, rules)].append(term)
-    # Two nouns of one stem are often two things, as an organ and an organism are.
-    derived = _is_mostly(entities, *MODIFIERS, Tag.VERB)
-    longer = defaultdict(list)
-    for stems, group in by_stems.items():
-        concepts = [term for term in group if entities.kinds[term] == EntityKind.CONCEPT]
-        for one, other in combinations(concepts, 2):
-            reworded = len(wordings[one]) != len(wordings[other])
-            verbal = any(wordings[term][-1].endswith("ing") for term in (one, other))
-            related = reworded or verbal or derived[one] or derived[other]
-            if related and _share_near(entities, [one], [other]) >= _OFTEN:
-                found.reworded.append((one, other))
-        for short in by_stems.get(stems[:-1], []):
-            longer[short].append([t for t in group if len(wordings[t]) == len(wordings[short]) + 1])
-    # Only the usual one, or "Eulerian" would join the Eulerian path to the Eulerian circuit.
-    for short, groups in longer.items():
-        usual = max(groups, key=lambda group: entities.counts[group].sum())
-        # One noun alone is often a wider subject; an adjective alone is none.
-        specific = len(wordings[short]) > 1 or derived[short]
-        if usual and _is_short_for(entities, short, usual, specific):
-            found.shortened.append((short, usual[0]))
-    return found
+    kept = np.array(list(wordings), np.int64)
+    openings = {term: [word[:_OPENING] for word in words] for term, words in wordings.items()}
+    bags = {
+        term: frozenset(roots([word for word in words if word not in rules.glue], rules))
+        for term, words in wordings.items()
+    }
+
+    def may_be_one(one: int, other: int) -> bool:
+        """ "First law" and "second law" are two, and so are "type 1" and "type 2"."""
+        numbers = [_NUMBER.findall(" ".join(wordings[term])) for term in (one, other)]
+        start = min(len(openings[one]), len(openings[other])) - 1
+        alike = openings[one][:start] == openings[other][:start] or bags[one] == bags[other]
+        return alike and numbers[0] == numbers[1]
+
+    groups = numbered([own[0] for own in openings.values()]), numbered(list(bags.values()))
+    pairs = Pairs.decoded(
+        np.union1d(*(Pairs.within_groups(kept, group).codes for _, group in groups))
+    )
+    pairs = pairs.turned(entities.counts[pairs.one] > entities.counts[pairs.other])
+    close = Closeness.of(entities, pairs)
+    pairs = pairs.take(close.share(close.gap <= FULLEST_PAGE) >= _OFTEN)
+    pairs = pairs.take(np.array([may_be_one(*pair) for pair in pairs.listed()], bool))
+    return pairs.general_first(entities)
 
 
 def classified_code(entities: Entities, terms: Ints) -> list[tuple[int, int]]:
@@ -104,14 +116,6 @@ def roots(words: list[str], rules: Rules) -> tuple[str, ...]:
 _stemmer = functools.cache(Stemmer.Stemmer)
 
 
-def _is_mostly(entities: Entities, *tags: Tag) -> Flags:
-    """Whether most of a term's mentions end with a word of these classes."""
-    mostly: Flags = (
-        2 * entities.total(entities.words.tagged(*tags)[entities.last]) > entities.counts
-    )
-    return mostly
-
-
 def _wordings(entities: Entities, terms: Ints, kinds: Sequence[EntityKind]) -> dict[int, list[str]]:
     """The lemmas of those terms that are of these kinds, and no code."""
     words, rows = entities.words, entities.exemplar[terms]
@@ -119,27 +123,3 @@ def _wordings(entities: Entities, terms: Ints, kinds: Sequence[EntityKind]) -> d
     prose &= np.isin(entities.kinds[terms], kinds)
     texts = zip(terms[prose].tolist(), entities.texts(rows[prose]), strict=True)
     return {term: found for term, text in texts if (found := lemmas(text, words.rules))}
-
-
-def _is_short_for(entities: Entities, short: int, longer: list[int], specific: bool) -> bool:
-    """ "Round robin" is, if it mostly opens "round robin scheduling" or stands beside that."""
-    opened = np.concatenate([entities.first[entities.mentions(term)] for term in longer])
-    inside = np.isin(entities.first[entities.mentions(short)], opened).mean()
-    if inside >= _NEARLY_ALL:
-        return True
-    if len(opened) < 2 or inside < (_AT_TIMES if specific else 2 * _AT_TIMES):
-        return False
-    near = _share_near(entities, [short], longer, rarer=False)
-    return bool(near >= 1 - (1 - inside) * (1 - _MOSTLY))
-
-
-def _share_near(entities: Entities, one: list[int], other: list[int], rarer: bool = True) -> float:
-    """How many of the first terms' mentions, or the rarer's, may share a page with the others'."""
-    places = [
-        np.sort(np.concatenate([entities.position[entities.mentions(t)] for t in terms]))
-        for terms in (one, other)
-    ]
-    few, many = sorted(places, key=len) if rarer else places
-    return float(
-        np.mean(many.searchsorted(few + FULLEST_PAGE) > many.searchsorted(few - FULLEST_PAGE))
-    )

@@ -13,6 +13,7 @@ import pytest
 
 from bbi_filter import Book
 from bbi_filter.analysis.lemmas import replace_ending
+from bbi_filter.model.pagination import Pagination
 from training.boosting import as_arrays, train_booster
 from training.corpus import find_books
 from training.lemmas import as_endings
@@ -34,13 +35,14 @@ def run(folder, *arguments):
 
 
 def write_book(folder, text, language):
-    """Its real index is the one that bbi makes today, and "Y, X of" for each "X of Y"."""
+    """Its real index is the one that bbi makes today, with "Y, X of" and references for "X and Y"."""
     folder.mkdir(parents=True)
     (folder / "book.md").write_text(text, "utf-8")
     flags = {"syntax": "latex", "language": language, "size": 60}
     Book(folder / "book.md", flags=flags).plan_marks().save(folder / "marked")
     marked = (folder / "marked" / "book.md").read_text("utf-8")
     aspect = r"(?<= )([a-z]+ of) (?:the )?([a-z]+)(?=[ ,.\\])"
+    marked = re.sub(r" ([a-z]+) and ([a-z]+)(?= )", r"\g<0>\\index{\1|seealso{\2}}", marked)
     (folder / "book.md").write_text(re.sub(aspect, r"\g<0>\\index{\2!\1}", marked), "utf-8")
     facts = {"id": folder.name, "title": folder.name.title(), "authors": ["A. Writer"]}
     facts |= {"licence": "CC-BY-NC-4.0", "family": folder.name, "genre": "history"}
@@ -55,7 +57,10 @@ def project(tmp_path_factory):
         shutil.copytree(ROOT / name, folder / name)
     shutil.copytree(ROOT / "templates", folder / "bbi_filter" / "templates")
     chapters = [path.read_text("utf-8") for path in sorted(ROOT.glob("examples/book/0[1-7]*.md"))]
-    mains, subheadings = ["book\tline\tverdict"], ["book\tline\tverdict"]
+    tables = {
+        name: ["book\tline\tverdict"] for name in ("headings", "subheadings", "locators", "twins")
+    }
+    mains, subheadings, locators, twins = tables.values()
     for number in range(3):
         book = folder / "english" / f"book{number}"
         write_book(book, "\n\n".join(chapters[number : number + 5]), "en")
@@ -66,9 +71,16 @@ def project(tmp_path_factory):
                 subheadings += [f"{book.name}\t{main} > {below} @{n}\t{verdict}" for n in range(9)]
             else:
                 mains.append(f"{book.name}\t{main}\t{verdict}")
+                pair = f"{main} | {min(marks)[0]}"
+                twins.append(f"{book.name}\t{pair}\t{'twins' if len(main) % 2 else 'related'}")
+        manuscript = Book(book / "book.md").read()[0]
+        position = Pagination(manuscript).position
+        for at, mark in enumerate(manuscript.marks):
+            line = f"{mark.levels[0].text} @{position(mark.place)}"
+            locators.append(f"{book.name}\t{line}\t{('sound', 'passing', 'wrong')[at % 3]}")
     write_book(folder / "german" / "buch", (ROOT / "examples/german/buch.md").read_text(), "de")
-    (folder / "training/data/headings.tsv").write_text("\n".join(mains))
-    (folder / "training/data/subheadings.tsv").write_text("\n".join(subheadings))
+    for name, rows in tables.items():
+        (folder / "training" / "data" / f"{name}.tsv").write_text("\n".join(rows), "utf-8")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("BBI_CACHE_DIR", str(folder / "cache"))
         yield folder
@@ -80,6 +92,7 @@ def test_every_step_makes_a_model_that_bbi_can_index_with(project):
         "names.npz": ["names", "english", "german", "--wordnet", WORDNET],
         "en/ranker.npz": ["english", "english"],
         "ranker.npz": ["general", "english", "german"],
+        "pairs.npz": ["pairs", "english"],
         "en/subheadings.npz": ["subheadings", "english", "--wordnet", WORDNET],
         "en/frequencies.npz": ["frequencies", "english"],
         "en/tagger.npz": ["tagger", "english", "--language", "en", "--teacher", TEACHER],

@@ -3,18 +3,19 @@
 from bbi_filter.analysis.languages.rules import Rules, word_set
 
 _RANKS = {
-    "mr": word_set("herr messrs monsieur mr señor signor"),
-    "mrs": word_set("frau madam madame mme mrs signora"),
-    "miss": word_set("mademoiselle miss mlle"),
-    "doctor": word_set("doctor dr prof professor"),
+    "mr": word_set("herr m messire messrs mons monsieur mr señor signor"),
+    "mrs": word_set("frau madam madame mme mrs señora signora"),
+    "miss": word_set("fräulein mademoiselle miss misses mlle señorita signorina"),
+    "doctor": word_set("doctor doctors dr drs prof professor professors"),
     "officer": word_set("""
-        admiral brigadier brigadier-general capt captain col colonel commander commodore gen general
-        lieut lieut-col lieut-colonel lieutenant lieutenant-colonel lieutenant-general lt maj major
-        major-general marshal sergeant sgt
+        admiral brigadier brigadier-general capt captain col colonel commandant commander commodore
+        gen general lieut lieut-col lieut-colonel lieutenant lieutenant-colonel lieutenant-general
+        lt maj major major-general marshal sergeant serjeant sgt
     """),
-    "clergy": word_set(
-        "abbé archbishop bishop canon cardinal dean father friar rabbi rev reverend"
-    ),
+    "clergy": word_set("""
+        abbé abbot archbishop archdeacon bishop canon cardinal deacon dean father friar mgr
+        monsignor padre parson pastor père rabbi rev reverend
+    """),
     "lord": word_set("baron comte count duc duke earl lord marquess marquis vicomte viscount"),
     "saint": word_set("saint st"),
 }
@@ -72,25 +73,27 @@ ENGLISH = Rules(
     """),
     owner_link="of",
     ranks=tuple(_RANKS.items()),
-    honorifics=frozenset().union(*_RANKS.values()) - _RANKS["saint"]
+    honorifics=frozenset().union(*_RANKS.values()) - {*_RANKS["saint"], "m"}
     | word_set("""
-        aunt baroness chancellor chevalier comtesse countess duchesse marquise dame gov governor hon
-        judge justice lady ms premier
-        president representative secretary senator sir sister uncle
+        alderman ambassador aunt baroness chancellor chevalier comtesse congressman congresswoman
+        consul countess cousin dame duchesse gov governor hon judge justice lady marquise mayor
+        mistress ms premier president representative secretary senator sir sister speaker uncle
+        viceroy
     """),
     regal=_RANKS["saint"]
     | word_set("""
-        archduchess archduke caliph czar duchess emperor empress king pope prince princess queen
-        sultan tsar
+        archduchess archduke caliph czar duchess emperor empress kaiser king pope prince princess
+        queen sultan tsar
     """),
     peers=word_set("""
         archbishop baron bishop count countess duchess duke earl marquess marquis prince princess
         viscount
     """),
     courtesy_titles=word_set("capt col dr herr lieut miss mlle mme mr mrs ms prof professor"),
+    initial_title="M.",
     forename_titles=word_set("""
-        archduchess archduke aunt count countess czar dame duchess duke earl emperor empress father
-        king lady lord miss pope prince princess queen sir sister tsar uncle
+        archduchess archduke aunt count countess cousin czar dame duchess duke earl emperor empress
+        father kaiser king lady lord miss pope prince princess queen sir sister tsar uncle
     """),
     printed_titles=word_set("dame frau lady lord madame mme mrs sir"),
     male_titles=_RANKS["mr"]

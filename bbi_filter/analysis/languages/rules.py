@@ -71,6 +71,8 @@ class Rules:
     """Titles that may take the name of a place."""
     courtesy_titles: frozenset[str] = word_set("dr prof")
     """Titles that open no name of a thing."""
+    initial_title: str = ""
+    """A title that reads as an initial, and so is not among the `titles`."""
     forename_titles: frozenset[str] = frozenset()
     """Titles that may stand before a forename alone."""
     printed_titles: frozenset[str] = frozenset()

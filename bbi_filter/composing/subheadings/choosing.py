@@ -13,13 +13,15 @@ from bbi_filter.analysis.languages.english import ENGLISH
 from bbi_filter.analysis.lexicon import Table
 from bbi_filter.composing.headings import Speller, joined
 from bbi_filter.composing.locators import MOST_UNDIVIDED, Discussion, Locators
-from bbi_filter.composing.subheadings.offers import Offers, Pattern, SentenceReader, Verb
+from bbi_filter.composing.subheadings.offers import Offers, Pattern, Verb
+from bbi_filter.composing.subheadings.patterns import compounds, offers_at
 from bbi_filter.composing.subheadings.scoring import (
     SubheadingModel,
     WordingKeys,
     family_scores,
     offer_features,
 )
+from bbi_filter.composing.subheadings.sentences import SentenceReader
 from bbi_filter.composing.subheadings.titles import Titles
 from bbi_filter.composing.topics import Topic, mentions_of
 from bbi_filter.model.index import Heading, Piece
@@ -27,10 +29,10 @@ from bbi_filter.model.pagination import PAGE
 from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
 
 # Mentions that score less are passing ones, and are not read.
-_WORTH_READING = 0.3
+_WORTH_READING = 0.35
+_SURE, _SURE_OF_TERM = 0.75, 0.55
 # A short entry gets only wordings that an indexer would likely choose; a long one needs more.
-_SURE = 0.75
-LIKELY, _LIKELY_FOR_LONG_LIST = 0.07, 0.02
+LIKELY, _LIKELY_FOR_LONG_LIST = 0.06, 0.02
 _MOST_SUBHEADINGS = 24
 
 
@@ -75,9 +77,9 @@ class Wordings:
         for number, topic in enumerate(topics):
             owner[topic.rows] = number
         rows = np.flatnonzero(owner >= 0)
-        parts, scores = list(self._reader.compounds(rows)), self.ranking.mention_scores[rows]
+        parts, scores = list(compounds(self._reader, rows)), self.ranking.mention_scores[rows]
         if self._is_modelled:
-            parts += self._reader.offers(rows[scores >= _WORTH_READING])
+            parts += offers_at(self._reader, rows[scores >= _WORTH_READING])
             parts.append(self._titles.offers(rows[scores >= WORTH_A_LOCATOR]))
         offers = Offers(*map(np.concatenate, zip(*parts, strict=True)))
         offers = offers.take(~self._repeats_heading(offers))
@@ -93,15 +95,16 @@ class Wordings:
         if not len(topic):
             return found
         longer = offers.longer_terms(self.ranking.entities)
-        if self._is_modelled:
-            features = self.features(offers, topic, keys, model.uses)
-            real, sound = model.predict(features, _LIKELY_FOR_LONG_LIST)
-        else:
-            real, sound = family_scores(offers, longer, self.ranking), np.ones(len(topic))
         # A reader may look for any chosen term under its head noun too.
         chosen = np.isin(longer, self._terms) & (offers.pattern == Pattern.KIND)
-        real, sound = np.maximum(real, LIKELY * chosen), np.maximum(sound, chosen)
-        kept = np.flatnonzero((sound >= _SURE) & ~self._repeats_neighbour(offers))
+        if self._is_modelled:
+            features = self.features(offers, topic, keys, model.uses)
+            real, sound = model.predict(features, _LIKELY_FOR_LONG_LIST * ~chosen)
+        else:
+            real, sound = family_scores(offers, longer, self.ranking), np.ones(len(topic))
+        real = np.maximum(real, LIKELY * chosen)
+        sure = sound >= np.where(chosen, _SURE_OF_TERM, _SURE)
+        kept = np.flatnonzero(sure & ~self._repeats_neighbour(offers))
         kept = kept[np.lexsort((-sound[kept], keys.bag[kept], topic[kept]))]
         starts = np.flatnonzero(changes(topic[kept], keys.bag[kept]))
         for group in np.split(kept, starts[1:]) if len(kept) else []:

@@ -6,6 +6,7 @@ import functools
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from bbi_filter.analysis.arrays import (
@@ -14,6 +15,7 @@ from bbi_filter.analysis.arrays import (
     Ints,
     Keys,
     distinct,
+    look_up,
     numbered,
     shifted,
     sigmoid,
@@ -21,7 +23,8 @@ from bbi_filter.analysis.arrays import (
 from bbi_filter.analysis.keys import bag_key, text_key
 from bbi_filter.analysis.lexicon import Table, shipped_lexicon
 from bbi_filter.analysis.tags import Tag
-from bbi_filter.composing.subheadings.offers import Offers, Pattern, SentenceReader, Verb
+from bbi_filter.composing.subheadings.offers import Offers, Pattern, Verb
+from bbi_filter.composing.subheadings.sentences import SentenceReader
 from bbi_filter.entities.phrases import MARKED
 from bbi_filter.model.manuscript import Role
 from bbi_filter.model.pagination import PAGE
@@ -33,7 +36,7 @@ USES = ("wording", "word", "linked", "offered", "taken")
 """The columns of `SubheadingModel.uses`: how many authors have a subheading of just these words,
 with this word, with this word before this preposition; and for how many it is offered, and right.
 """
-_VECTOR_WIDTH = 12
+_VECTOR_WIDTH = 6
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class SubheadingModel:
     sound: Trees
     """Whether it tells a reader truly what the passage says of the heading."""
 
-    def predict(self, features: Columns, least: float = 0) -> tuple[Floats, Floats]:
+    def predict(self, features: Columns, least: Floats | float = 0) -> tuple[Floats, Floats]:
         """Both probabilities. An offer that is less likely than `least` is not read further."""
         real = self.real.logits(features)
         kept, sound = np.flatnonzero(sigmoid(real) >= least), np.zeros(len(real))
@@ -56,17 +59,15 @@ class SubheadingModel:
     @classmethod
     def load(cls, path: Path) -> SubheadingModel:
         arrays = load_arrays(path)
-        rows = (line.split(" ") for line in arrays["verbs"].tobytes().decode().split("\n"))
         return cls(
-            {form: Verb(present, noun) for form, present, noun in rows},
+            msgspec.json.decode(arrays["verbs"].tobytes(), type=dict[str, Verb]),
             Table(arrays["keys"].astype(np.uint64), arrays["uses"]),
             *(Trees(**part_of(arrays, name)) for name in ("real", "sound")),
         )
 
     def save(self, path: Path) -> None:
-        verbs = "\n".join(" ".join((form, *verb)) for form, verb in self.verbs.items())
         known = {
-            "verbs": np.frombuffer(verbs.encode(), np.uint8),
+            "verbs": np.frombuffer(msgspec.json.encode(self.verbs), np.uint8),
             "keys": self.uses.keys.astype(np.uint32),
             "uses": self.uses.rows,
         }
@@ -147,6 +148,14 @@ def offer_features(
     usually_lower = words.count_by_word(~words.capital) > words.count_by_word(words.capital)
     capitals = np.append(0, np.cumsum(words.proper & usually_lower))
 
+    in_titles = np.bincount(
+        words.vocabulary[1], words.having(Role.TITLE | MARKED), len(words.vocabulary[0])
+    )
+    known = look_up(words.vocabulary[0], keys.head)
+    wording_number = distinct(keys.bag)[1]
+    first_of_group = np.unique(group, return_index=True)[1]
+    kinds = distinct(group * len(Pattern) + offers.pattern - 1)[0] // len(Pattern)
+
     def at_span(flags: np.ndarray, by: int = 0) -> np.ndarray:
         return np.asarray(shifted(flags, by)[last] * spanned)
 
@@ -184,6 +193,11 @@ def offer_features(
         "longer.locator": np.append(entities.most(ranking.mention_scores), 0)[longer],
         "support": np.bincount(group)[group],
         "pages": np.bincount(pages)[group],
+        "patterns": np.bincount(kinds)[group],
+        "total_score": np.bincount(group, ranking.mention_scores[row])[group],
+        "other_topics": np.bincount(wording_number[first_of_group])[wording_number],
+        "head_in_titles": np.append(in_titles, 0)[known],
+        "topic.rank": np.sort(-ranking.scores).searchsorted(-ranking.scores[term]) / len(words),
         "rivals": np.bincount(topic)[topic],
         "frequency": lexicon.frequency.get(keys.head)[:, 0],
         "noun_class": noun[:, 0],

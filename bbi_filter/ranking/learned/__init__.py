@@ -18,11 +18,13 @@ from bbi_filter.ranking.learned.screening import Shortlist, book_features, short
 from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
 
 # The probabilities at which a heading or a locator is worth more than it costs.
-_WORTH_A_HEADING, _WORTH_A_TWIN, _LIKELY_LOCATOR = 0.18, 0.05, 0.3
-_LEAST_HEADING_PROBABILITY, _HEADING_WEIGHT = 0.2, 0.5
+_WORTH_A_HEADING, _WORTH_A_TWIN, _LIKELY_LOCATOR = 0.18, 0.05, 0.25
+_LEAST_HEADING_PROBABILITY, _HEADING_WEIGHT = 0.15, 0.6
+_WEIGHT_OF_TELLING, _USUALLY_TELLING = 0.3, 0.75
+_DOUBTED_SENSE, _LEAST_WEIGHT = (0.7, 0.92), 0.1
 # Real indexes stay within these bounds, in main headings per word.
 _SPARSEST, _DENSEST = 0.0015, 0.014
-_WEIGHT_OF_SOUNDNESS, _USUALLY_SOUND = 2, 0.85
+_WEIGHT_OF_SOUNDNESS, _USUALLY_SOUND = 1.5, 0.85
 _LEAST_PLAUSIBLE = -3.5
 _SMALLEST = 10
 _FEW_MENTIONS = 7
@@ -53,8 +55,12 @@ def as_ranking(entities: Entities, listed: Shortlist, logits: Logits) -> Ranking
     # A doubtful heading gets fewer locators, but one that the author adds still gets its best.
     weight = np.maximum(sigmoid(logits.heading), _LEAST_HEADING_PROBABILITY) ** _HEADING_WEIGHT
     likely = sigmoid(logits.locator) * weight[listed.inputs.term]
+    means_it, tells = sigmoid(logits.passage).T
+    likely *= (tells / _USUALLY_TELLING) ** _WEIGHT_OF_TELLING
+    # A wrong locator costs more than a missing one.
+    likely *= np.interp(means_it, _DOUBTED_SENSE, (_LEAST_WEIGHT, 1))
     mentions = _unread_mention_scores(entities)
-    mentions[listed.rows] = np.interp(likely, (0, _LIKELY_LOCATOR, 1), (0, WORTH_A_LOCATOR, 1))
+    mentions[listed.rows] = likely / (likely + _LIKELY_LOCATOR)
     length, worthy = entities.words.is_word.sum(), (sigmoid(scores) >= _WORTH_A_HEADING).sum()
     size = np.clip(worthy, _SPARSEST * length, max(_DENSEST * length, _SMALLEST))
     return Ranking(

@@ -1,11 +1,13 @@
 """What each mention's markup, neighbours and place say about it."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bbi_filter.analysis.arrays import Columns, Flags, Ints, changes, look_up, runs_of, shifted
 from bbi_filter.analysis.tags import MODIFIERS, NOUNS, Tag
 from bbi_filter.entities.phrases import MARKED, content_words, species
 from bbi_filter.entities.table import Entities
+from bbi_filter.entities.works import QUOTES
 from bbi_filter.model.manuscript import Role
 
 _BLOCKS = (
@@ -14,7 +16,6 @@ _BLOCKS = (
 )
 _FAR = 5000
 _STEPS = 15
-_QUOTES = frozenset('"“”„‘’«»')
 
 
 def mention_cues(entities: Entities) -> Columns:
@@ -34,7 +35,7 @@ def mention_cues(entities: Entities) -> Columns:
 
     article, naming = words.among(rules.articles), words.among(rules.naming)
     content, noun, latin = content_words(words), words.tagged(*NOUNS), species(words)
-    quote, listing = words.among(_QUOTES), words.among({",", rules.conjunction})
+    quote, listing = words.among(QUOTES), words.among({",", rules.conjunction})
     names, number = entities.names, words.tagged(Tag.NUMBER)
     opens, ends = ~before(content), ~after(noun)
     title = words.having(Role.TITLE)[last]
@@ -115,16 +116,16 @@ def mention_measures(entities: Entities, cues: Columns) -> Columns:
     words, last, term = entities.words, entities.last, entities.term
     position, opening = entities.position, changes(term)
     gap = np.where(opening, 50_000, np.minimum(position - shifted(position, -1), 50_000))
-    line = term * (words.position[-1] + _FAR + 1) + position
+    line = mention_line(entities)
     rows = np.arange(len(term))
     nth = rows - entities.starts[term]
-    nth_in_burst, in_burst = _in_runs(gap > 400)
-    nth_in_section, in_section = _in_runs(changes(term, words.section[last]))
+    nth_in_burst, in_burst = in_runs(gap > 400)
+    nth_in_section, in_section = in_runs(changes(term, words.section[last]))
     marked = cues["markup.emphasised"] | cues["markup.strong"] | cues["markup.defined"]
     events = {"marked": marked, "title": cues["structure.title"], "naming": cues["syntax.named"]}
     counts = {
-        **{f"since_{name}": _distance(line, line[event], -1) for name, event in events.items()},
-        **{f"until_{name}": _distance(line, line[event], 0) for name, event in events.items()},
+        **{f"since_{name}": distance(line, line[event], -1) for name, event in events.items()},
+        **{f"until_{name}": distance(line, line[event], 0) for name, event in events.items()},
         "gap_before": gap,
         "gap_after": np.append(gap[1:], 50_000),
         "nth": nth,
@@ -137,7 +138,7 @@ def mention_measures(entities: Entities, cues: Columns) -> Columns:
         "nth_in_burst": nth_in_burst,
         "in_section": in_section,
         "nth_in_section": nth_in_section,
-        "in_passage": _in_runs(changes(term, words.passage[last]))[1],
+        "in_passage": in_runs(changes(term, words.passage[last]))[1],
         "into_passage": _into_run(words.opens_passage, entities.first),
         "into_section": _into_run(changes(words.section), entities.first),
         "passage_length": np.bincount(words.passage)[words.passage[last]],
@@ -146,21 +147,28 @@ def mention_measures(entities: Entities, cues: Columns) -> Columns:
         "marked_in_passage": np.bincount(words.passage, words.having(MARKED))[words.passage[last]],
     }
     counts["into_book"] = 1000 * last // len(words)
-    # A byte each, as a long book has a million mentions.
-    return {
-        f"place.{name}": (_STEPS * np.log1p(count, dtype=np.float32)).astype(np.uint8)
-        for name, count in counts.items()
-    }
+    return {f"place.{name}": count_byte(count) for name, count in counts.items()}
 
 
-def _distance(line: Ints, events: Ints, step: int) -> Ints:
+def count_byte(counts: Ints) -> NDArray[np.uint8]:
+    """On a logarithmic scale. A byte each, as a long book has a million mentions."""
+    return (_STEPS * np.log1p(counts, dtype=np.float32)).astype(np.uint8)
+
+
+def mention_line(entities: Entities) -> Ints:
+    """Positions, with each term's far beyond those of the term before."""
+    line: Ints = entities.term * (entities.words.position[-1] + _FAR + 1) + entities.position
+    return line
+
+
+def distance(line: Ints, events: Ints, step: int) -> Ints:
     """From each point to the event before it (-1), or to the one at or after it (0)."""
     padded = np.concatenate([[-_FAR], events, line[-1:] + _FAR])
     distance: Ints = np.minimum(abs(padded[padded.searchsorted(line) + step] - line), _FAR)
     return distance
 
 
-def _in_runs(opens: Flags) -> tuple[Ints, Ints]:
+def in_runs(opens: Flags) -> tuple[Ints, Ints]:
     """For each row, its place in its run and the run's length."""
     starts, lengths = runs_of(opens)
     return np.arange(len(opens)) - starts.repeat(lengths), lengths.repeat(lengths)

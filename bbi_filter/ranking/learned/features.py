@@ -25,6 +25,7 @@ from bbi_filter.entities.phrases import MARKED
 from bbi_filter.entities.table import Entities, EntityKind
 from bbi_filter.model.manuscript import Role
 from bbi_filter.model.names import Name, is_initials
+from bbi_filter.ranking.learned.cues import mention_line
 
 _ROOT = 6
 # One such mention says much, however many plain ones there are.
@@ -128,7 +129,7 @@ def _kind_of_book(entities: Entities) -> Columns:
 def _spread(entities: Entities) -> Columns:
     words, term, counts = entities.words, entities.term, entities.counts
     position, section = entities.position, words.section[entities.last]
-    line = term * (words.position[-1] + 5000) + position
+    line = mention_line(entities)
     rows = np.arange(len(term))
     chapter = np.array(words.manuscript.chapters())[section]
     new_section = changes(term, section)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bbi_filter.analysis.arrays import Floats, Keys, in_batches
+from bbi_filter.analysis.arrays import Columns, Floats, Ints, Keys, changes, in_batches
 from bbi_filter.models import MODELS, as_part, load_arrays, part_of, require_features, save_arrays
 from bbi_filter.models.mlp import MLP
 from bbi_filter.models.trees import Trees
@@ -19,6 +19,8 @@ from bbi_filter.ranking.learned.screening import Shortlist
 Weights = dict[str, Floats]
 _TERMS_AT_ONCE, _MENTIONS_AT_ONCE = 512, 16_384
 _WEIGHT_OF_TREES = 0.4
+# Logits.
+_UNLIKELY_HEADING, _USUAL_PASSAGE = -3, (4, 1)
 
 
 class Logits(NamedTuple):
@@ -31,6 +33,8 @@ class Logits(NamedTuple):
     """Two columns: under the term's last words, and under its first."""
     locator: Floats
     """For each mention, supposing that its term is a heading."""
+    passage: Floats
+    """For each mention, two columns: that it means its term, and that it tells of it."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,9 @@ class Ranker:
     headings: Trees
     soundness: Trees
     locators: MLP
+    senses: Trees
+    passages: Trees
+    """These two read only the mentions that could become locators."""
     vocabulary: Keys
     """The words that the readers know."""
     readers: list[Weights]
@@ -61,7 +68,13 @@ class Ranker:
         trees = self.headings.predict(inputs.terms)
         heading = terms[:, 0] + _WEIGHT_OF_TREES * (trees - terms[:, 0])
         sound = self.soundness.predict(np.column_stack([inputs.terms, trees]))
-        return Logits(heading, sound, terms[:, 1:], locators)
+        passage = np.full((len(locators), 2), _USUAL_PASSAGE)
+        rows = contenders(heading, locators, inputs.term)
+        columns = passage_features(shortlist, rows, trees, locators)
+        passage[rows] = np.column_stack(
+            [self.senses.logits(columns), self.passages.logits(columns)]
+        )
+        return Logits(heading, sound, terms[:, 1:], locators, passage)
 
     @classmethod
     def load(cls, path: Path) -> Ranker:
@@ -71,17 +84,33 @@ class Ranker:
             Trees(**part_of(arrays, "headings")),
             Trees(**part_of(arrays, "soundness")),
             MLP(**part_of(arrays, "locators")),
+            Trees(**part_of(arrays, "senses")),
+            Trees(**part_of(arrays, "passages")),
             arrays["vocabulary"],
             [part_of(arrays, f"reader{n}") for n in range(arrays["readers"])],
         )
 
     def save(self, path: Path) -> None:
         arrays = {"vocabulary": self.vocabulary, "readers": len(self.readers)}
-        for name in ("screen", "headings", "soundness", "locators"):
+        for name in ("screen", "headings", "soundness", "locators", "senses", "passages"):
             arrays |= as_part(getattr(self, name)._asdict(), name)
         for number, reader in enumerate(self.readers):
             arrays |= as_part(reader, f"reader{number}")
         save_arrays(path, arrays)
+
+
+def contenders(heading: Floats, locator: Floats, term: Ints) -> Ints:
+    """The mentions of the likelier terms that are likely locators, or nearly their term's best."""
+    best = np.maximum.reduceat(locator, np.flatnonzero(changes(term)))[term]
+    return np.flatnonzero(
+        (heading[term] > _UNLIKELY_HEADING) & (locator > np.minimum(best - 1, -1))
+    )
+
+
+def passage_features(shortlist: Shortlist, rows: Ints, heading: Floats, locator: Floats) -> Columns:
+    """`heading` and `locator` are the logits for all of the shortlist."""
+    scores = {"heading": heading[shortlist.inputs.term[rows]], "locator": locator[rows]}
+    return shortlist.locator_features(rows) | scores
 
 
 @functools.cache

@@ -13,10 +13,14 @@ from bbi_filter.ranking.learned.features import term_features
 from bbi_filter.ranking.learned.meaning import meaning_features
 from bbi_filter.ranking.learned.nesting import Nesting
 from bbi_filter.ranking.learned.reader import REACH, ReaderInput
+from bbi_filter.ranking.learned.surroundings import longer_terms, surroundings
 
 # Some six times as many as a real index has headings.
 _LEAST_LISTED, _WORDS_PER_LISTED = 1500, 100
-_OUTLINE = re.compile(r"^(?:counts|structure)\.|_count$|proper_last|names\.is_|form\.words")
+_OUTLINE = re.compile(
+    r"^(?:counts\.|structure\.|usage\.term)|_count$|form\.words|rarity\.mean"
+    r"|names\.(?:is_|proper_last|short|certainty|introduced|namesakes)"
+)
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,7 @@ def shortlist(features: BookFeatures, screened: Floats, vocabulary: Keys) -> Sho
     of_terms |= meaning_features(listed, heading[terms], features.lexicon)
     cues = {name: cue.take(rows) for name, cue in features.cues.items()}
     of_mentions = cues | mention_measures(listed, cues)
+    of_mentions |= surroundings(listed, cues, longer_terms(entities, heading, rows))
     matrices = as_rows(of_terms), as_rows(of_mentions, dtype=np.uint8)
     inputs = ReaderInput(*matrices, *_neighbours(listed, vocabulary), listed.term)
     return Shortlist(terms, rows, inputs, list(of_terms), list(of_mentions), heading)
