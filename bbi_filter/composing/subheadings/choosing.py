@@ -30,7 +30,7 @@ from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
 
 # Mentions that score less are passing ones, and are not read.
 _WORTH_READING = 0.35
-_SURE, _SURE_OF_TERM = 0.75, 0.55
+_SURE, _SURE_OF_TERM = 0.78, 0.62
 # A short entry gets only wordings that an indexer would likely choose; a long one needs more.
 LIKELY, _LIKELY_FOR_LONG_LIST = 0.06, 0.02
 _MOST_SUBHEADINGS = 24
