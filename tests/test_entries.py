@@ -100,6 +100,29 @@ def test_words_that_only_share_a_stem_are_two_entries(text, terms):
     assert headings(text, terms) == terms
 
 
+@pytest.mark.parametrize(
+    "terms", [["Level One effects", "Level Two effects"], ["type 1 error", "type 2 error"]]
+)
+def test_terms_that_differ_in_a_number_or_an_inner_word_are_no_twins(terms):
+    text = "We compare *{}* with *{}* here. ".format(*terms) * 3
+    assert len(headings(text, terms)) == 2
+
+
+def test_a_noun_that_is_not_counted_stays_singular():
+    text = "They seek truth. We speak of truth. Some truths hurt. A lamp burns. The lamps are lit."
+    assert sorted(headings(text, ["truth", "lamp"])) == ["lamps", "truth"]
+
+
+def test_an_acronym_keeps_its_capitals_where_the_book_mostly_has_none():
+    text = "We use depth-first search (DFS). " + "The call dfs visits a node. " * 5
+    assert "depth-first search (DFS)" in headings(text, ["depth-first search"])
+
+
+def test_a_wifes_title_is_not_given_to_her_husband():
+    text = "Then Ashby Orrell spoke. " * 4 + "Once Mrs. Ashby Orrell came."
+    assert "Orrell, Ashby" in headings(text, ["Orrell"])
+
+
 def test_the_italics_of_a_definition_are_not_a_title():
     index = index_of("This is called a *Markov chain*, or the *Tidal Stream*.", ["Markov chain"])
     assert index.subjects[0].heading.pieces == (("Markov chain", "plain"),)
@@ -160,7 +183,7 @@ def test_a_family_gathers_under_its_head_noun():
             "A wallet holds your keys.",
             "A hardware wallet is a small device.",
             "We bought a hardware wallet.",
-            "A paper wallet can burn.",
+            "A *paper wallet* can burn. Keep the paper wallet dry.",
         ]
     )
     terms = ["wallet", "hardware wallet", "paper wallet"]

@@ -53,6 +53,15 @@ def test_each_locator_of_a_main_heading_stands_at_a_mention(indexed):
     assert any(locator.length for locator in entry.locators)
 
 
+def test_a_longer_index_gives_its_headings_more_locators():
+    def counts(size):
+        entries = Book(BOOK, flags={"size": size, "subheadings": False}).index().index.subjects
+        return {entry.heading.text: len(entry.locators) for entry in entries}
+
+    short, long = counts(60), counts(400)
+    assert sum(long.get(heading, 0) for heading in short) > sum(short.values())
+
+
 def test_reasons_tell_a_good_term_from_a_poor_one(indexed):
     ranking = rank_terms(indexed.manuscript, indexed.settings)
     (good,), (poor,) = ranking.entities.find("dead reckoning"), ranking.entities.find("day")
@@ -96,7 +105,7 @@ def test_a_model_of_another_version_is_refused(tmp_path):
         Ranker.load(tmp_path / "old.npz")
 
 
-@pytest.mark.parametrize("part", ["screen", "headings", "locators"])
+@pytest.mark.parametrize("part", ["screen", "headings", "locators", "senses", "passages"])
 def test_a_model_of_other_features_is_refused(indexed, monkeypatch, part):
     ranker = Ranker.load(MODELS / "en" / "ranker.npz")
     model = getattr(ranker, part)

@@ -35,7 +35,7 @@ def run(folder, *arguments):
 
 
 def write_book(folder, text, language):
-    """Its real index is the one that bbi makes today, with "Y, X of" and references for "X and Y"."""
+    """Its real index is the one that bbi makes today, plus "Y, X of" and some references."""
     folder.mkdir(parents=True)
     (folder / "book.md").write_text(text, "utf-8")
     flags = {"syntax": "latex", "language": language, "size": 60}
