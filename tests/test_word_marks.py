@@ -62,6 +62,17 @@ def office(to, *names):
     tools.run("soffice", profile, "--headless", "--convert-to", to, "--outdir", "saved", *names)
 
 
+@pytest.mark.parametrize("kind", ["drop", "margin"])
+def test_a_drop_cap_is_part_of_its_word(kind):
+    initial = f'<w:p><w:pPr><w:framePr w:dropCap="{kind}"/></w:pPr>{run("N")}</w:p>'
+    original = members(initial + paragraph("elson sailed west.") + initial)
+    manuscript, _ = Book(pack(Path("a.docx"), original)).read()
+    assert [passage.text for passage in manuscript.passages] == ["Nelson sailed west.", "N"]
+    decide(["Nelson"])
+    mark()
+    assert 'XE "Nelson"' in instructions() and initial.encode() in unpack("a.docx")[BODY]
+
+
 def test_what_is_read():
     manuscript, _ = Book(pack(Path("a.docx"), edited_book())).read()
     texts = {passage.text: passage.role for passage in manuscript.passages}

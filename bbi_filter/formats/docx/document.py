@@ -151,12 +151,16 @@ class _Reader:
         return anchor
 
     def _children(self, element: Element, context: _Context) -> None:
+        initial = None
         for child in element.children:
             match child.tag:
                 case "r":
                     self._run(child, context)
+                case "p" if not initial and _is_drop_cap(child, element):
+                    initial = child
                 case "p":
-                    self._read_paragraph(child, context)
+                    self._read_paragraph(child, context, initial)
+                    initial = None
                 case "pPr" | "sectPr" | "sdtPr" | "tblPr" | "trPr" | "tcPr":
                     pass
                 case "del" | "moveFrom":
@@ -187,14 +191,16 @@ class _Reader:
                 case _:
                     self._children(child, context)
 
-    def _read_paragraph(self, element: Element, context: _Context) -> None:
+    def _read_paragraph(self, element: Element, context: _Context, initial: Element | None) -> None:
         style = self._styles.paragraph(element.child("pPr"))
         style = style._replace(level=0) if context.boxed else style
         role = style.role | context.role & ~Role.LINK
         outer, paragraph = self._paragraph, Paragraph(context.part, style, role)
         self._paragraph = paragraph
+        if initial:
+            self._children(initial, context._replace(role=Role.PLAIN, markable=False))
         markable = context.markable and not (
-            role & _UNMARKABLE or element in self._first_in_control
+            role & _UNMARKABLE or (initial or element) in self._first_in_control
         )
         self._children(element, context._replace(role=Role.PLAIN, markable=markable))
         paragraph.finish()
@@ -328,6 +334,14 @@ class _Reader:
     def _end(self, element: Element) -> None:
         if self._open:
             self._open.pop().end = element.end
+
+
+def _is_drop_cap(paragraph: Element, parent: Element) -> bool:
+    """Word keeps the large letter in a paragraph of its own, just before the rest of the word."""
+    if paragraph.child("pPr").child("framePr").attributes.get("dropCap") not in ("drop", "margin"):
+        return False
+    later = (each.tag for each in parent.children if each.start > paragraph.start)
+    return next((tag for tag in later if not tag.startswith("bookmark")), "") == "p"
 
 
 def _can_cut(text: Element, xml: bytes) -> bool:
