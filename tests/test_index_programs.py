@@ -48,7 +48,7 @@ def test_bold_pages_are_links_and_notes_have_their_n(tmp_path, document_class, p
 
     marked = mark(path, entries)
     lines, links = built(path)
-    assert {"keel, 2", "oar, 1n, 2n", "sail, 2", "tide, 1"} <= set(lines)
+    assert {"keel, 2n", "oar, 1n, 2n", "sail, 2", "tide, 1"} <= set(lines)
     assert links == ["2", "1"]
     assert mark(path, entries) == marked
     assert unmark(path) == text
@@ -63,8 +63,33 @@ def test_xindy_keeps_bold_pages_ranges_and_references_under_hyperref(tmp_path, p
     ebb = Entry(Heading.of("ebb"), see=[Reference((Heading.of("tide"),), Place(0, 1))])
     mark(path, lambda book: [ebb, entry(book, "oar"), entry(book, "tide", principal=True)])
     lines, links = built(path)
-    assert {"ebb, see tide", "oar, 1", "sea, 1–3", "tide, 1"} <= set(lines)
+    assert {"ebb, see tide", "oar, 1n", "sea, 1–3", "tide, 1"} <= set(lines)
     assert links == ["1"]
+
+
+@pytest.mark.parametrize(
+    ("document_class", "preamble"),
+    [
+        ("article", ""),
+        ("article", LINKS),
+        ("memoir", LINKS),
+        ("article", "\\usepackage{imakeidx}\\makeindex[options=-s house.ist]" + LINKS),
+    ],
+)
+def test_a_bold_note_has_its_n(tmp_path, document_class, preamble):
+    write(tmp_path, "headings_flag 0", "house.ist")
+    body = "A\\index{Argo@\\textit{Argo}}.\\footnote{An oar.}\\newpage B.\\footnote{An oar.}"
+    path = write(tmp_path, document(body, FONTS + preamble, document_class))
+    mark(path, lambda book: [entry(book, "oar", principal=True)])
+    assert "Argo, 1 oar, 1n, 2n" in " ".join(built(path)[0])
+    xml = run("pdftohtml", "-xml", "-stdout", "book.pdf", cwd=tmp_path).stdout
+    assert "<i>Argo</i>" in xml and "<b>1" in xml and "<i>1" not in xml
+
+
+@pytest.mark.parametrize("own", ["hull|textit", "1984@\\textit{1984}"])
+def test_the_authors_italics_never_become_a_note(tmp_path, own):
+    path = write(tmp_path, document(f"A\\index{{{own}}}.\\footnote{{An oar.}}"))
+    assert "\\index{oar|textbf}" in mark(path, lambda book: [entry(book, "oar", principal=True)])
 
 
 @needs("texindy")
@@ -160,6 +185,13 @@ def test_makeindex_sorts_as_bbi_does(tmp_path):
 def test_a_notes_mark_reads_back_as_a_plain_note(tmp_path):
     write(tmp_path, "\\indexentry{oar|default}{4}\n", "book.idx")
     write(tmp_path, document("A.\\footnote{An oar\\index{oar|default}.}"))
+    assert "oar, 4n\n" in run("bbi", "index", "book.tex", "--idx", "book.idx", cwd=tmp_path).stdout
+
+
+def test_a_note_under_xindy_reads_back_as_a_note(tmp_path):
+    write(tmp_path, "\\indexentry{oar|textit}{4}\n", "book.idx")
+    write(tmp_path, document("A.\\footnote{An oar.}" + " and so on" * 40))
+    decided(tmp_path, "oar")
     assert "oar, 4n\n" in run("bbi", "index", "book.tex", "--idx", "book.idx", cwd=tmp_path).stdout
 
 

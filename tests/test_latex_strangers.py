@@ -108,6 +108,78 @@ def test_marks_stay_in_their_float_or_out_of_it(tmp_path, preamble, name):
     assert layout(path) == layout(plain)
 
 
+PICTURE = r"\rule{3cm}{1cm}"
+PLATE = r"\newcommand\plate[2]{\begin{figure}[p]\rule{3cm}{1cm}\caption[#1]{#1: #2}\end{figure}}"
+
+
+def floating(inside, name="figure"):
+    return f"\\begin{{{name}}}[p]\n{inside}\n\\end{{{name}}}"
+
+
+@needs_tex
+@pytest.mark.parametrize(
+    ("preamble", "body"),
+    [
+        ("subfig", floating(rf"\subfloat[Bow]{{{PICTURE}}} \subfloat[a][A keel]{{{PICTURE}}}")),
+        ("subcaption", floating(rf"\subcaptionbox{{A keel}}[4cm]{{{PICTURE}}}\caption{{Bow}}")),
+        ("floatrow", floating(rf"\ffigbox{{\caption{{A keel}}}}{{{PICTURE}}}")),
+        ("caption", floating(rf"\begin{{center}}{PICTURE}\caption{{A keel}}\end{{center}}")),
+        (
+            "algorithm,algpseudocode",
+            floating(r"\caption{A keel}\begin{algorithmic}\State x\end{algorithmic}", "algorithm"),
+        ),
+        ("algorithm2e", floating(r"\While{no keel}{x\;}\caption{A keel}", "algorithm")),
+        ("afterpage", r"\afterpage{\newpage A keel.\newpage}"),
+        ("hyperref", r"\plate{A keel}{from the side}"),
+        ("caption", r"\begin{titled}{A keel}\rule{3cm}{1cm}\end{titled}"),
+    ],
+)
+def test_a_term_that_only_a_float_holds_gets_the_floats_page(tmp_path, preamble, body):
+    own = PLATE + r"\newenvironment{titled}[1]{\begin{figure}[p]\caption{#1}}{\end{figure}}"
+    around = rf"\listoffigures\newpage Calm. {body} Calm.\newpage Calm."
+    text = document(around, rf"\usepackage{{{preamble}}}{own}", "article")
+    plain, path = (write(tmp_path / each, text) for each in "ab")
+    mark(path, keels)
+    typeset(plain), typeset(plain), typeset(path)
+    (page,) = map(int, pages(path))
+    assert layout(path) == layout(plain)
+    assert page > 2 and ">keel" in layout(path)[page - 1]
+
+
+def test_a_named_index_has_no_mark_in_a_caption(tmp_path):
+    path = write(tmp_path, document(r"Calm.\plate{A keel}{from the side}", PLATE))
+    assert "{keel}" not in mark(path, lambda book: Index({"names": keels(book)}))
+
+
+@needs_tex
+def test_a_long_box_takes_marks(tmp_path):
+    body = rf"\fcolorbox{{red}}{{white}}{{\parbox{{9cm}}{{{PROSE}{' Calm.' * 200}}}}}"
+    plain, path = (write(tmp_path / each, document(body, r"\usepackage{xcolor}")) for each in "ab")
+    mark(path, keels), typeset(plain)
+    assert pages(path) == ["1"]
+    assert layout(path) == layout(plain)
+
+
+@pytest.mark.parametrize(
+    ("loop", "expected"),
+    [
+        (r"\foreach \n in {1,...,3}{\input{c\n}\par}", "1 2 3"),
+        (r"\foreach\i in {1, 3, ..., 5, 2} {\include{c\i.tex}}", "1 3 5 2"),
+        (r"\foreach \c [count=\k] in {3,...,2}{\load{\c}}", "3 2"),
+        (r"\def\all{c2,c1}\foreach \c in \all {\include{\c}}", "2 1"),
+        (r"\foreach \f/\t in {c1/{Bow, stern}, c2/Keel}{\chapter{\t}\input{\f}}", "B 1 K 2"),
+        (r"\foreach \x in {a,...,c}{\draw (\x);}", ""),
+    ],
+)
+def test_files_are_followed_through_a_loop(tmp_path, loop, expected):
+    files = [write(tmp_path, f"{number} keel", f"c{number}.tex") for number in range(1, 6)]
+    path = write(tmp_path, document(loop, r"\newcommand\load[1]{\include{c#1}}"))
+    assert [text[0] for text in texts(read(path)) if text[0].isalnum()] == expected.split()
+    mark(path, keels)
+    marked = [file.stem[1] for file in files if "\\index{keel}" in file.read_text()]
+    assert marked == sorted(filter(str.isdigit, expected))
+
+
 @pytest.mark.parametrize("name", ["tiny", "stranger", "tikzpicture", "array"])
 def test_an_environment_may_hold_itself(tmp_path, name):
     begin, end = f"\\begin{{{name}}}", f"\\end{{{name}}}"

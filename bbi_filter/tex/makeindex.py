@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,11 +13,15 @@ MOST_LEVELS = 3
 BOLD, NOTE = "textbf", "default"
 """Page formats. xindy drops a page in a format that its style lacks, so a note takes xindy's name
 for a plain page. makeindex makes a macro of that name, which `bbi mark` defines."""
+SPARE = "textit"
+"""The one other format that xindy knows. In a book with no use for it, it is a note under xindy,
+which prints its own plain pages without a macro, and a bold note under makeindex."""
 
 _COMMAND = re.compile(r"\\index\s*(?:\[([^\]{}\n]*)\]\s*)?\{|\\.|%[^\n]*", re.DOTALL)
 _SPECIAL = re.compile(r'\\["\\]|"(.)|([!@|])', re.DOTALL)
 _REFERENCE = re.compile(r"\\?(see|seealso|also|seeonly|alsosee)\s*\{(.*)\}", re.DOTALL | re.I)
 _BOLD = re.compile(r"bf|bold|main|principal|primary|def(?!ault)|^bb$", re.IGNORECASE)
+_PAGES = re.compile(r"(?:\w[-.]|[\divxlc., -])+")
 _NO_FORMAT = {"", "hyperpage", BOLD, NOTE}
 _SHORTHAND = re.compile(r'(?<!\\)"([aouAOUs])')
 _LINE_BREAK = re.compile(r"(?<!\s)\s*\n\s*")
@@ -65,6 +69,19 @@ def parse_mark(entry: str, place: Place, index: str = SUBJECTS) -> Mark:
 def encap_of(entry: str) -> str:
     """What follows the bar, less the sign of a range."""
     return "".join(_split(entry, "|", 1)[1:]).strip().lstrip("()")
+
+
+def can_spare(marks: Iterable[Mark]) -> bool:
+    """Whether these marks print nothing in italics that is a page, or looks like one."""
+    return not any(
+        SPARE in mark.page_format
+        or any(
+            piece.style is Style.ITALIC and _PAGES.fullmatch(piece.text)
+            for level in (*mark.levels, *mark.target)
+            for piece in level.pieces
+        )
+        for mark in marks
+    )
 
 
 def fields_of(heading: str) -> tuple[str, ...]:

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from bbi_filter.errors import InputError, located
 from bbi_filter.model.index import SUBJECTS, Entry, Index, Kind, Levels, Mark, Place, Style
-from bbi_filter.model.manuscript import Manuscript
+from bbi_filter.model.manuscript import Manuscript, Role
 from bbi_filter.model.pages import Page, PageMap, in_series
 from bbi_filter.model.syntax import USUAL, Syntax
 from bbi_filter.rendering.pages import PageRange, Pages, built_text
-from bbi_filter.tex.makeindex import NOTE, encap_of, parse_mark
+from bbi_filter.tex.makeindex import NOTE, SPARE, can_spare, encap_of, parse_mark
 from bbi_filter.tex.text import STYLES, printed_text
 
 log = logging.getLogger(__name__)
@@ -40,11 +40,21 @@ def read_idx(path: Path, syntaxes: Mapping[str, Syntax]) -> Iterator[tuple[Mark,
 def read_pages(paths: Sequence[Path], index: Index, manuscript: Manuscript) -> Pages:
     """The pages in a build's .idx files. A file such as `names.idx` is for the index so named."""
     built: dict[tuple[str, str], list[PageRange]] = {}
+    spare = can_spare(manuscript.marks)
+    bold_notes = {
+        built_text(levels)
+        for _, levels, entry in index.walk()
+        for locator in entry.locators
+        if locator.principal and Role.NOTE in manuscript.passages[locator.place.passage].role
+    }
     for path in paths:
         opened: dict[tuple[str, str], int] = {}
         rows = list(read_idx(path, manuscript.syntaxes))
         for (mark, _), page in zip(rows, in_series(label for _, label in rows), strict=True):
             note = encap_of(mark.written) == NOTE
+            if spare and mark.page_format == SPARE:
+                note, bold = True, built_text(mark.levels) in bold_notes
+                mark = replace(mark, page_format="", principal=bold)
             style = STYLES.get(mark.page_format, Style.PLAIN)
             here = replace(PageRange.of(page or Page(""), mark.principal), note=note, style=style)
             name = mark.index or path.stem

@@ -99,7 +99,7 @@ def _near(
         allowed = (
             found.passage not in barred and not manuscript.passages[found.passage].role & shunned
         )
-        if allowed and (slot := book.slot(found)):
+        if allowed and (slot := book.slot(found)) and slot.passage not in barred:
             return found, slot
         place = Place(found.passage + 1, 0)
     return None

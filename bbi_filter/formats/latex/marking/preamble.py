@@ -9,7 +9,7 @@ from bbi_filter.errors import InputError
 from bbi_filter.formats.latex.reading.book import LatexBook
 from bbi_filter.formats.latex.reading.cursor import uncommented
 from bbi_filter.model.index import Kind, Mark
-from bbi_filter.tex.makeindex import BOLD, NOTE, encap_of
+from bbi_filter.tex.makeindex import BOLD, NOTE, SPARE, encap_of
 
 # makeindex passes "1, 2" as one argument, and hyperref wraps that in a macro of its own.
 _NOTE = (
@@ -20,13 +20,23 @@ _NOTE = (
     r"\AtBeginDocument{\providecommand{\default}{\bbinote}"
     r"\ifdefined\AddToHook\AddToHook{env/theindex/begin}{\let\default\bbinote}\fi}"
 )
+_PAGES = r"((\w[-.])?\d+|[ivxlc]+|[-.]|,\s)+\Z"
 # memoir and splitidx leave a bold page without its link, and so does `_UNWRAPPED`.
 # It gets one as the index is printed.
 _BOLD = (
-    r"\protected\def\bbi@bold#1{\csname regex_match:nnTF\endcsname{\A((\w[-.])?\d+|[ivxlc]+|[-.]|,\s)+\Z}{#1}"
+    r"\protected\def\bbi@bold#1{\csname regex_match:nnTF\endcsname{\A" + _PAGES + "}{#1}"
     r"{\bbi@textbf{\hyperpage{#1}}}{\bbi@textbf{#1}}}"
     r"\AtBeginDocument{\ifdefined\hyperpage\ifdefined\AddToHook"
     r"\AddToHook{env/theindex/begin}{\NewCommandCopy\bbi@textbf\textbf\let\textbf\bbi@bold}\fi\fi}"
+)
+# In the index, italic pages are notes. They are bbi's own format, so `_UNWRAPPED` must know them.
+_SPARE = (
+    r"\protected\def\bbi@spare#1{\csname regex_match:nnTF\endcsname{\A(\c{HyOrg@hyperpage}|"
+    + _PAGES
+    + ")}{#1}"
+    r"{{FONT\bbinote{#1}}}{\bbi@textit{#1}}}"
+    r"\AtBeginDocument{\def\bbi@ifown#1{\bbi@if{#1}{default,textit,textbf,(textbf,)textbf}}\ifdefined\AddToHook"
+    r"\AddToHook{env/theindex/begin}{\NewCommandCopy\bbi@textit\textit\let\textit\bbi@spare}\fi}"
 )
 # A mark after a listing would hide the space below it from the next title, which then adds its own.
 _AFTER_DISPLAY = (
@@ -62,7 +72,9 @@ def preamble_lines(book: LatexBook, names: Collection[str], marks: Collection[Ma
     formats = {mark.page_format for mark in marks}
     # The author may have copied a note's mark from bbi.
     formats |= {NOTE} & {encap_of(mark.written) for mark in book.manuscript.marks}
-    lines = [_NOTE] * (NOTE in formats) + [_BOLD] * (BOLD in formats)
+    lines = [_NOTE] * bool(formats & {NOTE, SPARE}) + [_BOLD] * (BOLD in formats)
+    if spared := [mark for mark in marks if mark.page_format == SPARE]:
+        lines.append(_SPARE.replace("FONT", r"\bfseries" * all(m.principal for m in spared)))
     ranges = "hyperref" in book.apparatus.packages and any(m.kind is Kind.OPEN for m in marks)
     # A style shows that makeindex sorts the index, and may have another sign for the bar.
     if (lines or ranges) and not any(book.apparatus.processor(name).style for name in names):

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, insort
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from bbi_filter.formats.latex.marking.set_up import SIGNATURE
@@ -11,14 +11,15 @@ from bbi_filter.model.index import SUBJECTS, Kind, Levels, Mark, Place
 from bbi_filter.model.manuscript import Role
 from bbi_filter.model.pagination import FULLEST_PAGE, Pagination
 from bbi_filter.model.syntax import USUAL
-from bbi_filter.tex.makeindex import BOLD, NOTE, format_mark
+from bbi_filter.tex.makeindex import BOLD, NOTE, SPARE, can_spare, format_mark
 from bbi_filter.tex.text import with_macros
 
 
 class MarkFormatter:
-    def __init__(self, book: LatexBook, marks: Iterable[Mark]) -> None:
+    def __init__(self, book: LatexBook, marks: Sequence[Mark]) -> None:
         self._book = book
         self._noted = _lone_notes(book, marks)
+        self._spare = can_spare([*book.manuscript.marks, *marks])
         declared = book.apparatus.input_encoding
         self._eight_bit = bool(declared) and not declared.startswith("utf8")
         # A letter that the author never types may be one that the engine cannot read.
@@ -36,6 +37,9 @@ class MarkFormatter:
         """None if the book has no way to hold this mark."""
         apparatus, name = self._book.apparatus, self.index_name(mark)
         if mark.target and not apparatus.has_cross_references(mark.kind):
+            return None
+        # LaTeX keeps only a plain mark out of the list of figures.
+        if slot.moving and name:
             return None
         # An entry that the author's macros or notes write has its own macros expanded.
         expanded = any(apparatus.only_expanded.get(level.written) for level in mark.levels)
@@ -60,12 +64,12 @@ class MarkFormatter:
         apparatus = self._book.apparatus
         if mark.target or not apparatus.takes_lines():
             return ""
-        if mark.principal:
-            return BOLD
         in_note = Role.NOTE in self._book.manuscript.passages[slot.passage].role
         lone = in_note and (mark.index, mark.levels, mark.place) in self._noted
-        # xindy would print the page with no n, and with no link either.
-        return NOTE if lone and not apparatus.processor(self.index_name(mark)).is_xindy else ""
+        is_xindy = apparatus.processor(self.index_name(mark)).is_xindy
+        if lone and self._spare and mark.principal != is_xindy:
+            return SPARE
+        return BOLD if mark.principal else NOTE * (lone and not is_xindy)
 
     def _can_hold(self, slot: Slot, text: str) -> bool:
         source = slot.source

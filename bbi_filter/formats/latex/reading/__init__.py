@@ -17,6 +17,7 @@ from bbi_filter.formats.latex.reading import (
     includes,
     inline,
     literal,
+    loops,
     macros,
     marks,
 )
@@ -33,7 +34,9 @@ from bbi_filter.model.manuscript import Manuscript, Role
 
 __all__ = ["LatexBook", "read_again", "read_latex"]
 
-_MODULES = (inline, literal, blocks, marks, macros, environments, conditionals, includes, glossary)
+_MODULES = (
+    inline, literal, blocks, marks, macros, environments, conditionals, includes, loops, glossary,
+)  # fmt: skip
 _HANDLERS = {name: handler for module in _MODULES for name, handler in module.HANDLERS.items()}
 _FIXED = {
     *DEPTHS, *macros.HANDLERS, *conditionals.HANDLERS, "\\", "[", "(", " ",

@@ -6,9 +6,10 @@ from contextlib import nullcontext, suppress
 from bbi_filter.formats.latex.reading import vocabulary
 from bbi_filter.formats.latex.reading.apparatus import Spot
 from bbi_filter.formats.latex.reading.cursor import BLANK_LINE, Cursor, UnbalancedError
+from bbi_filter.formats.latex.reading.inline import prose_arguments
 from bbi_filter.formats.latex.reading.labels import label
 from bbi_filter.formats.latex.reading.literal import show_display
-from bbi_filter.formats.latex.reading.marks import without_marks
+from bbi_filter.formats.latex.reading.marks import collect_marks, without_marks
 from bbi_filter.formats.latex.reading.outline import CHAPTER, DEPTHS, Outline
 from bbi_filter.formats.latex.reading.reader import DocumentEnded, Handler, Reader
 from bbi_filter.formats.latex.reading.unknown import kind_of_text, read_parameters
@@ -18,6 +19,8 @@ from bbi_filter.model.manuscript import OPAQUE, Role
 _CATCODE_CHANGE = re.compile(r"`\\?(.) ?=? ?(?:\d+|\\[a-z]+)")
 _SPECIAL_COLUMN = re.compile(r"[<>]\s*\{[^}]*(\$|\\\(|case|collect)|(?<![a-zA-Z\\])S")
 _INNER = re.compile(r"(?s)\\begin\{([^{}]*)\}.*?(?:\\end\{\1\}|\Z)")
+_CAPTION = re.compile(r"\\caption(?![a-zA-Z])|(?P<skip>\\.|%[^\r\n]*)")
+_LIST_START = re.compile(r"\\begin(?!\{(tabular|tikzpicture))")
 _LONGEST_PARAMETER = 300
 
 
@@ -146,7 +149,7 @@ def _begin_document(reader: Reader, spot: Spot | None) -> None:
 def _enter(reader: Reader, cursor: Cursor, name: str, environment: Environment) -> None:
     reader.prose.end_passage()
     reader.open(name, cursor)
-    state = reader.state
+    state, first = reader.state, len(reader.prose.done)
     reader.state = state._replace(
         block=state.block | environment.role,
         safe=state.safe and environment.kind == "prose",
@@ -177,6 +180,33 @@ def _enter(reader: Reader, cursor: Cursor, name: str, environment: Environment) 
         cursor.at = end + 1
         reader.read_inside(cursor.part(start, end), safe=False)
         reader.prose.unsettle()
+    if environment.role == Role.CAPTION and name not in vocabulary.BOXED_TO_FIT:
+        holder, at = cursor.ahead()
+        # A float of the book's own may have begun with a caption, whose space a list takes over.
+        if name not in reader.environments or not _LIST_START.match(holder.text, at):
+            _open_float(reader, cursor, reader.state.galley)
+            reader.prose.caption = next(iter(reader.prose.done[first:]), None)
+
+
+def _open_float(reader: Reader, cursor: Cursor, galley: int) -> None:
+    if cursor.source and reader.state.safe:
+        reader.prose.openings[galley] = cursor.source, cursor.at, reader.state.in_argument
+
+
+def _floating_code(reader: Reader, content: Cursor) -> bool:
+    """Read the caption of an algorithm or a listing, if it has one."""
+    prose, rest = reader.prose, content.copy()
+    if not (reader.printing and (before := rest.until(_CAPTION))):
+        return False
+    ((caption, _),) = prose_arguments(rest, "sot")
+    prose.end_passage()
+    galley, code = prose.new_galley(), before.tex() + rest.tex()
+    before.optional()
+    _open_float(reader, before, galley)
+    collect_marks(reader, code)
+    reader.read_passage(caption, Role.CAPTION, galley=galley)
+    prose.unread(without_marks(code))
+    return True
 
 
 def _enter_unknown(reader: Reader, cursor: Cursor, name: str, role: Role) -> None:
@@ -218,6 +248,8 @@ def _pass_over(reader: Reader, cursor: Cursor, name: str, kind: str) -> None:
                 raise fault
             reader.doubt(fault)
             cursor.until(BLANK_LINE)
+    elif name.removesuffix("*") in vocabulary.FLOATING_CODE and _floating_code(reader, content):
+        return
     elif kind in ("maths", "picture"):
         show_display(reader, cursor, content)
     elif kind == "listing":

@@ -13,11 +13,11 @@ from bbi_filter.formats.interface import Reading
 from bbi_filter.formats.latex.reading.apparatus import Apparatus
 from bbi_filter.formats.latex.reading.citing import CITED
 from bbi_filter.formats.latex.reading.cursor import UNCLOSED
-from bbi_filter.formats.latex.reading.prose import GAP, PassageDraft, Stretch
+from bbi_filter.formats.latex.reading.prose import GAP, PassageDraft, Prose, Stretch
 from bbi_filter.formats.latex.reading.reader import Reader
 from bbi_filter.formats.sources.source import Source
 from bbi_filter.model.index import SUBJECTS, Mark, Place
-from bbi_filter.model.manuscript import Citation, Manuscript, Passage, Run
+from bbi_filter.model.manuscript import Citation, Manuscript, Passage, Role, Run
 
 UNNAMED = "general"
 """What bbi calls a book's unnamed index where the subjects are in a named one."""
@@ -38,6 +38,7 @@ class Slot(NamedTuple):
     in_argument: bool
     passage: int
     after_display: bool = False
+    moving: bool = False
 
 
 @dataclass
@@ -97,11 +98,13 @@ class LatexBook(Reading):
             passed = text.count(" ", stretch.offset, min(place.offset, stretch.until))
             gaps = GAP.finditer(stretch.source.text, stretch.start, stretch.end)
             at = next(islice(gaps, passed, None)).start()
-        return Slot(stretch.source, at, stretch.in_argument, place.passage)
+        host = place.passage - stretch.back
+        return Slot(stretch.source, at, stretch.in_argument, host, moving=stretch.moving)
 
 
 def assemble(reader: Reader, paths: Sequence[Path], subject_index: str) -> LatexBook:
     apparatus, files, drafts = reader.apparatus, reader.files, reader.prose.done
+    _mark_floats_at_their_top(reader.prose)
     closed = {s for s in files.seen if not s.writable or s.path.resolve() in files.frozen}
     for draft in drafts if closed else ():
         draft.stretches = [stretch for stretch in draft.stretches if stretch.source not in closed]
@@ -138,6 +141,15 @@ def assemble(reader: Reader, paths: Sequence[Path], subject_index: str) -> Latex
     return LatexBook(
         manuscript, {}, files.sources, paths, apparatus, subject_index, stretches, closings, fault
     )
+
+
+def _mark_floats_at_their_top(prose: Prose) -> None:
+    """For the text of a float that has no spot of its own. The text outside is on another page."""
+    first: dict[int, int] = {}
+    for number, draft in enumerate(prose.done):
+        back = number - first.setdefault(draft.galley, number)
+        if draft.galley in prose.openings and not draft.stretches and Role.NOTE not in draft.role:
+            draft.mark_at(*prose.openings[draft.galley], back)
 
 
 def _passage(draft: PassageDraft) -> Passage:

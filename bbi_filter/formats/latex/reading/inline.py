@@ -6,9 +6,9 @@ from bbi_filter.formats.latex.reading import vocabulary
 from bbi_filter.formats.latex.reading.citing import bibliography, note_citations
 from bbi_filter.formats.latex.reading.cursor import BLANK_LINE, Cursor
 from bbi_filter.formats.latex.reading.marks import collect_marks, without_marks
-from bbi_filter.formats.latex.reading.prose import PassageDraft, Stretch
+from bbi_filter.formats.latex.reading.prose import PassageDraft
 from bbi_filter.formats.latex.reading.reader import Handler, Reader
-from bbi_filter.model.manuscript import OPAQUE, Role, Run
+from bbi_filter.model.manuscript import OPAQUE, Role
 from bbi_filter.tex.text import ACCENTS, SYMBOLS, accented
 
 _UPRIGHT = Role.NOTE | Role.LIST | Role.TABLE
@@ -127,11 +127,26 @@ def _xspace(reader: Reader, cursor: Cursor, name: str) -> None:
 def _passage(reader: Reader, cursor: Cursor, name: str) -> None:
     signature, role = vocabulary.PASSAGES[name]
     reader.prose.end_passage()
-    first = len(reader.prose.done)
+    first, state = len(reader.prose.done), reader.state
+    floats = role == Role.CAPTION and bool(state.galley)
+    # Where a macro makes the whole float, the caption is all of it that the source has.
+    moving = floats and not cursor.source and state.galley not in reader.prose.openings
     for argument, safe in prose_arguments(cursor, signature):
-        reader.read_passage(argument, role, safe)
-    if role == Role.CAPTION and reader.state.galley and reader.prose.done[first:]:
+        reader.read_passage(argument, role, safe or moving, moving=moving or state.moving)
+    if floats and reader.prose.done[first:]:
         _mark_behind(reader, cursor, reader.prose.done[first])
+
+
+def _subfloat(reader: Reader, cursor: Cursor, name: str) -> None:
+    """`[for the list][caption]{body}`, where a single option is both."""
+    listed, caption = cursor.optional(), cursor.optional()
+    for part in filter(None, (caption or listed, cursor.argument())):
+        reader.read_passage(part, Role.CAPTION)
+
+
+def _after_page(reader: Reader, cursor: Cursor, name: str) -> None:
+    """Its text floats to the next page, and its marks with it."""
+    reader.read_passage(cursor.argument(), Role.CAPTION, True, galley=reader.prose.new_galley())
 
 
 def _mark_behind(reader: Reader, cursor: Cursor, caption: PassageDraft) -> None:
@@ -139,9 +154,7 @@ def _mark_behind(reader: Reader, cursor: Cursor, caption: PassageDraft) -> None:
     reader.prose.caption = caption
     state, (holder, at) = reader.state, cursor.ahead()
     if cursor.source and state.safe and _AFTER_CAPTION.match(holder.text, at):
-        end, at = caption.length, cursor.at
-        caption.stretches.append(Stretch(end, end, cursor.source, at, at, state.in_argument))
-        caption.runs = [Run(run.start, run.end, run.role, True) for run in caption.runs]
+        caption.mark_at(cursor.source, cursor.at, state.in_argument)
 
 
 def _note(reader: Reader, cursor: Cursor, name: str) -> None:
@@ -203,6 +216,8 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("gll", "glll", "gllll", "exg", "ag", "bg", "cg"), _gloss),
     **dict.fromkeys(("ea", "eal", "eas", "ex", "z", "zl", "zs"), _example),
     **dict.fromkeys(("enquote", "say"), _quotation),
+    **dict.fromkeys(("subfloat", "subfigure", "subtable", "subtop", "subbottom"), _subfloat),
+    "afterpage": _after_page,
     "glt": _break,
     "\\": _new_line,
     "xspace": _xspace,

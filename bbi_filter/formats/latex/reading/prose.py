@@ -35,6 +35,7 @@ class State(NamedTuple):
     in_argument: bool = False
     galley: int = 0
     """That of the float or slide being read, if any."""
+    moving: bool = False
 
 
 class Stretch(NamedTuple):
@@ -49,6 +50,10 @@ class Stretch(NamedTuple):
     start: int
     end: int
     in_argument: bool
+    moving: bool = False
+    """In a caption, which the list of figures repeats."""
+    back: int = 0
+    """By how many passages the spot precedes its own."""
 
 
 @dataclass(slots=True)
@@ -70,12 +75,18 @@ class PassageDraft:
     closing: tuple[Source, int] | None = None
     spaced: bool = False
     """A space is due before the next word."""
-    tail: tuple[Source, int, bool] | None = None
+    tail: tuple[Source, int, State] | None = None
     """Where a mark can follow what was printed last."""
     solid: bool = False
     """TeX is known to have just set a character."""
     corrected: bool = False
     """An italic correction came last. TeX drops it at a line's end, unless a mark follows."""
+
+    def mark_at(self, source: Source, at: int, in_argument: bool, back: int = 0) -> None:
+        """Let one spot outside the passage take the marks for all of it."""
+        end = self.length
+        self.stretches.append(Stretch(end, end, source, at, at, in_argument, back=back))
+        self.runs = [Run(run.start, run.end, run.role, True) for run in self.runs]
 
 
 class Prose:
@@ -86,6 +97,8 @@ class Prose:
         self.galley = 0
         self.caption: PassageDraft | None = None
         """One that has just ended. The marks that follow it are its own."""
+        self.openings: dict[int, tuple[Source, int, bool]] = {}
+        """By galley, the spot at the top of a float, which is on the page of all that it holds."""
         self._galleys = count(1)
         self.shorthands = False
         """Whether babel makes `"a` an umlaut."""
@@ -118,9 +131,9 @@ class Prose:
             if " " in text:
                 offset = draft.length - len(text)
                 until = offset + text.rindex(" ")
-                stretch = Stretch(until, offset, source, start, end, state.in_argument)
-                draft.stretches.append(stretch)
-            draft.tail = source, end, state.in_argument
+                about = state.in_argument, state.moving
+                draft.stretches.append(Stretch(until, offset, source, start, end, *about))
+            draft.tail = source, end, state
         if lead + len(body) < len(tex):
             self.space()
 
@@ -148,8 +161,9 @@ class Prose:
     def space(self) -> None:
         draft = self.draft
         if draft.tail:
-            source, at, in_argument = draft.tail
-            draft.stretches.append(Stretch(draft.length, draft.length, source, at, at, in_argument))
+            (source, at, state), end = draft.tail, draft.length
+            about = state.in_argument, state.moving
+            draft.stretches.append(Stretch(end, end, source, at, at, *about))
         draft.spaced, draft.tail, draft.solid = draft.length > 0, None, False
 
     def unsettle(self) -> None:

@@ -138,11 +138,11 @@ class Reader:
         state = self.state
         self.read_inside(cursor, role=state.role | role, safe=state.safe and safe, in_argument=True)
 
-    def read_passage(self, cursor: Cursor, block: Role, safe: bool = False) -> None:
+    def read_passage(self, cursor: Cursor, block: Role, safe: bool = False, **more: Any) -> None:
         """Read an argument that makes passages of its own."""
         self.prose.end_passage()
         block, safe = self.state.block | block, self.state.safe and safe
-        self.read_inside(cursor, role=Role.PLAIN, block=block, safe=safe, in_argument=True)
+        self.read_inside(cursor, role=Role.PLAIN, block=block, safe=safe, in_argument=True, **more)
         self.prose.end_passage()
 
     def show(self, cursor: Cursor, text: str, role: Role = Role.PLAIN) -> None:
@@ -163,7 +163,7 @@ class Reader:
         last = cursor.text[cursor.at - 1]
         # After a control word, a mark would bring back the space that TeX drops.
         ends_in_name = last.isalpha() or last.isspace() or last == "@"
-        draft.tail = None if ends_in_name else (source, cursor.at, self.state.in_argument)
+        draft.tail = None if ends_in_name else (source, cursor.at, self.state)
 
     def end_display(self, cursor: Cursor) -> None:
         """A listing, table or figure has ended. A range may end at the start of the next line."""

@@ -23,13 +23,14 @@ INLINE = {
         Role.CODE: {"t": "texttt"},
         Role.LINK: {"out": "href", "ot": "hyperref", "mt": "hyperlink"},
         Role.PLAIN: {
-            "p": "textrm textsf textsc textup textmd textnormal unexpanded",
-            "t": """mbox fbox text textsuperscript textsubscript MakeUppercase MakeLowercase
+            "p": "textrm textsf textsc textup textmd textnormal unexpanded fbox",
+            "t": """mbox text textsuperscript textsubscript MakeUppercase MakeLowercase
                 MakeTextUppercase MakeTextLowercase uppercase lowercase so caps newthought sout st
                 smash textls nohyphens oldstylenums textnhtt""",
             "oot": "makebox framebox",
-            "omp": "textcolor foreignlanguage",
-            "omt": "colorbox rotatebox",
+            "omp": "textcolor foreignlanguage colorbox",
+            "omomp": "fcolorbox",
+            "omt": "rotatebox",
             "ot": "added",
             "otm": "replaced",
             "moot": "raisebox",
@@ -97,7 +98,11 @@ CITATIONS = _by_name({
         autocite footcite Cite Citet Textcite""",
 })  # fmt: skip
 PASSAGES = {
-    **dict.fromkeys(("caption", "subcaption"), ("sot", Role.CAPTION)),
+    **dict.fromkeys(
+        ("caption", "subcaption", "captionabove", "captionbelow"), ("sot", Role.CAPTION)
+    ),
+    **dict.fromkeys(("captionbox", "subcaptionbox"), ("sotoot", Role.CAPTION)),
+    **dict.fromkeys(("ffigbox", "ttabbox", "fcapside"), ("ooott", Role.PLAIN)),
     "captionof": ("smot", Role.CAPTION),
     "epigraph": ("tt", Role.QUOTATION),
     "blockquote": ("oot", Role.QUOTATION),
@@ -219,6 +224,10 @@ VERBATIM_CODE = re.compile(
     r"verbatim|\\(catcode|dospecials|@makeother|obeyspaces|lst@|FV@)", re.IGNORECASE
 )
 """What shows that a definition makes a listing."""
+FLOATING_CODE = ("algorithm", "algorithm2e", "listing", "codelisting")
+"""Floats of which only the caption is prose."""
+BOXED_TO_FIT = ("wrapfigure", "wraptable", "SCfigure", "SCtable")
+"""Floats that may set their text on a line, which a mark at its start would make wider."""
 OWN_PAGES = ("frame", "landscape", "titlepage")
 """Environments after which a mark is already on the next page."""
 
