@@ -146,6 +146,40 @@ def test_a_term_that_only_a_float_holds_gets_the_floats_page(tmp_path, preamble,
     assert page > 2 and ">keel" in layout(path)[page - 1]
 
 
+@needs_tex
+def test_the_floats_of_tufte_books_stay_as_they_were(tmp_path):
+    inside = rf"\begin{{center}}{PICTURE}\caption[a][1cm]{{A keel}}\end{{center}}"
+    body = rf"""Calm. \plate{{A keel}}{{aft}} \begin{{figure}}[h][1cm] {inside}\end{{figure}}
+\begin{{marginfigure}} {inside.replace("[a][1cm]", "")}\end{{marginfigure}}"""
+    plain, path = (write(tmp_path / each, document(body, PLATE, "tufte-book")) for each in "ab")
+    mark(path, keels), typeset(plain)
+    (page,) = map(int, pages(path))
+    assert layout(path) == layout(plain)
+    assert ">keel" in layout(path)[page - 1]
+
+
+@pytest.mark.parametrize(
+    ("definition", "name", "takes_marks"),
+    [
+        (r"\NewEnviron{aside}{\begin{quote}\BODY\end{quote}}", "aside", True),
+        (r"\NewDocumentEnvironment{aside}{o +b}{#1\itshape#2}{}", "aside", True),
+        (r"\newtheorem{algorithm}{Algorithm}", "algorithm", True),
+        (r"\NewEnviron{aside}{\MakeLowercase{\BODY}}", "aside", False),
+        (r"\NewEnviron{aside}{\begin{multline}\BODY\end{multline}}", "aside", False),
+        (r"\NewEnviron{aside}[1]{#1}", "aside", False),
+    ],
+)
+def test_an_environment_is_known_by_its_definition(tmp_path, definition, name, takes_marks):
+    path = write(tmp_path, document(f"\\begin{{{name}}}{PROSE}\\end{{{name}}}", definition))
+    assert ("keel\\index{keel}" in mark(path, keels)) == takes_marks
+
+
+def test_a_file_is_found_beside_the_current_one(tmp_path):
+    write(tmp_path, "Other.", "keel.tex"), write(tmp_path, PROSE, "hull/keel.tex")
+    write(tmp_path, r"\input{\currfiledir keel}", "hull/all.tex")
+    assert texts(read(write(tmp_path, document(r"\input{hull/all}")))) == [PROSE]
+
+
 def test_a_named_index_has_no_mark_in_a_caption(tmp_path):
     path = write(tmp_path, document(r"Calm.\plate{A keel}{from the side}", PLATE))
     assert "{keel}" not in mark(path, lambda book: Index({"names": keels(book)}))

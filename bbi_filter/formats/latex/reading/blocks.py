@@ -180,7 +180,7 @@ def _enter(reader: Reader, cursor: Cursor, name: str, environment: Environment) 
         cursor.at = end + 1
         reader.read_inside(cursor.part(start, end), safe=False)
         reader.prose.unsettle()
-    if environment.role == Role.CAPTION and name not in vocabulary.BOXED_TO_FIT:
+    if environment.role == Role.CAPTION and not vocabulary.SIDE_FLOATS.match(name):
         holder, at = cursor.ahead()
         # A float of the book's own may have begun with a caption, whose space a list takes over.
         if name not in reader.environments or not _LIST_START.match(holder.text, at):

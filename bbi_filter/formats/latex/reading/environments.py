@@ -25,7 +25,9 @@ def _record(reader: Reader, name: str, environment: Environment) -> None:
     known = ENVIRONMENTS.get(name)
     if name == "theindex":
         reader.apparatus.defined[name] = 0
-    if f"begin {name}" in reader.fixed or (known and known.kind != "prose" and name != "comment"):
+    # A book may well have a kind of theorem by the name of `algorithm`.
+    replaces = name == "comment" or Role.THEOREM in environment.role
+    if f"begin {name}" in reader.fixed or (known and known.kind != "prose" and not replaces):
         return
     role = environment.role | (known.role if known else Role.PLAIN)
     reader.environments[name] = environment._replace(role=role)
@@ -41,6 +43,12 @@ def _new_environment(reader: Reader, cursor: Cursor, command: str) -> None:
     collects = command.endswith("Environ") or "b" in (signature or ())
     closing = "" if command.endswith("Environ") else _expanded(reader, cursor.word())
     letters = "".join({"m": "t", "o": "h"}.get(specifier[0], "") for specifier in signature or ())
+    body = f"#{len(signature or ())}" if "Document" in command else "\\BODY"
+    before, *after = opening.split(body)
+    # A body that is set once, and in no command's argument, is like that of any environment.
+    plain = collects and len(after) == 1 and before.count("{") == before.count("}")
+    if plain:
+        opening, closing = before, after[0] + closing
     inner = _left_open(reader, opening, closing)
     kinds = [environment.kind for environment in inner]
     if VERBATIM_CODE.search(opening):
@@ -51,7 +59,7 @@ def _new_environment(reader: Reader, cursor: Cursor, command: str) -> None:
         or re.search(r"(?<!\\)\\\]", closing)
     ):
         kinds.append("maths")
-    if collects or signature is None or _COLLECTS.search(opening):
+    if (collects and not plain) or signature is None or _COLLECTS.search(opening):
         kinds.append("comment" if collects and not re.search(r"\\BODY|#\d", opening) else "text")
     if UNREADABLE.search(name):
         kinds.append("maths" if re.search("align|equation|gather", name) else "text")
@@ -61,7 +69,7 @@ def _new_environment(reader: Reader, cursor: Cursor, command: str) -> None:
     # With no parameter of its own, it hands on those of the environment that it ends by opening.
     if not letters and inner and re.search(r"\\begin\s*\{[^}]*\}$", opening):
         letters = inner[-1].signature
-    in_argument = any(environment.in_argument for environment in inner)
+    in_argument = plain or any(environment.in_argument for environment in inner)
     kind = max(kinds, key=_KINDS.index, default="prose")
     _record(reader, name, Environment(kind, role, letters or "o", in_argument))
 

@@ -1,5 +1,6 @@
 """Commands that bring in another file: chapters, the class and packages."""
 
+import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -59,6 +60,9 @@ def read_file(reader: Reader, path: Path, including: Cursor | None = None) -> No
 
 def _file_name(reader: Reader, tex: str) -> str:
     def body(found: re.Match[str]) -> str:
+        if found[1] == "currfiledir":
+            here = Path(str(reader.spot(reader.files.open[-1])[0])).parent
+            return f"{os.path.relpath(here, reader.files.folders[0])}/"
         macro = reader.macros.get(found[1])
         return macro.body if macro and not macro.signature and len(macro.body) < 200 else found[0]
 

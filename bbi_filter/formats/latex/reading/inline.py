@@ -131,10 +131,17 @@ def _passage(reader: Reader, cursor: Cursor, name: str) -> None:
     floats = role == Role.CAPTION and bool(state.galley)
     # Where a macro makes the whole float, the caption is all of it that the source has.
     moving = floats and not cursor.source and state.galley not in reader.prose.openings
+    moving = moving and _has_plain_captions(reader)
     for argument, safe in prose_arguments(cursor, signature):
         reader.read_passage(argument, role, safe or moving, moving=moving or state.moving)
     if floats and reader.prose.done[first:]:
         _mark_behind(reader, cursor, reader.prose.done[first])
+
+
+def _has_plain_captions(reader: Reader) -> bool:
+    apparatus = reader.apparatus
+    own = "caption" in apparatus.defined or any(s.path.suffix == ".cls" for s in reader.files.seen)
+    return not own and bool(vocabulary.PLAIN_CAPTIONS.fullmatch(apparatus.document_class))
 
 
 def _subfloat(reader: Reader, cursor: Cursor, name: str) -> None:

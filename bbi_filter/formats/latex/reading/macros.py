@@ -46,7 +46,7 @@ class _Alias:
 
 
 def define(reader: Reader, name: str, macro: Macro) -> None:
-    if name in ("printindex", "see", "seealso"):
+    if name in ("printindex", "see", "seealso", "caption"):
         reader.apparatus.defined[name] = len(macro.signature)
     if name == "input@path":
         extend_input_path(reader, macro.body)

@@ -99,7 +99,7 @@ CITATIONS = _by_name({
 })  # fmt: skip
 PASSAGES = {
     **dict.fromkeys(
-        ("caption", "subcaption", "captionabove", "captionbelow"), ("sot", Role.CAPTION)
+        ("caption", "subcaption", "captionabove", "captionbelow"), ("soot", Role.CAPTION)
     ),
     **dict.fromkeys(("captionbox", "subcaptionbox"), ("sotoot", Role.CAPTION)),
     **dict.fromkeys(("ffigbox", "ttabbox", "fcapside"), ("ooott", Role.PLAIN)),
@@ -162,8 +162,8 @@ ENVIRONMENTS = {
             "ooom": "minipage subfigure subtable",
         },
         ("prose", Role.CAPTION): {
-            "o": "figure table sidewaysfigure sidewaystable marginfigure margintable",
-            "oo": "SCfigure SCtable",
+            "o": "sidewaysfigure sidewaystable marginfigure margintable",
+            "oo": "figure table SCfigure SCtable",
             "omom": "wrapfigure wraptable",
         },
         ("prose", Role.QUOTATION): {"": "quote quotation", "o": "verse quoting displayquote"},
@@ -226,8 +226,10 @@ VERBATIM_CODE = re.compile(
 """What shows that a definition makes a listing."""
 FLOATING_CODE = ("algorithm", "algorithm2e", "listing", "codelisting")
 """Floats of which only the caption is prose."""
-BOXED_TO_FIT = ("wrapfigure", "wraptable", "SCfigure", "SCtable")
-"""Floats that may set their text on a line, which a mark at its start would make wider."""
+SIDE_FLOATS = re.compile("wrap|margin|SC")
+"""They may begin within a line, which a mark at their top would fill."""
+PLAIN_CAPTIONS = re.compile(r"(ext)?(book|report|article)|scr\w+|memoir|ams\w+")
+"""Classes whose `\\caption` is known to bear a mark. That of others, such as Tufte's, breaks."""
 OWN_PAGES = ("frame", "landscape", "titlepage")
 """Environments after which a mark is already on the next page."""
 
