@@ -44,6 +44,23 @@ def pdf(request, tmp_path_factory):
     return typeset(tmp_path_factory.mktemp("pdf"), latex_book(BODY, *request.param))
 
 
+@pytest.mark.parametrize(
+    "opening",
+    [
+        r"\lettrine[lines=3]{#1}{\upshape#2}",
+        # Word processors and browsers draw the letter as a line of its own.
+        r"\par\vbox to0pt{\kern-1pt\hbox{\Huge#1}\vss}\hangindent22pt\hangafter-2\noindent#2",
+    ],
+)
+def test_a_drop_cap_is_part_of_its_word(tmp_path, opening):
+    words = ["{N}{elson}", "{A}{\\ignorespaces man}", "{A}{lways}"]
+    body = "".join(f"\\chapter{{Sea}}\\opening{each} {filler(1)}" for each in words)
+    preamble = rf"\usepackage{{lettrine,lmodern}}\def\opening#1#2{{{opening}}}"
+    passages = Book(typeset(tmp_path, latex_book(body, "", preamble))).read()[0].passages
+    texts = [passage.text for passage in passages if not passage.role]
+    assert texts == [f"{word} {filler(1)}" for word in ("Nelson", "A man", "Always")]
+
+
 def test_titles_paragraphs_fonts_and_notes_are_recovered(pdf):
     manuscript = Book(pdf).read()[0]
     assert [(s.level, s.number, s.title) for s in manuscript.sections[-3:]] == [

@@ -6,6 +6,7 @@ from pathlib import Path
 from bbi_filter.errors import InputError
 from bbi_filter.formats.aligning import Printed
 from bbi_filter.formats.pdf.document import Document, read_document
+from bbi_filter.formats.pdf.initials import with_initials_joined
 from bbi_filter.formats.pdf.margins import are_spreads, printed_counts, text_blocks
 from bbi_filter.formats.pdf.notes import Footnote, opening, separate
 from bbi_filter.formats.pdf.numbering import page_labels
@@ -43,5 +44,6 @@ def read_proofs(path: Path, page_numbers: str = "") -> Proofs:
     counts = printed_counts(document.sheets)
     pages = list(in_series(page_labels(document, counts, page_numbers)))
     blocks = text_blocks(document.sheets, counts, document.body_size)
+    blocks = list(map(with_initials_joined, blocks))
     columns, footnotes = separate(blocks, document.body_size)
     return Proofs(document, pages, paragraphs(columns), footnotes)
