@@ -100,6 +100,11 @@ def test_the_new_edition_gets_new_locators_and_lacks_a_heading(tmp_path):
         "INDEX\n\nPage numbers in italics refer\nto the pictures.\n\n"
         "“Fog,” 3, 44 passim\nrain, 7, plate 3\n  acid, I: 14, II: 3\nsleet. See rain\n",
         "“Fog” 3, 5\nrain 7-9, 12\n– acid 14\nsleet see rain\n",
+        "“Fog”, 14 n. 3, 15nn2–3, 101fig., 103(t)\nrain, 12 (map), 13 and n, 20 et seq.\n"
+        "  acid, §2.14–2.16, 3:14\nsleet. See under rain\n",
+        "“Fog”\t3\nrain\t7, 9\n\tacid\t14\nsleet\tSee rain\n",
+        "“Fog” 3, 5 f.\nrain 7, 12\n– acid 14\nsleet → rain\n",
+        "“Fog”, 3\nrain, 7\n  acid, 14\nsleet s. rain\n",
         r"\begin{theindex}\textbf{F}\item ``Fog''\dotfill 3 \indexspace {\Large R}\par"
         r"\item rain\hfill 7 \subitem acid\hspace{1em}14 \item sleet\quad\see{rain}{2}",
     ],

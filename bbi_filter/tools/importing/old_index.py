@@ -16,6 +16,8 @@ _UNFINISHED = re.compile(r"(?:\d\w{0,3},|[;–]|\w-|\b[Ss]ee(?: also)?)$")
 _ONLY_PAGES = re.compile(page_list("^").pattern + r"(?:[,;.]?$|[;.] |, [Ss]ee| \()")
 _COMMA_IN_QUOTES = re.compile(r',([”’"])(?= +\d)')
 _BARE_SEE = re.compile(r"(?<=[\w)\ue003]) see (?!.*\d\W?$)")
+_SEE_SIGN = re.compile(r"(?<=\S)(?:\t+[Ss]ee|,? (?:→|s\.))(?= )(?!.*\d\W?$)")
+_ALSO_SIGN = re.compile(r"(?<=, see) (?:a\.|auch)(?= )")
 _HEADNOTE = re.compile(
     r"\s*(I(ndex|NDEX) *\n)?(\s*[A-Z]((?![Ss]ee\b)\S++\s++){5,150}?\S+[a-z]{2}\. *\n)?"
 )
@@ -25,6 +27,7 @@ _SURE_SHARE, _PUSHED_SHARE = 0.3, 0.7
 
 def in_usual_style(lines: list[str]) -> list[str]:
     """A printed index without its title and headnote, and with other houses' signs respelled."""
+    lines = [_ALSO_SIGN.sub(" also", _SEE_SIGN.sub(", see", line)) for line in lines]
     lines = [_COMMA_IN_QUOTES.sub(r"\1,", _BARE_SEE.sub(r",\g<0>", line)) for line in lines]
     top = next((at for at, line in enumerate(lines) if re.search(r"\d\W?$", line)), 0)
     if headnote := _HEADNOTE.match("".join(f"{line}\n" for line in lines[:top])):

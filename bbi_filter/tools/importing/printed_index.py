@@ -9,10 +9,13 @@ from bbi_filter.rendering.words import reference_word, word_table
 
 _MOST_PAGES = 300  # so that a long line of numbers takes linear time
 _ROMAN = r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})(?<=[ivxl])"
-_VOLUME_OR_PLATE = r"[IVX]{1,4}: ?|(?:plates?|pl\.|figs?\.) "
-_NUMBER = rf"(?:(?:{_VOLUME_OR_PLATE})?\d+(?: ?[a-z]{{1,2}}\.?\d*)?|{_ROMAN})"
-_PAGE = rf"\**{_NUMBER}(?:[-–]+{_NUMBER})?\**(?: passim)?(?![^\W_])"
-"""12, 14–16, 20n, 31 ff., xii, II: 4, plate 3, or one of them between the asterisks for bold."""
+_VOLUME_OR_PLATE = r"[IVX]{1,4}: ?|(?:plates?|pl\.|figs?\.|pp?\.) |§§? ?"
+_PICTURE = r"(?:fig(?:ure)?|tab(?:le)?|ill(?:us)?|map|photo|box)\.?"
+_SUFFIX = rf" ?(?:(?:and |& ?)?nn?\.?(?: ?\d+)?|{_PICTURE}|[a-z]{{1,2}}\.?\d*)"
+_NUMBER = rf"(?:(?:{_VOLUME_OR_PLATE})?\d+(?:[.:]\d+)*(?:{_SUFFIX})?|{_ROMAN})"
+_REMARK = rf" passim| et seqq?\.?| ?\((?:{_PICTURE}|[ftn])\)"
+_PAGE = rf"\**{_NUMBER}(?:[-–]+{_NUMBER})?\**(?:{_REMARK})?(?![^\W_])"
+"""12, 14–16, 20 n. 3, 31 ff., xii, II: 4, §2.14, plate 3 or 7 (map). Asterisks make one bold."""
 
 
 def page_list(separator: str) -> re.Pattern[str]:

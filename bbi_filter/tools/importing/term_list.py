@@ -37,7 +37,7 @@ _COLUMNS = {
     "see-also": r"see also",
     "sort": r"sort(?: key| as)?",
 }
-_REFERENCE = re.compile(r"(?i)(?:^|[,.;] +| +\()(?:see|siehe)( +also| +auch)? +(.+)")
+_REFERENCE = re.compile(r"(?i)(?:^|[,.;] +| +\()(?:see|siehe)( +also| +auch)?(?: +under)? +(.+)")
 _CELL_OF_PAGES = re.compile(page_list("^").pattern + r"\.?$")
 _END = rf"(?:(?=(?i:{_REFERENCE.pattern[4:]}))|[,;.\s]*$)"
 _BEFORE_PAGES = r'(?!(?<=\d),\d{3}\b)[,;]\s*+"?|(?<![ \t.])(?:\t|  | ?\. ?\.)[ \t.]*+'
