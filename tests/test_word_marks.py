@@ -73,6 +73,19 @@ def test_a_drop_cap_is_part_of_its_word(kind):
     assert 'XE "Nelson"' in instructions() and initial.encode() in unpack("a.docx")[BODY]
 
 
+def test_a_publishers_headings_and_typed_calls():
+    two = run("2", '<w:vertAlign w:val="superscript"/>')
+    body = paragraph("Rivers", style="CTChapterTitle") + paragraph("Eels", style="A-Head")
+    body += paragraph("One eel to a km", two, " says Nelson", two, " now.")
+    styles = '<w:style w:styleId="CTChapterTitle"><w:name w:val="CT Chapter Title"/></w:style>'
+    manuscript, _ = Book(pack(Path("a.docx"), members(body, styles=styles))).read()
+    assert [(each.title, each.level) for each in manuscript.sections[1:]] == [
+        ("Rivers", 1),
+        ("Eels", 2),
+    ]
+    assert manuscript.passages[-1].text == "One eel to a km2 says Nelson\ufffc now."
+
+
 def test_what_is_read():
     manuscript, _ = Book(pack(Path("a.docx"), edited_book())).read()
     texts = {passage.text: passage.role for passage in manuscript.passages}

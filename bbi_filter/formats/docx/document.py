@@ -26,6 +26,7 @@ _OPAQUE_CONTROL = re.compile(r"citation|bibliograph|table of contents|citavi|sho
 # Any other content control holds plain text or a choice, or is filled from elsewhere, or locked.
 _RICH_CONTROL = {"id", "alias", "tag", "rPr", "placeholder", "richText", "color", "appearance"}
 _URL = re.compile(r"\w+://|www\.|[^\s@]+@[^\s@]+\.\w+$")
+_CALL = re.compile(r"\d[\d,–-]*")
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-", "sym": OPAQUE}
 
 
@@ -228,6 +229,8 @@ class _Reader:
         for child in run.children:
             paragraph = self._printing(context)
             match child.tag:
+                case "t" if paragraph and _is_call(child, properties, paragraph):
+                    paragraph.add(OPAQUE)
                 case "t" if paragraph:
                     free = not (tracked or self._open or Role.EXCLUDED in role)
                     markable = free and context.markable and _can_cut(child, xml)
@@ -334,6 +337,12 @@ class _Reader:
     def _end(self, element: Element) -> None:
         if self._open:
             self._open.pop().end = element.end
+
+
+def _is_call(text: Element, properties: Element, paragraph: Paragraph) -> bool:
+    """A typed number of a note or a citation, which would become part of the word before it."""
+    raised = properties.value("vertAlign") == "superscript" and _CALL.fullmatch(text.text)
+    return bool(raised) and paragraph.ends_in_word()
 
 
 def _is_drop_cap(paragraph: Element, parent: Element) -> bool:

@@ -67,6 +67,11 @@ class Paragraph:
                 if printed and markable:
                     self._stretches.append((Gap(self.length, at, run, holder), printed * plain))
 
+    def ends_in_word(self) -> bool:
+        """In one too long for a unit or a variable."""
+        ending = "".join(piece[-3:] for piece in self._pieces[-3:])[-3:]
+        return len(ending) == 3 and ending.isalpha()
+
     def finish(self) -> None:
         self.text = "".join(self._pieces).rstrip(" ")
         self.length = len(self.text)

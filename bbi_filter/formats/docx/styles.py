@@ -23,8 +23,12 @@ _CHARACTERS = {
     Role.DEFINED: r"html definition|definition|(key ?|glossary ?)?term",
     Role.EXCLUDED: r"no-? ?index",
 }
-_HEADING = re.compile(r"heading ([1-9])|chapter ?(?:title|head(?:ing)?)")
+# Publishers' templates have such names as "CT Chapter Title" and "A-Head".
+_HEADING = re.compile(
+    r"heading ([1-9])|(?:\w+[ _-])?chap(?:ter)?[ _-]?(?:title|head(?:ing)?)|([abc])[ _-]?head"
+)
 _OUTLINE_LEVELS = {str(level): level + 1 for level in range(9)}
+_RANKS = {None: 1, "a": 2, "b": 3, "c": 4}
 _LONGEST_CHAIN = 50
 
 
@@ -82,7 +86,7 @@ class Styles:
             if level := style.child("pPr").value("outlineLvl"):
                 return ParagraphStyle(names[0], Role.PLAIN, _OUTLINE_LEVELS.get(level, 0))
             if heading := _HEADING.fullmatch(name):
-                return ParagraphStyle(names[0], Role.PLAIN, int(heading[1] or 1))
+                return ParagraphStyle(names[0], Role.PLAIN, int(heading[1] or _RANKS[heading[2]]))
         return ParagraphStyle("".join(names[:1]), Role.PLAIN, 0)
 
     def _chain(self, key: str) -> Iterator[tuple[str, Element]]:
