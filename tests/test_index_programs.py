@@ -172,10 +172,19 @@ def test_a_style_that_would_reject_the_pages_is_refused(tmp_path):
 
 def test_makeindex_sorts_as_bbi_does(tmp_path):
     terms = [
-        *("2.5 rule", "2.75 rule", "900 club", "1,000 club", "Louis V", "Louis IX", "Louis XIV"),
+        *(
+            "2.5 rule",
+            "2.75 rule",
+            "50%",
+            "900 club",
+            "1,000 club",
+            "Louis V",
+            "Louis IX",
+            "Louis XIV",
+        ),
         *("Psalm 3", "Psalm 23", "Psalm 119", "Reed, Ann", "reed beds"),
     ]
-    body = "; ".join(reversed(terms)).replace("Reed, Ann", "Ann Reed")
+    body = "; ".join(reversed(terms)).replace("Reed, Ann", "Ann Reed").replace("%", "\\%")
     path = write(tmp_path, document(body + " and so on" * 40, FONTS))
     decided(tmp_path, *terms)
     run("bbi", "mark", "--in-place", path.name, cwd=tmp_path)

@@ -12,7 +12,7 @@ from bbi_filter.commands.mark import mark
 from bbi_filter.commands.review import review
 from bbi_filter.errors import InputError
 
-_PREAMBLE = "\\input{macros}\\addbibresource{far/more.json}"
+_PREAMBLE = "\\input{macros}\\addbibresource{far/more.json}\\graphicspath{{x/} {art/}}"
 _BODY = f"{FIRST} \\includegraphics[width=1cm]{{far/map}}\\bibliography{{x,far/works}}"
 _YAML = "---\nbibliography: [far/refs.json]\ninclude-after: far/foot.html\n---\n"
 BOOKS = {
@@ -26,7 +26,8 @@ BOOKS = {
     "q/a.qmd": FIRST,
 }
 READ = {
-    "book.tex": "macros.tex far/more.json far/works.bib far/map.svg bbi.toml look/index.css",
+    "book.tex": "macros.tex far/more.json far/works.bib far/map.svg bbi.toml look/index.css "
+    "art/far/map.pdf latexmkrc book.mst",
     "a.md": "far/refs.json far/foot.html far/map.svg",
     "web": "web/book.toml web/src/SUMMARY.md web/far/a.css web/src/code.txt",
     "q": "q/_quarto.yml q/far/t.tex",

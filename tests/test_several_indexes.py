@@ -17,7 +17,7 @@ tide rose. He stayed in Portsmouth for a year, where the program called `read_ti
 Mr. Harrison said that the ebb in *Paradise Lost* is slow, and that `read_tide` is fast. """
 WORKS = r"""
 @book{one, author={Tarn, J. and van der Velde, Anna and others}, title={One}, year=1990}
-@book{Two, author={John Tarn and King, Jr., Martin and {Tide and Time Office}}, title={Two}}
+@book{Two, author={John Tarn AND King, Jr., Martin and {Tide and Time Office}}, title={Two}}
 @book{three, editor={G{\"o}del, Kurt}, title={Three}}
 @book{unused, author={Never Cited}, title={Four}}
 """

@@ -72,6 +72,9 @@ def _references(path: Path) -> Any:
         except yaml.YAMLError as error:
             raise InputError(f"is not YAML: {' '.join(str(error).split())}", path) from None
         return found.get("references") if isinstance(found, dict) else found
+    if _READERS.get(suffix, "bibtex") == "bibtex":
+        # BibTeX parts names at this word in any case, and some journals export it so.
+        data = re.sub(rb"(?<=\s)A(?:ND|nd)(?=\s)", b"and", data)
     options = [f"--from={_READERS.get(suffix, 'biblatex')}", "--to=json"]
     [line] = run_pandoc(options, data, [str(path)], len(data), path.parent)
     meta = decoded(line, str(path))["meta"]

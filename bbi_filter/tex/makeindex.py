@@ -200,4 +200,6 @@ def _sort_key(heading: Heading) -> str:
     text = re.sub(r"(?<=[a-zA-Z])[\u0300-\u036f]+", "", text).translate(_PLAIN_LETTERS)
     text = re.sub(r"[–—]", "-", re.sub(r'["“”„«»‘]', "", text)).replace("’", "'")
     words = re.sub(r"[\\{}%#~^_&$|]", " ", unicodedata.normalize("NFC", text)).split()
-    return " ".join(words) or "*"
+    key = " ".join(words)
+    # makeindex files a bare number apart, and one that has only lost its sign is none.
+    return key + " 0" * (key.isdecimal() and key != text) or "*"

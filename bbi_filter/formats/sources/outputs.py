@@ -11,15 +11,16 @@ from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
 
 _TAKEN = "this is one of the book's own files; choose another name"
-_OWN_NAMES = (FILE_NAME, LOCK_NAME, "bbi-wiki.jsonl")
+_OWN_NAMES = (FILE_NAME, LOCK_NAME, "bbi-wiki.jsonl", "latexmkrc", ".latexmkrc", "Makefile")
 _SETTINGS = (".yml", ".yaml")
-_BUILD_INPUTS = ".yml .yaml .toml .bib .bst .csl .cls .sty .ist .xdy .lua".split()  # noqa: SIM905
+_BUILD_INPUTS = ".yml .yaml .toml .bib .bst .csl .cls .sty .ist .mst .xdy .lua".split()  # noqa: SIM905
 _IMPLIED = ("", ".tex", ".bib", ".pdf", ".png", ".jpg", ".eps", ".svg")
 """The suffixes that LaTeX adds to a name."""
 _TEX_NAMES = re.compile(
     r"\\(?:\w*(?:input|include|import|bib|subfile)\w*|Input\w*)\*?(?:\[[^]]{0,500}\])?"
     r"(?:\{([^{}]{1,1000})\}(?:\{([^{}]{1,1000})\})?| +([^\s{}\\]+))"
 )
+_PICTURE_FOLDERS = re.compile(r"\\graphicspath\s*\{((?:\s*\{[^{}]{1,200}\}){1,50})")
 _QUOTED_NAME = re.compile(
     r"!\[[^]]{0,1000}\]\(<?([^\s()<>]+)|\{\{[<#] *\w+ +([^\s:{}>]+)"
     r"|(?<!href=)[\"']([^\"'\n]{1,200}\.\w+)[\"']"
@@ -59,15 +60,17 @@ def require_apart(outputs: Sequence[Path], inputs: Iterable[Path], problem: str 
 
 def named_files(files: Sequence[Path], project: Path) -> Iterator[Path]:
     """The bibliographies, pictures, templates and other files that these files name."""
-    for file in files:
-        for name in set(_names(file)):
-            for folder in {file.parent, files[0].parent, project}:
+    texts = {file: file.read_bytes().decode("utf-8", "replace") for file in files}
+    listed = "".join(found for text in texts.values() for found in _PICTURE_FOLDERS.findall(text))
+    pictures = {files[0].parent / name for name in re.findall(r"\{([^{}]*)\}", listed)}
+    for file, text in texts.items():
+        for name in set(_names(file, text)):
+            for folder in {file.parent, files[0].parent, project, *pictures}:
                 paths = (folder / (name + suffix) for suffix in _IMPLIED)
                 yield from filter(os.path.isfile, paths)
 
 
-def _names(file: Path) -> Iterator[str]:
-    text = file.read_bytes().decode("utf-8", "replace")
+def _names(file: Path, text: str) -> Iterator[str]:
     for first, second, bare in _TEX_NAMES.findall(text):
         names = (*first.split(","), second, f"{first}/{second}", bare)
         yield from (name.strip() for name in names)
