@@ -173,8 +173,10 @@ def test_a_click_counts_though_an_answer_arrives_while_the_button_is_down(author
 
 
 def test_search_finds_maths_apostrophes_and_names_in_any_order(browser, tmp_path):
-    (tmp_path / "a.md").write_text("# One\n\nJohn Tarn took the $p$-value by Ohm's law.\n")
-    names = "['Tarn, John', '$p$-value', 'Ohm’s law']"
+    (tmp_path / "a.md").write_text(
+        "# One\n\nJohn Tarn took the $p$-value by Ohm's law, like Crœsus.\n", "utf-8"
+    )
+    names = "['Tarn, John', '$p$-value', 'Ohm’s law', 'Crœsus']"
     (tmp_path / "bbi.toml").write_text(f"decisions.add = {names}", "utf-8")
     run("bbi", "review", tmp_path / "a.md", "-o", "review.html", cwd=tmp_path)
     assert tmp_path.parent.name not in (tmp_path / "review.html").read_text("utf-8")
@@ -183,6 +185,7 @@ def test_search_finds_maths_apostrophes_and_names_in_any_order(browser, tmp_path
         ("john tarn", "Tarn, John"),
         ("p-value", "p-value"),
         ("m's", "Ohm’s law"),
+        ("croes", "Crœsus"),
     ):
         author.page.locator("#search").fill(typed)
         assert author.headings() == [heading]

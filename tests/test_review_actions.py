@@ -14,9 +14,10 @@ from bbi_filter.composing import compose
 from bbi_filter.config.decisions import Decision
 from bbi_filter.config.heading_names import format_name, plain_name
 from bbi_filter.config.loading import load_settings
+from bbi_filter.config.refined import Answer, Claim, Refined, See, passage_keys
 from bbi_filter.config.section_names import nearest_place
 from bbi_filter.errors import InputError
-from bbi_filter.model.index import Place
+from bbi_filter.model.index import Entry, Place
 from bbi_filter.tools.review.actions import Freeze, Resize, Several, Undo, Withdraw, perform
 from bbi_filter.tools.review.differences import line_of, lines_of
 from bbi_filter.tools.review.on_headings import OnHeading
@@ -68,9 +69,11 @@ def built(session):
 def random_action(chance, view):
     """With the node that it acts on."""
     session = view.session
-    node, other = chance.sample(list(session.decided.nodes.values()), 2)
+    if len(nodes := list(session.decided.nodes.values())) < 2:
+        return Undo(), None
+    node, other = chance.sample(nodes, 2)
     name, decisions = format_name(node.name), session.decided.settings.decisions
-    verb = chance.choice(["heading"] * 4 + ["passage"] * 5 + ["withdraw", "undo"])
+    verb = chance.choice(["heading"] * 3 + ["passage"] * 8 + ["withdraw", "undo"])
     if verb == "withdraw" and decisions.all():
         return Withdraw(chance.choice(decisions.all())), None
     if verb == "heading":
@@ -89,15 +92,50 @@ def random_action(chance, view):
     return Undo(), None
 
 
-def covered(lines):
-    return {at for line in lines for x in line.spots for at in range(x.first, x.last + 1)}
+def covered(lines, bold=False):
+    spots = (x for line in lines for x in line.spots if x.bold or not bold)
+    return {at for x in spots for at in range(x.first, x.last + 1)}
+
+
+THINGS = ["anchor", "beacon", "compass", "ferry", "keel", "rudder"]
+
+
+def drafted_book(folder, chance):
+    """A crowded book. Its draft is a stored answer, so no trained model has a say in it."""
+    said = [[(chance.choice(THINGS), 10 * p + n) for n in range(4)] for p in range(1, 11)]
+    said = [[(thing, f"In year {year} the {thing}") for thing, year in row] for row in said]
+    gaps = ["", "The day went by as days do. " * 4, FILLER]
+    texts = [" ".join(f"{x} failed. {chance.choice(gaps)}" for _, x in row).strip() for row in said]
+    keys = passage_keys(texts)
+    claims = [
+        Claim(
+            heading=thing,
+            subheading=chance.choice(["", "", "", "cost of", "loss of"]),
+            quote=quote,
+            passage=keys[at],
+            until=keys[min(at + 1, len(keys) - 1)] * (chance.random() < 0.15),
+            weight=chance.choice([2] * 4 + [3]),
+        )
+        for at, row in enumerate(said)
+        for thing, quote in row
+        if chance.random() < 0.5
+    ]
+    answer = Answer("passages", "reader", " ".join(keys), rows=(*claims, See("boat", "ferry")))
+    (folder / "bbi-refined.jsonl").write_bytes(Refined([answer]).encoded())
+    (folder / "book.md").write_text("\n\n".join(texts), "utf-8")
+    (folder / "bbi.toml").write_text("choose = false\n")
+    return opened(folder)
 
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_random_actions_do_what_they_say_in_the_built_index(tmp_path, seed):
-    shutil.copy(EXAMPLES / "book" / "04-longitude.md", tmp_path / "book.md")
-    (config := tmp_path / "bbi.toml").write_text("size = 30\n")
-    view, chance, verbs = opened(tmp_path), random.Random(seed), set()
+    chance = random.Random(seed)
+    assert len(act_at_random(drafted_book(tmp_path, chance), chance)) > 8
+
+
+def act_at_random(view, chance):
+    """Returns the verbs that were carried out."""
+    config, verbs = view.session.config, set()
     before = built(view.session)
     for _ in range(80):
         (action, node), text = random_action(chance, view), config.read_text()
@@ -124,19 +162,19 @@ def test_random_actions_do_what_they_say_in_the_built_index(tmp_path, seed):
             decided = view.session.decided
             main = decided.tree.find(node.name).last_heir.levels[0]
             family = [line for line in after if line.levels[0] == main]
-            dropped = [
-                spots for one, spots in decided.locators.touched.items() if "drop" in one.kind
-            ]
-            allowed = {place.passage for spots in dropped for _, place in spots}
+            # What an entry has dropped stays dropped when another is merged into it.
+            dropped = Entry(main, [locator for _, locator in decided.locators.dropped.values()])
+            allowed = covered([line_of("", (), dropped)])
             assert covered(old) <= covered(new + family) | allowed, action
         if verb in ("add-locator", "bold-locator"):
             place = nearest_place(view.session.manuscript, action.passages[0].place)
-            assert place.passage in covered(new), action
-        if verb in ("bold-locator", "plain-locator"):
-            bolder = sum(x.bold for x in has) - sum(x.bold for x in had)
-            assert bolder == (1 if verb == "bold-locator" else -1), action
+            assert place.passage in covered(new + family), action
+        if verb == "bold-locator":
+            assert covered(old, bold=True) | {place.passage} <= covered(new, bold=True), action
+        if verb == "plain-locator":
+            assert sum(x.bold for x in had) - sum(x.bold for x in has) == 1, action
         before = after
-    assert len(verbs) > 8
+    return verbs
 
 
 TIDES = ["p1 The ebb runs hard. ", "p2 The flood comes in. ", "p3 Another ebb follows."]
@@ -153,6 +191,43 @@ def test_neighbouring_locators_outlast_merging_bold_and_dropping(tmp_path):
     assert entries(view) == {"ebb": "*p1 p2 p3"}
     at(view, "drop-locator", "ebb", "Another ebb")
     assert entries(view) == {"ebb": "*p1 p2"}
+
+
+def test_two_bold_quotations_in_one_paragraph_keep_a_locator_each(tmp_path):
+    texts = ["p1 The ebb runs hard. It bares the sands, and then another ebb follows."]
+    toml = """[decisions]
+split = ["ebb (tide)", "ebb (tide) > force"]
+add-locator."ebb (tide) > force" = ["The ebb runs"]
+bold-locator."ebb (tide)" = ["another ebb"]
+"""
+    view = opened(tmp_path, toml, texts)
+    assert entries(view) == {"ebb (tide)": "*p1", "ebb (tide) > force": "p1"}
+
+
+def test_a_range_goes_whole_to_an_entry_with_a_locator_inside_it(tmp_path):
+    texts = ["## Low water ", "p1 The sands lie bare. ", "p2 The boats wait."]
+    toml = "decisions.sections.ebb = ['Low water']\ndecisions.add-locator.boats = ['The boats']"
+    view = opened(tmp_path, toml, texts)
+    [card] = view.details("ebb")["passages"]
+    whole, words = covered(lines_of(view.session.decided)), [Words(card["place"], card["length"])]
+    perform(OnPassages("give", "ebb", view.session.reading, words, "boats"), view.session)
+    assert (set(entries(view)), covered(lines_of(view.session.decided))) == ({"boats"}, whole)
+
+
+def test_an_entry_made_of_chosen_passages_can_be_merged_or_sent_on_and_rejected(tmp_path):
+    view = opened(tmp_path, BOTH, TIDES)
+    at(view, "give", "ebb", "Another ebb", value="ebb (neap)")
+    at(view, "index", "currents", "runs hard")
+    perform(OnHeading("merge", "ebb (neap)", "flood"), view.session)
+    perform(OnHeading("see", "currents", "flood"), view.session)
+    perform(OnHeading("reject", "currents"), view.session)
+    assert entries(view) == {"ebb": "p1", "flood": "p1 p2 p3"}
+    assert not view.session.decided.stale
+
+
+def test_a_phrase_is_found_without_its_ligatures(tmp_path):
+    view = opened(tmp_path, BOTH, [*TIDES, "p4 Æsop met Crœsus."])
+    assert len(view.search("Aesop met Croesus")["hits"]) == 1
 
 
 def test_dropping_a_locator_spares_its_like_under_a_subheading(tmp_path):
@@ -343,7 +418,8 @@ def test_pages_of_a_build_outlast_decisions_and_a_restart(tmp_path, monkeypatch)
     toml = '[decisions.phrases]\nlow = ["runs hard", "follows"]\nflood = ["comes in"]\n'
     view = opened(tmp_path, toml, texts, [idx])
     at(view, "add-locator", "low", "Slack water")
-    at(view, "drop-locator", "low", "runs hard")
+    report = view.report(at(view, "drop-locator", "low", "runs hard"))
+    assert report["changes"] == ["“low” lost p. 3"]
     perform(OnHeading("rename", "flood", "rise"), view.session)
     at(view, "add-locator", "flood", "Slack water")
     monkeypatch.setenv("BBI_CACHE_DIR", str(tmp_path / "new cache"))
@@ -411,6 +487,6 @@ def test_freezing_an_index_of_a_given_length_moves_no_locator(tmp_path):
     shutil.copy(EXAMPLES / "book" / "04-longitude.md", tmp_path / "book.md")
     (tmp_path / "bbi.toml").write_text('size = "70 lines"\n')
     session = opened(tmp_path).session
-    size = session.decider.draft.size
+    decider = session.decider
     assert not perform(Freeze(on=True), session).differences
-    assert session.decider.draft.size == size
+    assert session.decider is decider

@@ -62,6 +62,18 @@ class Draft:
 
 
 def make_draft(manuscript: Manuscript, ranking: Ranking | None, settings: Settings) -> Draft:
+    draft_of = drafts(manuscript, ranking, settings)
+    if settings.lengths:
+        from bbi_filter.composing.length import Fitter  # It measures drafts, and so imports this.
+
+        return Fitter(draft_of).fitted(settings).draft
+    return draft_of({})
+
+
+def drafts(
+    manuscript: Manuscript, ranking: Ranking | None, settings: Settings
+) -> Callable[[dict[str, int]], Draft]:
+    """What makes a draft, given a number of headings for each index whose size is a length."""
     language, specs = _language(manuscript, ranking, settings), settings.index_specs
     rules = rules_for(language)
     offered = Topics(ranking, settings) if ranking else None
@@ -99,11 +111,7 @@ def make_draft(manuscript: Manuscript, ranking: Ranking | None, settings: Settin
         entries = {name: entries[name] for name in {**specs, **entries} if name in entries}
         return replace(draft, index=filed(entries, filer, language))
 
-    if settings.lengths:
-        from bbi_filter.composing.length import fitted  # It measures drafts, and so imports this.
-
-        return fitted(draft_of, settings)
-    return draft_of({})
+    return draft_of
 
 
 def _refiner(manuscript: Manuscript, settings: Settings, rules: Rules) -> Callable[[Draft], Draft]:

@@ -5,6 +5,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -26,6 +27,8 @@ _CLOSE_ENOUGH = 0.985
 _USUAL_LINES_PER_HEADING = 2
 _GUESSES = 5
 """After so many guesses by proportion the search halves its range, which is sure to end."""
+_LINES_PER_STEP = 150
+_DRAFTS_KEPT = 8
 # In characters, as LaTeX's classes indent an index.
 _INDENTS, _TURNOVER = (0, 4, 6), 8
 _LINES_PER_LETTER = 2
@@ -53,42 +56,59 @@ class _Search:
         else:
             self.fitting = self.size
         guess = self.size * self.limit // max(lines, 1)
+        # A round guess outlasts most decisions, which then bring no other entry in or out.
+        if (rounded := guess - guess % (self.limit // _LINES_PER_STEP + 1)) > self.fitting:
+            guess = rounded
         if self.tries > _GUESSES:
             guess = (self.fitting + self.too_many) // 2
         self.size = max(min(max(guess, self.fitting + 1), self.too_many - 1), self.fitting)
 
 
-def fitted(draft_of: Callable[[dict[str, int]], Draft], settings: Settings) -> Draft:
-    """The draft that comes closest to each index's length, the author's decisions included."""
-    lengths, searches = settings.lengths, {}
-    for name, length in lengths.items():
-        limit = _as_lines(length, settings)[0]
-        searches[name] = _Search(limit, limit // _USUAL_LINES_PER_HEADING, limit + 1)
+class Fitter:
+    """It keeps its latest drafts, since review fits the length again after every decision."""
+
+    def __init__(self, draft_of: Callable[[dict[str, int]], Draft]) -> None:
+        self._decider = lru_cache(_DRAFTS_KEPT)(lambda *sizes: Decider(draft_of(dict(sizes))))
+
+    def fitted(self, settings: Settings) -> Decider:
+        """For the draft that comes closest to each length, the author's decisions included."""
+        lengths, searches = settings.lengths, {}
+        if not lengths:
+            return self._decider()
+        for name, length in lengths.items():
+            limit = _as_lines(length, settings)[0]
+            searches[name] = _Search(limit, limit // _USUAL_LINES_PER_HEADING, limit + 1)
+        while True:
+            sizes = {name: search.size for name, search in searches.items()}
+            taken = _taken(decider := self._decider(*sizes.items()), settings)
+            for name, search in searches.items():
+                search.learn(taken[name])
+            if all(search.size == sizes[name] for name, search in searches.items()):
+                break
+        for name, search in searches.items():
+            if (over := taken[name] - search.limit) > 0:
+                log.warning(
+                    "bbi: your own marks and decisions take %d lines more than the size of %s. "
+                    "Take some out, or raise the size.",
+                    over,
+                    lengths[name],
+                )
+        return decider
+
+
+def _taken(decider: Decider, settings: Settings) -> Counter[str]:
+    """The lines that count against each length."""
+    draft, lengths = decider.draft, settings.lengths
     # Frozen headings do not answer to the size, so the search would stray and move their locators.
     deciding = replace(settings, freeze=False)
-    while True:
-        sizes = {name: search.size for name, search in searches.items()}
-        draft = draft_of(sizes)
-        index = Decider(draft).decide(deciding).index if settings.overrule_draft else draft.index
-        taken: Counter[str] = Counter()
-        for name, lines in printed_lines(index, draft.manuscript, settings).items():
-            spec = settings.index_specs.get(name)
-            owner = name if spec and (spec.size or "authors" in spec.kinds) else SUBJECTS
-            if owner in lengths:
-                taken[owner] += lines + _as_lines(lengths[owner], settings)[1]
-        for name, search in searches.items():
-            search.learn(taken[name])
-        if all(search.size == sizes[name] for name, search in searches.items()):
-            break
-    for name, search in searches.items():
-        if (over := taken[name] - search.limit) > 0:
-            log.warning(
-                "bbi: your own marks and decisions take %d lines more than the size of %s. "
-                "Take some out, or raise the size.",
-                over,
-                lengths[name],
-            )
-    return draft
+    index = decider.decide(deciding).index if settings.overrule_draft else draft.index
+    taken: Counter[str] = Counter()
+    for name, lines in printed_lines(index, draft.manuscript, settings).items():
+        spec = settings.index_specs.get(name)
+        owner = name if spec and (spec.size or "authors" in spec.kinds) else SUBJECTS
+        if owner in lengths:
+            taken[owner] += lines + _as_lines(lengths[owner], settings)[1]
+    return taken
 
 
 def printed_lines(index: Index, manuscript: Manuscript, settings: Settings) -> dict[str, int]:
@@ -126,4 +146,6 @@ def _height(line: PrintedLine, width: int) -> int:
         for part in line.parts
     )
     first = " " * _INDENTS[min(line.depth, len(_INDENTS) - 1)]
+    if 0 < len(text) <= width - len(first):  # Most lines fit, and wrapping is slow.
+        return 1
     return len(textwrap.wrap(text, width, initial_indent=first, subsequent_indent=" " * _TURNOVER))

@@ -20,8 +20,9 @@ const STYLE_TAGS = { italic: "i", code: "code", math: "var" };
 const styled = (pieces = []) =>
   pieces.map(([text, style]) => (STYLE_TAGS[style] ? make(STYLE_TAGS[style], {}, text) : text));
 const plain = (pieces = []) => pieces.map(([text]) => text).join("");
+const AS_TYPED = { "‘": "'", "’": "'", ʼ: "'", "“": '"', "”": '"', æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ß: "ss" };
 const folded = (text) =>
-  text.normalize("NFD").replace(/[\p{M}$*`\\{}]/gu, "").replace(/[‘’ʼ]/g, "'").replace(/[“”]/g, '"').toLowerCase();
+  text.toLowerCase().normalize("NFD").replace(/[\p{M}$*`\\{}]/gu, "").replace(/[^ -~]/g, (sign) => AS_TYPED[sign] ?? sign);
 const wordsOf = (text) => folded(text).split(/[\s,\p{Pd}−]+/u).filter(Boolean);
 
 /** How ill a heading fits a search: 0 for the same words, Infinity if it lacks one. Order is free. */

@@ -88,7 +88,8 @@ class Decider:
                 except Unmatched as problem:
                     problems[decision] = str(problem)
 
-        take(HeadingDecisions(tree, self.sections).steps)
+        quoted = {parse_name(one.key) for one in decisions.of("add-locator", "bold-locator")}
+        take(HeadingDecisions(tree, self.sections, quoted).steps)
         moves = Moves(tree)
         take({"move": moves.move})
         moves.follow_targets()

@@ -10,15 +10,16 @@ from bbi_filter.composing.decisions.tree import Tree
 from bbi_filter.config.decisions import Decision
 from bbi_filter.config.heading_names import parse_name
 from bbi_filter.config.section_names import Sections
-from bbi_filter.model.index import Heading, Kind, Piece
+from bbi_filter.model.index import Heading, Kind, Levels, Piece
 from bbi_filter.tex.makeindex import MOST_LEVELS
 
 
 class HeadingDecisions:
     """Each step applies one decision, and returns the entries that must not end up empty."""
 
-    def __init__(self, tree: Tree, sections: Sections) -> None:
-        self._tree, self._sections = tree, sections
+    def __init__(self, tree: Tree, sections: Sections, quoted: set[Levels]) -> None:
+        """`quoted` are the entries to which later decisions will add locators."""
+        self._tree, self._sections, self._quoted = tree, sections, quoted
         self._manuscript = tree.finder.draft.manuscript
         self._renamed: set[Node] = set()
         self._added: dict[Node, Heading] = {}
@@ -121,7 +122,8 @@ class HeadingDecisions:
             return [joined]
         node, target = self._pair(decision)
         if not node.gone:
-            empty = not (node.has_locators or node.links)
+            awaited = any(part.name in self._quoted for part in node.walk())
+            empty = not (node.has_locators or node.links or awaited)
             node.bequeath(target)
             node.detach()
             if empty:

@@ -27,7 +27,8 @@ class LocatorDecisions:
         self.added: set[Decision] = set()
         """Those without which there would be no locator at their quotation."""
         self.quoted: dict[Decision, tuple[Node | None, list[Stretch]]] = {}
-        self._dropped: dict[tuple[str, Stretch], tuple[Node, Locator]] = {}
+        self.dropped: dict[tuple[str, Stretch], tuple[Node, Locator]] = {}
+        self._placed: set[tuple[Node, Place]] = set()
         self.steps: dict[str, Callable[[Decision], list[Node]]] = {
             "drop-locator": self._drop,
             "plain-locator": self._plain,
@@ -40,7 +41,7 @@ class LocatorDecisions:
         if node := self._tree.find(levels) or self._tree.find(levels[:1]):
             for stretch in self._stretches(decision, node):
                 for holder, at in self._at(decision, node, stretch):
-                    self._dropped[decision.value, stretch] = holder, holder.locators.pop(at)
+                    self.dropped[decision.value, stretch] = holder, holder.locators.pop(at)
         else:
             self._stretches(decision, None)
         return []
@@ -92,6 +93,9 @@ class LocatorDecisions:
             outside = max(stretch.start - offset, offset - stretch.end, 0)
             return outside * (passage == stretch.passage), found[0] is not node.last_heir
 
+        # Bold needs no locator to be there, so it takes none that is there for another reason.
+        if decision.kind == "bold-locator":
+            near = [one for one in near if not distance(one)[0] or self._is_drafted_for(node, *one)]
         if not near:
             return []
         holder, at = min(near, key=distance)
@@ -101,6 +105,11 @@ class LocatorDecisions:
             raise Unmatched(f"the mark{spot} is your own. Change the mark instead")
         self.touched[decision].append((holder, holder.locators[at].place))
         return [(holder, at)]
+
+    def _is_drafted_for(self, node: Node, holder: Node, at: int) -> bool:
+        """Whether a locator came neither from a quotation nor with another entry's subheading."""
+        own = (part.last_heir for part in (node, *self._first_under.get(node.name, [])))
+        return holder in own and (holder, holder.locators[at].place) not in self._placed
 
     def _family(self, node: Node) -> list[Node]:
         """What is under an entry, and what was until a decision moved it."""
@@ -123,15 +132,21 @@ class LocatorDecisions:
         if not locator or stretch.passage in self._left_out:
             raise Unmatched("no mark can stand there. Quote running text that is not left out")
         # What another entry dropped with the same quotation moves whole, with its range.
-        giver, given = self._dropped.get((decision.value, stretch), (node, locator))
+        giver, given = self.dropped.get((decision.value, stretch), (node, locator))
         locator, finder = locator if giver is node else given, self._tree.finder
         locator = replace(locator, principal=decision.kind == "bold-locator")
-        same = next((x for x in node.locators if _repeats(locator, x, finder)), None)
-        if not same:
-            self.added.add(decision)
-        self.touched[decision].append((node, (same or locator).place))
-        if locator.principal or not same:
+        same = [x for x in node.locators if _repeats(locator, x, finder)]
+        if locator.principal or locator.until or not same:
             node.locators = without_repeats([*node.locators, locator], finder)
+        joined = next((x for x in node.locators if _repeats(locator, x, finder)), locator)
+        if all((x.place, x.until) != (joined.place, joined.until) for x in same):
+            self.added.add(decision)
+            self._placed.add((node, joined.place))
+        # The decisions about what it has swallowed are now about it.
+        if swallowed := {(node, x.place) for x in same if x.place != joined.place}:
+            for spots in self.touched.values():
+                spots[:] = [(node, joined.place) if spot in swallowed else spot for spot in spots]
+        self.touched[decision].append((node, joined.place))
 
 
 def is_at(place: Place, stretch: Stretch) -> bool:

@@ -27,6 +27,8 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _SIGNS = {"...": "…", "---": "—", **dict.fromkeys(_QUOTES, '"'), **dict.fromkeys("‐‑–−", "-")}
+# A soft hyphen, and the letters that are no plain letter with an accent.
+_AS_TYPED = str.maketrans({"\u00ad": "", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d"})
 
 
 class Search:
@@ -37,7 +39,7 @@ class Search:
         def form(token: str) -> str:
             if token.startswith("\\") or not any(map(str.isalnum, token)):
                 return _SIGNS.get(token, token)
-            return "".join(lemmas(token.replace("\u00ad", ""), rules)) or token
+            return "".join(lemmas(token.lower().translate(_AS_TYPED), rules)) or token
 
         self._form, self._texts, self._numbers = form, texts, list(texts)
         lines = [self._line(text) + "\n" for text in texts.values()]

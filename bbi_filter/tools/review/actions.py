@@ -80,7 +80,9 @@ def _plan(action: Edit, session: Session) -> Proposal:
         case Withdraw():
             return _withdrawal(action.decision, session)
         case Resize():
-            return Proposal(Change(settings={"size": action.size}), "Set the size")
+            was = session.decided.settings.size
+            done = "Set the size" + f" to a number of headings, not {was}" * isinstance(was, str)
+            return Proposal(Change(settings={"size": action.size}), done)
         case Freeze():
             recorded = list(session.decided.settings.decisions.of(*FROZEN_KINDS))
             record = snapshot(session.decided.tree) if action.on else []

@@ -1,21 +1,23 @@
 """What a change did to the index, found by comparing it before and after."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bbi_filter.composing.decisions import Decided
 from bbi_filter.config.heading_names import format_name, plain_name
-from bbi_filter.model.index import Entry, Levels, Place
-from bbi_filter.rendering.labels import Labels
+from bbi_filter.model.index import Entry, Levels, Locator
 
 
-class Spot(NamedTuple):
+@dataclass(frozen=True, order=True)
+class Spot:
     """A locator as a reader meets it: the passages at which it starts and ends."""
 
     first: int
     last: int
     bold: bool
+    locator: Locator = field(compare=False)
 
 
 class IndexLine(NamedTuple):
@@ -35,7 +37,7 @@ class Difference(NamedTuple):
 
 def line_of(index: str, levels: Levels, entry: Entry) -> IndexLine:
     spots = (
-        Spot(x.place.passage, (x.until or x.place).passage, x.principal) for x in entry.locators
+        Spot(x.place.passage, (x.until or x.place).passage, x.principal, x) for x in entry.locators
     )
     references = [f"see {plain_name(one.target)}" for one in entry.see]
     references += [f"see also {plain_name(one.target)}" for one in entry.see_also]
@@ -63,12 +65,9 @@ def differences(
     return [Difference(line, None) for line in gone if line not in paired] + found
 
 
-def described(difference: Difference, labels: Labels) -> str:
+def described(difference: Difference, label: Callable[[Locator], str]) -> str:
     def spelled(spots: Iterable[Spot]) -> str:
-        return "; ".join(
-            labels.text(Place(first, 0), Place(last, 0)) + " (bold)" * bold
-            for first, last, bold in spots
-        )
+        return "; ".join(dict.fromkeys(label(x.locator) + " (bold)" * x.bold for x in spots))
 
     match difference:
         case (IndexLine() as old, IndexLine() as new):

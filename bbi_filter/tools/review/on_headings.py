@@ -109,7 +109,8 @@ class _Entry:
         # The locators that it gave away with a see reference stay where they went.
         if (sent := self.existing("see")) and self._node and self._node.heir:
             found = self._session.decider.finder.entry(self._node.name[-1])
-            merges = [one._replace(kind="merge") for one in sent if found or ">" in one.key]
+            gave = found or self.existing("add-locator", "bold-locator", "phrases", "sections")
+            merges = [one._replace(kind="merge") for one in sent if gave or ">" in one.key]
             return Proposal(Change(merges, withdrawn), done, "a decision outside bbi.toml made it")
         return Proposal(Change(self._made("remove"), withdrawn), done)
 

@@ -126,10 +126,10 @@ def _quotation(words: Words, holder: Node | None, owner: Node | None, session: S
 
 def _keeping(node: Node | None, withdrawn: list[Decision], session: Session) -> list[Decision]:
     """An entry that only the withdrawn decisions brought in must keep its other locators."""
-    if not node or any(topic in session.decider.draft.chosen for topic in node.topics):
+    if not node or any(levels == node.name for _, levels, _ in session.decider.draft.index.walk()):
         return []
     others = sum(len(part.locators) for part in node.walk()) > 1
-    alone = len(node.name) == 1 and set(session.decided.decisions_on(node)) <= set(withdrawn)
+    alone = set(session.decided.decisions_on(node)) <= set(withdrawn)
     return [Decision("add", format_name(node.name))] * (others and alone)
 
 

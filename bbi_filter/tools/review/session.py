@@ -7,13 +7,15 @@ from typing import Any
 from msgspec.structs import replace
 
 from bbi_filter.composing.decisions import Decided, Decider
-from bbi_filter.composing.draft import make_draft
+from bbi_filter.composing.draft import drafts
+from bbi_filter.composing.length import Fitter
 from bbi_filter.config.decisions import Decisions
 from bbi_filter.config.loading import read_config, settings_from
 from bbi_filter.config.settings import Settings
 from bbi_filter.errors import InputError
 from bbi_filter.formats.book import read_book
 from bbi_filter.pipeline import rank_terms
+from bbi_filter.ranking.result import Ranking
 from bbi_filter.tools.editing import Change, changed_text, reversal, swap_text
 
 
@@ -91,7 +93,7 @@ class Session:
         self.book = read_book(self.files, settings, self._proofs)
         self._read_with = settings
         files = {Path(passage.file) for passage in self.book.manuscript.passages if passage.file}
-        self._stamps = _stamps(files) | given
+        self._stamps = _stamps([*files, settings.refined_file]) | given
         self._ranked_with: Settings | None = None
 
     def _decide(self, text: str) -> None:
@@ -103,17 +105,23 @@ class Session:
         if for_ranking != self._ranked_with:
             # The author may ask for a term even where bbi is to choose none.
             ranking = rank_terms(manuscript, settings, always=True)
-            self.decider = Decider(make_draft(manuscript, ranking, settings))
+            self._draft(ranking, settings)
             self._ranked_with = for_ranking
             self.reading += manuscript is not self.manuscript
             self.manuscript = manuscript
-        elif settings.size != self.decider.draft.settings.size or settings.lengths:
-            self.decider = Decider(make_draft(manuscript, self.decider.draft.ranking, settings))
+        elif settings.size != self.decider.draft.settings.size:
+            self._draft(self.decider.draft.ranking, settings)
+        else:
+            self.decider = self._fitter.fitted(settings)
         # Until there is a record to keep to, the page shows what would be frozen.
         frozen = settings.freeze and bool(settings.decisions.frozen)
         self.decided = self.decider.decide(replace(settings, freeze=frozen))
         self._text = text
         self.version += 1
+
+    def _draft(self, ranking: Ranking | None, settings: Settings) -> None:
+        fitter = Fitter(drafts(self.book.manuscript, ranking, settings))
+        self.decider, self._fitter = fitter.fitted(settings), fitter
 
 
 def _for_reading(settings: Settings) -> object:

@@ -12,14 +12,14 @@ from bbi_filter.config.decisions import Decision
 from bbi_filter.config.heading_names import format_name, parse_name, plain_name
 from bbi_filter.errors import located
 from bbi_filter.formats.latex.marking.placing import without_clashes
-from bbi_filter.model.index import Place, joined
+from bbi_filter.model.index import Locator, Place, joined
 from bbi_filter.rendering.labels import Labels
 from bbi_filter.rendering.words import words_for
 from bbi_filter.tools.explain import Explainer
 from bbi_filter.tools.explain.mentions import Verdict, excerpt
 from bbi_filter.tools.review import text
 from bbi_filter.tools.review.actions import CAST, Outcome
-from bbi_filter.tools.review.differences import described
+from bbi_filter.tools.review.differences import Difference, described
 from bbi_filter.tools.review.doubts import LONG, Doubt, Doubts
 from bbi_filter.tools.review.paging import Paging
 from bbi_filter.tools.review.rows import Data, Rows, readable
@@ -100,7 +100,10 @@ class View:
         }
 
     def report(self, outcome: Outcome) -> Data:
-        changes = [described(each, self._book.labels) for each in outcome.differences]
+        def is_aside(difference: Difference) -> bool:
+            return not any(x and f"“{format_name(x.levels)}”" in outcome.done for x in difference)
+
+        changes = [described(x, self._label) for x in sorted(outcome.differences, key=is_aside)]
         return {"done": outcome.done, "changes": [*changes, *self._unmarked(outcome)]}
 
     def section(self, number: int) -> Data:
@@ -115,6 +118,12 @@ class View:
             "hits": found,
             "more": len(found) == text.MOST_HITS,
         }
+
+    def _label(self, locator: Locator) -> str:
+        """As the list and the cards have it: by its pages, if those are known."""
+        ends = locator.place, locator.until or locator.place
+        pages = "–".join(dict.fromkeys(self._paging.label(self.session, end) for end in ends))
+        return f"p. {pages}" if pages else self._book.labels.text(*ends)
 
     def _unmarked(self, outcome: Outcome) -> Iterator[str]:
         """Locators of the changed entries that marks for makeindex cannot hold."""
