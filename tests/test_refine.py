@@ -251,6 +251,18 @@ def test_bbis_own_entries_cover_a_part_on_which_the_model_fails(tmp_path, caplog
     assert {place for _, place in last_chapter()} == {place for _, place in before}
 
 
+OPENINGS = [topic(text[:-1], "", 0, text) for texts in CHAPTERS.values() for text in texts]
+
+
+def test_reasoning_and_a_fence_round_an_answer_do_no_harm(book):
+    def answer(body):
+        content = model()(body)["choices"][0]["message"]["content"]
+        return completion(f"<think>\nSo {{}}\n</think>\n```json\n{content}\n```")
+
+    refine(book, answer)
+    assert set(lines(book)) == ALL
+
+
 @pytest.mark.parametrize(
     ("reply", "said"),
     [
@@ -266,6 +278,7 @@ def test_bbis_own_entries_cover_a_part_on_which_the_model_fails(tmp_path, caplog
             ),
             "no word in common",
         ),
+        (completion({"entries": OPENINGS, "see": []}), "first words of sentences"),
     ],
 )
 def test_a_useless_answer_changes_nothing_until_it_is_retried(book, caplog, reply, said):

@@ -101,7 +101,7 @@ THINGS = ["anchor", "beacon", "compass", "ferry", "keel", "rudder"]
 
 
 def drafted_book(folder, chance):
-    """A crowded book. Its draft is a stored answer, so no trained model has a say in it."""
+    """A crowded book. Its draft is a stored answer, not the ranker's choice."""
     said = [[(chance.choice(THINGS), 10 * p + n) for n in range(4)] for p in range(1, 11)]
     said = [[(thing, f"In year {year} the {thing}") for thing, year in row] for row in said]
     gaps = ["", "The day went by as days do. " * 4, FILLER]
@@ -127,8 +127,10 @@ def drafted_book(folder, chance):
     return opened(folder)
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_random_actions_do_what_they_say_in_the_built_index(tmp_path, seed):
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_random_actions_do_what_they_say_in_the_built_index(tmp_path, monkeypatch, seed):
+    # Even the order of an entry's cards must not depend on a model, as it steers the dice.
+    monkeypatch.setattr("bbi_filter.tools.review.session.rank_terms", lambda *_, **__: None)
     chance = random.Random(seed)
     assert len(act_at_random(drafted_book(tmp_path, chance), chance)) > 8
 

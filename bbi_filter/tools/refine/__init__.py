@@ -132,7 +132,8 @@ class Refining:
             return
         for *_, message in unverified(self._read().edited, self._draft.manuscript):
             log.warning("%s: %s", self.path, message)
-        log.info("bbi: no request is pending.")
+        used = f"Builds now use {self.path}" if self._read().covered else "bbi's own entries stand"
+        log.info("bbi: no request is pending. %s.", used)
 
     def _read(self) -> Findings:
         return Findings(self._refined, self._draft.manuscript, self._draft.rules)

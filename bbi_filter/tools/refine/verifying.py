@@ -25,10 +25,12 @@ _LEAST_OF_WANTED = 0.2
 """Low, since a part on one subject has most of its terms as subheadings."""
 _LEAST_KEPT = 0.6
 _LEAST_SHARED = 0.15
+_MOST_COPIED = 1 / 3
 _FEWEST_TO_COMPARE = 10
 _FEW = 3
 """A part for which fewer headings are wanted may well have none."""
-_FENCE = re.compile(r"\A\s*```(?:json)?|```\s*\Z")
+_WRAPPING = re.compile(r"\A\s*(?:<think>.*?</think>\s*)?(?:```(?:json)?)?|```\s*\Z", re.DOTALL)
+"""Some servers leave a model's reasoning, or a code fence, in its answer."""
 
 
 class Failure(Exception):
@@ -77,10 +79,13 @@ class Verifier:
         if sum(self._is_named(*pair) for pair in claims.items()) < _LEAST_NAMED * len(claims):
             raise Failure("most of its headings have no word in common with their passages")
         drafted = {self._first_words(heading) for _, heading in question.drafted}
-        if len(drafted) < _FEWEST_TO_COMPARE:
-            return
         # Where the draft has only passing mentions, a good answer takes from the next-best.
         offered = drafted | set(map(self._first_words, question.further))
+        copied = {self._first_words(x.heading) for x in claims if self._is_copied(x, claims[x])}
+        if len(copied - offered) > max(_MOST_COPIED * len(headings), _FEW):
+            raise Failure("many of its headings are just the first words of sentences")
+        if len(drafted) < _FEWEST_TO_COMPARE:
+            return
         if len(headings & offered) < _LEAST_SHARED * min(len(headings), len(drafted)):
             raise Failure("it kept next to nothing of the draft")
         middle = question.drafted[len(question.drafted) // 2][0]
@@ -117,6 +122,12 @@ class Verifier:
             rating=topic.r,
         )
 
+    def _is_copied(self, claim: Claim, number: int) -> bool:
+        """A name may open a sentence too, but it has few words, or capitals throughout."""
+        words, opening = claim.heading.split(), rf"(?:^|[.!?] ){re.escape(claim.heading)}"
+        is_prose = len(words) >= _FEW and any(map(str.islower, words))
+        return is_prose and bool(re.search(opening, self._passages[number].text))
+
     def _is_named(self, claim: Claim, number: int) -> bool:
         """By the starts of words, which hold in inflected languages and in those without spaces."""
         text = "".join(lemmas(self._passages[number].text, self._rules))
@@ -150,7 +161,7 @@ def _references(signposts: list[Signpost]) -> Iterator[See]:
 
 def _decoded(content: str, form: type[T]) -> T:
     try:
-        return msgspec.json.decode(_FENCE.sub("", content), type=form)
+        return msgspec.json.decode(_WRAPPING.sub("", content), type=form)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         raise Failure("its answer is not the JSON that was asked for") from None
 
