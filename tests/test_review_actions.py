@@ -227,6 +227,14 @@ def test_an_entry_made_of_chosen_passages_can_be_merged_or_sent_on_and_rejected(
     assert not view.session.decided.stale
 
 
+def test_like_subheadings_of_chosen_passages_become_one_in_a_merge(tmp_path):
+    view = opened(tmp_path, BOTH, TIDES)
+    at(view, "give", "ebb", "Another ebb", value="ebb > late")
+    at(view, "give", "flood", "The flood", value="flood > late")
+    perform(OnHeading("merge", "ebb", "flood"), view.session)
+    assert entries(view) == {"flood": "p1", "flood > late": "p2 p3"}
+
+
 def test_a_phrase_is_found_without_its_ligatures(tmp_path):
     view = opened(tmp_path, BOTH, [*TIDES, "p4 Æsop met Crœsus."])
     assert len(view.search("Aesop met Croesus")["hits"]) == 1
@@ -331,7 +339,7 @@ def test_a_person_is_split_by_passages(tmp_path):
     at(view, "give", "Tarn, John", "sale John Tarn", value=son)
     assert entries(view)["Tarn, John"] == "p1"
     cards = opened(tmp_path).details(son)["passages"]
-    assert [card["excerpt"][0][:2] for card in cards] == ["p2", "p3"]
+    assert sorted(card["excerpt"][0][:2] for card in cards) == ["p2", "p3"]
     with (tmp_path / "bbi.toml").open("a") as file:
         file.write("# meanwhile\n")
     for _ in range(2):

@@ -93,13 +93,13 @@ class Decider:
         moves = Moves(tree)
         take({"move": moves.move})
         moves.follow_targets()
+        # An entry that only a quotation makes must be there to join a twin or lose a locator.
+        for decision in decisions.of("plain-locator", "add-locator", "bold-locator"):
+            tree.obtain(parse_name(decision.key))
         for root in tree.roots.values():
             join_twins(root)
         filled = {node for node in tree.nodes if node.has_locators}
         locators = LocatorDecisions(tree, self.quotes, left_out(draft.manuscript, decisions))
-        # An entry that only such a decision makes must be there to have a locator dropped.
-        for decision in decisions.of("plain-locator", "add-locator", "bold-locator"):
-            tree.obtain(parse_name(decision.key))
         for node in tree.nodes:
             if node.locators != drafted.get(node):
                 node.locators = without_repeats(node.locators, self.finder)

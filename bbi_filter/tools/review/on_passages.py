@@ -187,4 +187,6 @@ def _give(action: OnPassages, session: Session) -> Proposal:
             taken = Decision(verb, target, _quotation(words, holder, taker, session))
             changes.append(Change([taken], _overruled(verb, taker, words, session)))
     done = f"Gave {len(action.passages)} of its passages to “{value}”"
-    return Proposal(together(changes), done, _COVERED.format(name=f"“{value}”"), [target])
+    # Whom a mention means is worth saving even if it is no locator.
+    futile = "" if cast else _COVERED.format(name=f"“{value}”")
+    return Proposal(together(changes), done, futile, [target])
