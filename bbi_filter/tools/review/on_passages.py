@@ -126,10 +126,10 @@ def _quotation(words: Words, holder: Node | None, owner: Node | None, session: S
 
 def _keeping(node: Node | None, withdrawn: list[Decision], session: Session) -> list[Decision]:
     """An entry that only the withdrawn decisions brought in must keep its other locators."""
-    if not node or any(topic in session.decider.draft.chosen for topic in node.topics):
+    if not node or any(levels == node.name for _, levels, _ in session.decider.draft.index.walk()):
         return []
     others = sum(len(part.locators) for part in node.walk()) > 1
-    alone = len(node.name) == 1 and set(session.decided.decisions_on(node)) <= set(withdrawn)
+    alone = set(session.decided.decisions_on(node)) <= set(withdrawn)
     return [Decision("add", format_name(node.name))] * (others and alone)
 
 
@@ -187,4 +187,6 @@ def _give(action: OnPassages, session: Session) -> Proposal:
             taken = Decision(verb, target, _quotation(words, holder, taker, session))
             changes.append(Change([taken], _overruled(verb, taker, words, session)))
     done = f"Gave {len(action.passages)} of its passages to “{value}”"
-    return Proposal(together(changes), done, _COVERED.format(name=f"“{value}”"), [target])
+    # Whom a mention means is worth saving even if it is no locator.
+    futile = "" if cast else _COVERED.format(name=f"“{value}”")
+    return Proposal(together(changes), done, futile, [target])
