@@ -141,6 +141,7 @@ def act_at_random(view, chance):
     before = built(view.session)
     for _ in range(80):
         (action, node), text = random_action(chance, view), config.read_text()
+        drops = len(view.session.decided.locators.dropped)
         try:
             outcome = perform(action, view.session)
         except InputError:
@@ -171,6 +172,8 @@ def act_at_random(view, chance):
         if verb in ("add-locator", "bold-locator"):
             place = nearest_place(view.session.manuscript, action.passages[0].place)
             assert place.passage in covered(new + family), action
+            restored = len(view.session.decided.locators.dropped) < drops
+            assert restored or covered(new) <= covered(old) | {place.passage}, action
         if verb == "bold-locator":
             assert covered(old, bold=True) | {place.passage} <= covered(new, bold=True), action
         if verb == "plain-locator":
@@ -500,3 +503,65 @@ def test_freezing_an_index_of_a_given_length_moves_no_locator(tmp_path):
     decider = session.decider
     assert not perform(Freeze(on=True), session).differences
     assert session.decider is decider
+
+
+LOW_WATER = [
+    "## Low water ",
+    "p1 The sands lie bare. ",
+    "p2 The boats wait. ",
+    "## Later ",
+    "p3 So.",
+]
+RANGE = "decisions.sections.ebb = ['Low water']\n"
+
+
+def on_card(view, verb, name, value=""):
+    card = next(one for one in view.details(name)["passages"] if one["locator"])
+    words = [Words(card["place"], card["length"])]
+    return perform(OnPassages(verb, name, view.session.reading, words, value), view.session)
+
+
+def spots(view):
+    lines = (line for line in lines_of(view.session.decided) if line.spots)
+    return {plain_name(x.levels): [(s.first, s.last, s.bold) for s in x.spots] for x in lines}
+
+
+@pytest.mark.parametrize(
+    ("verb", "left"),
+    [
+        ("drop-locator", {}),
+        ("plain-locator", {"boats": [(2, 3, False)]}),
+        ("give", {"ebb (tide)": [(2, 3, True)]}),
+    ],
+)
+def test_a_range_that_took_in_a_locator_is_acted_on_as_one(tmp_path, verb, left):
+    view = opened(tmp_path, f"{RANGE}decisions.add = ['boats']", LOW_WATER)
+    on_card(view, "bold-locator", "ebb")
+    on_card(view, "give", "ebb", "boats")
+    assert spots(view) == {"boats": [(2, 3, True)]}
+    on_card(view, verb, "boats", "ebb (tide)")
+    assert spots(view) == left
+
+
+@pytest.mark.parametrize("drop_first", [True, False])
+def test_a_dropped_range_goes_to_no_entry_that_quotes_the_same_words(tmp_path, drop_first):
+    view = opened(tmp_path, f"{RANGE}decisions.split = ['shore (dry)']", LOW_WATER)
+    steps = [
+        lambda: on_card(view, "drop-locator", "ebb"),
+        lambda: at(view, "add-locator", "shore (dry)", "sands lie bare"),
+    ]
+    for step in steps if drop_first else reversed(steps):
+        step()
+    assert spots(view) == {"shore (dry)": [(2, 2, False)]}
+
+
+@pytest.mark.parametrize("way_back", ["give", "merge"])
+def test_a_range_that_was_given_away_comes_back_whole(tmp_path, way_back):
+    view = opened(tmp_path, RANGE, LOW_WATER)
+    whole = spots(view)
+    on_card(view, "give", "ebb", "ebb (tide)")
+    if way_back == "give":
+        on_card(view, "give", "ebb (tide)", "ebb")
+    else:
+        perform(OnHeading("merge", "ebb (tide)", "ebb"), view.session)
+    assert spots(view) == whole

@@ -27,7 +27,9 @@ class LocatorDecisions:
         self.added: set[Decision] = set()
         """Those without which there would be no locator at their quotation."""
         self.quoted: dict[Decision, tuple[Node | None, list[Stretch]]] = {}
-        self.dropped: dict[tuple[str, Stretch], tuple[Node, Locator]] = {}
+        self.dropped: dict[tuple[str, Stretch], tuple[tuple[str, Node], Locator]] = {}
+        """By its quotation, each dropped locator, after the name and the entry that lost it."""
+        self._unjoined: dict[Node, list[Locator]] = {}
         self._placed: set[tuple[Node, Place]] = set()
         self.steps: dict[str, Callable[[Decision], list[Node]]] = {
             "drop-locator": self._drop,
@@ -36,12 +38,23 @@ class LocatorDecisions:
             "bold-locator": self._bold,
         }
 
+    def drafted_in(self, node: Node, place: Place) -> list[Locator]:
+        """What the locator here would be without quotations: itself, nothing, or all it took in."""
+        now = {x.place: x for x in node.locators}
+        return [
+            x
+            for x in self._unjoined.get(node, node.locators)
+            if x.place == place
+            or (x.place not in now and _repeats(x, now[place], self._tree.finder))
+        ]
+
     def _drop(self, decision: Decision) -> list[Node]:
         levels = parse_name(decision.key)
         if node := self._tree.find(levels) or self._tree.find(levels[:1]):
             for stretch in self._stretches(decision, node):
                 for holder, at in self._at(decision, node, stretch):
-                    self.dropped[decision.value, stretch] = holder, holder.locators.pop(at)
+                    giver = decision.key, holder
+                    self.dropped[decision.value, stretch] = giver, holder.locators.pop(at)
         else:
             self._stretches(decision, None)
         return []
@@ -62,7 +75,9 @@ class LocatorDecisions:
     def _bold(self, decision: Decision) -> list[Node]:
         node = self._tree.obtain(parse_name(decision.key))
         for stretch in self._stretches(decision, node):
-            if not (found := self._at(decision, node, stretch)):
+            given = self._given(decision, node.last_heir, stretch)
+            found = [] if given else self._at(decision, node, stretch)
+            if not found:
                 self._point_to(decision, node.last_heir, stretch)
             for holder, at in found:
                 holder.locators[at] = replace(holder.locators[at], principal=True)
@@ -124,6 +139,11 @@ class LocatorDecisions:
                 under[node.name[:-1]].append(node)
         return under
 
+    def _given(self, decision: Decision, node: Node, stretch: Stretch) -> Locator | None:
+        """What another entry dropped with the same quotation moves whole, with its range."""
+        giver, locator = self.dropped.get((decision.value, stretch), (None, None))
+        return None if giver == (decision.key, node) else locator
+
     def _point_to(self, decision: Decision, node: Node, stretch: Stretch) -> None:
         """The mark goes after the entry's own words if the quotation has them, else at its end."""
         start, end = Place(stretch.passage, stretch.start), Place(stretch.passage, stretch.end)
@@ -131,13 +151,13 @@ class LocatorDecisions:
         locator = self._tree.finder.locator(inside[len(inside) // 2] if inside else Mention(end, 0))
         if not locator or stretch.passage in self._left_out:
             raise Unmatched("no mark can stand there. Quote running text that is not left out")
-        # What another entry dropped with the same quotation moves whole, with its range.
-        giver, given = self.dropped.get((decision.value, stretch), (node, locator))
-        locator, finder = locator if giver is node else given, self._tree.finder
+        locator, finder = self._given(decision, node, stretch) or locator, self._tree.finder
         locator = replace(locator, principal=decision.kind == "bold-locator")
         same = [x for x in node.locators if _repeats(locator, x, finder)]
         if locator.principal or locator.until or not same:
-            node.locators = without_repeats([*node.locators, locator], finder)
+            self._unjoined.setdefault(node, node.locators)
+            others = [x for x in node.locators if x not in same]
+            node.locators = [*others, *without_repeats([*same, locator], finder)]
         joined = next((x for x in node.locators if _repeats(locator, x, finder)), locator)
         if all((x.place, x.until) != (joined.place, joined.until) for x in same):
             self.added.add(decision)
@@ -158,7 +178,11 @@ def is_at(place: Place, stretch: Stretch) -> bool:
 def without_repeats(locators: list[Locator], finder: Finder) -> list[Locator]:
     """Locators that lead to one passage become one. A range and bold both win."""
     kept = [locator for locator in locators if locator.by_author]
-    for locator in sorted((x for x in locators if not x.by_author), key=lambda x: not x.until):
+    # Ranges go first and in order, so that one which has grown overlaps no other.
+    ranges = sorted(x for x in locators if x.until)
+    for locator in (*ranges, *(x for x in locators if not x.until)):
+        if locator.by_author:
+            continue
         at = next((at for at, x in enumerate(kept) if _repeats(locator, x, finder)), None)
         if at is None:
             kept.append(locator)

@@ -58,6 +58,13 @@ _OVERRULED = {
     "bold-locator": ("drop-locator", "plain-locator"),
     "plain-locator": ("bold-locator",),
 }
+# Its quotation must differ from theirs.
+_PAIRED = {
+    "add-locator": ("drop-locator",),
+    "drop-locator": ("add-locator", "bold-locator", "drop-locator"),
+    "bold-locator": ("drop-locator",),
+    "plain-locator": (),
+}
 
 
 def plan_passages(action: OnPassages, session: Session) -> Proposal:
@@ -91,19 +98,35 @@ def _locators(verb: str, name: str, chosen: list[Words], session: Session) -> Pr
 
 
 def _locator(verb: str, name: str, node: Node | None, words: Words, session: Session) -> Change:
-    decided = session.decided
     holder = _holder(node.last_heir, words) if node else None
-    if not holder and verb in ("drop-locator", "plain-locator"):
-        return Change()
     owner = holder or (node.last_heir if node else None)
     overruled = _overruled(verb, owner, words, session)
-    added = [decision for decision in overruled if decision in decided.locators.added]
-    if added and verb == "drop-locator":
-        return Change(_keeping(holder, overruled, session), overruled)
-    if added and verb == "plain-locator":
-        return Change([one._replace(kind="add-locator") for one in added], overruled)
     name = _lasting_name(holder, words.place, session) if holder else name
-    return Change([Decision(verb, name, _quotation(words, holder, owner, session))], overruled)
+    if verb in ("add-locator", "bold-locator"):
+        quote = _unpaired(verb, _quotation(words, holder, owner, session), overruled, session)
+        return Change([Decision(verb, name, quote)], overruled)
+    if not holder:
+        return Change()
+    # A locator may be several that overlap: some of bbi's, and some that decisions added.
+    locators, made = session.decided.locators, []
+    for part in locators.drafted_in(holder, words.place):
+        quote = _quotation(Words(part.place, part.length), holder, holder, session)
+        made.append(Decision(verb, name, _unpaired(verb, quote, overruled, session)))
+    added = [decision for decision in overruled if decision in locators.added]
+    if verb == "plain-locator":
+        made += [one._replace(kind="add-locator") for one in added]
+    elif added and not made:
+        made = _keeping(holder, overruled, session)
+    return Change(made, overruled)
+
+
+def _unpaired(verb: str, quote: str, withdrawn: list[Decision], session: Session) -> str:
+    """The very same quotation would hand a dropped locator to another entry."""
+    decisions = session.decided.settings.decisions.of(*_PAIRED[verb])
+    used = {one.value for one in decisions if one not in withdrawn}
+    while quote in used:
+        quote += "…"
+    return quote
 
 
 def _overruled(verb: str, owner: Node | None, words: Words, session: Session) -> list[Decision]:
@@ -164,6 +187,21 @@ def _apart(name: str, session: Session) -> Change:
     return Change([Decision("split", name)] * (not tree.find(levels) if levels[1:] else is_sense))
 
 
+def _taking(
+    verb: str, name: str, taker: Node | None, drop: Change, words: Words, session: Session
+) -> Change:
+    """Each part of the dropped locator goes over by the quotation that it has."""
+    overruled = _overruled(verb, taker, words, session)
+    parts = [one for one in drop.made if one.kind == "drop-locator"]
+    parts += [one for one in drop.withdrawn if one in session.decided.locators.added]
+    quotes = [one.value for one in parts] or [
+        _unpaired(verb, _quotation(words, None, taker, session), overruled, session)
+    ]
+    returned = [Decision("drop-locator", name, quote) for quote in quotes]
+    overruled += [one for one in returned if one in session.decided.locators.touched]
+    return Change([Decision(verb, name, quote) for quote in quotes], overruled)
+
+
 def _give(action: OnPassages, session: Session) -> Proposal:
     """A namesake joins the cast. Any other heading just takes over the locators."""
     if not parse_name(value := " ".join(action.value.split())):
@@ -183,9 +221,8 @@ def _give(action: OnPassages, session: Session) -> Proposal:
         if holder or not cast:
             bold = holder and any(x.principal for x in holder.locators if x.place == words.place)
             verb = "bold-locator" if bold else "add-locator"
-            changes.append(_locator("drop-locator", action.name, node, words, session))
-            taken = Decision(verb, target, _quotation(words, holder, taker, session))
-            changes.append(Change([taken], _overruled(verb, taker, words, session)))
+            drop = _locator("drop-locator", action.name, node, words, session)
+            changes += [drop, _taking(verb, target, taker, drop, words, session)]
     done = f"Gave {len(action.passages)} of its passages to “{value}”"
     # Whom a mention means is worth saving even if it is no locator.
     futile = "" if cast else _COVERED.format(name=f"“{value}”")
