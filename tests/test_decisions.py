@@ -310,6 +310,46 @@ def test_a_locator_is_dropped_by_the_words_of_its_caption(tmp_path, after):
     assert indexed(tmp_path, text, dropped) == {"50% off: Two"}
 
 
+LISTING = "```\n" + "x = y + z\n" * 150 + "```"
+FIGURE = "![A kraken](a.png)"
+OTTERS = "otter      beast\n" * 100
+
+
+def marked(folder, *blocks):
+    """The marked lines of a chapter of these blocks, and what bbi said."""
+    (folder / "book.md").write_text("\n\n".join(["# One", *blocks]) + "\n", "utf-8")
+    (folder / "bbi.toml").write_text("choose = false\ndecisions.add = ['kraken']", "utf-8")
+    said = run("bbi", "mark", "--in-place", "book.md", cwd=folder).stderr
+    text = (folder / "book.md").read_text("utf-8")
+    return [line.split("[")[0] for line in text.splitlines() if ".index" in line], said
+
+
+def table(before, after):
+    return f"Name       Kind\n---------- --------\n{before}kraken     beast\n{after}"
+
+
+@pytest.mark.parametrize(
+    "blocks", [(FIGURE, LISTING), (table("", OTTERS * 2),)], ids=["caption", "table"]
+)
+def test_a_mark_moves_back_if_the_text_after_its_word_is_far(tmp_path, blocks):
+    assert marked(tmp_path, "Before.", *blocks, "After.")[0] == ["Before"]
+
+
+@pytest.mark.parametrize(
+    ("blocks", "reason"),
+    [
+        ((LISTING, FIGURE), "only where no mark can stand"),
+        ((LISTING, FIGURE, LISTING, "After."), "only where no mark can stand"),
+        ((table(OTTERS * 2, OTTERS * 2), "After."), "no safe place"),
+    ],
+    ids=["after a listing", "between listings", "in a table"],
+)
+def test_a_term_far_from_any_place_for_a_mark_is_reported(tmp_path, blocks, reason):
+    lines, said = marked(tmp_path, "Before.", *blocks)
+    assert not lines
+    assert reason in said
+
+
 def test_a_section_of_one_paragraph_is_a_range_to_its_last_word():
     text = "p0 It goes on for pages"
     result = decided('decisions.sections.length = "Keels"', chapters=CHAPTERS | {"Keels": [text]})

@@ -68,18 +68,19 @@ def left_out(manuscript: Manuscript, decisions: Decisions) -> set[int]:
 
 
 def nearest_place(manuscript: Manuscript, place: Place) -> Place | None:
-    """Where a mark for `place` can stand: there or after it, or else before it in its section."""
+    """Where a mark for `place` can stand and name its page: there, soon after or just before."""
     if found := manuscript.markable_place(place):
         return found
-    if manuscript.lacks_page(place):
-        return place  # to be reported, since a word nearby may be on another page
+    if manuscript.pages:
+        return place  # such a book takes no marks, and a place without a page is reported
     passages = manuscript.passages
     for number in range(place.passage, -1, -1):
         if passages[number].section != passages[place.passage].section:
             break
         if Role.NOTE not in passages[number].role or number == place.passage:
-            for end in passages[number].word_ends():
-                return Place(number, end)
+            ends = (Place(number, end) for end in passages[number].word_ends())
+            if before := next((end for end in ends if end <= place), None):
+                return before if manuscript.together(before, place) else None
     return None
 
 

@@ -24,8 +24,11 @@ OPAQUE = "\ufffc"
 """Stands in a passage's text for what is not prose: a citation, a reference, an image."""
 
 _WORD = re.compile(r"\w+(?:['’-]\w+)*")
-# How many passages a mark may move on. Any further, and it would name the wrong page.
+# How many passages are searched for a word that can take a mark.
 _REACH = 300
+_FARTHEST = 600
+"""How many characters from its word a mark may stand where no nearer word can take it."""
+_WORD_LENGTH = 4
 _LONGEST_TITLE = 120
 _end = attrgetter("end")
 
@@ -162,6 +165,20 @@ class Manuscript:
         """Whether the book's pages are known, and this place is on none of them."""
         return bool(self.pages and not self.pages.page_of(place))
 
+    def together(self, place: Place, later: Place) -> bool:
+        """Whether only a few lines, and no page break that the source shows, part two places."""
+        between = (
+            self.passages[number]
+            for number in range(place.passage, later.passage)
+            if self._one_galley(place, Place(number, 0))
+        )
+        length = sum(len(p.text) + _WORD_LENGTH * p.unread_words for p in between)
+        return self._one_galley(place, later) and length + later.offset - place.offset <= _FARTHEST
+
+    def _one_galley(self, one: Place, other: Place) -> bool:
+        """Whether their text flows together. A format may know of floats and page breaks."""
+        return True
+
     def ancestry(self, section: int) -> list[int]:
         """A section and those that hold it, innermost first, without the root."""
         chain = []
@@ -188,6 +205,15 @@ class Manuscript:
         return next((Place(n, end) for n in numbers for end in self.passages[n].word_ends()), None)
 
     def markable_place(self, place: Place) -> Place | None:
+        """A mark for a word must stay on that word's page; one for a title goes to its text."""
+        found, role = self.next_markable(place), self.passages[place.passage].role
+        if not found or found <= place or not place.offset or Role.TITLE in role:
+            return found
+        if self.pages:
+            return found if self.pages.page_of(found) == self.pages.page_of(place) else place
+        return found if self.together(place, found) else None
+
+    def next_markable(self, place: Place) -> Place | None:
         """`place`, or else the first word's end after it in its section that can take a mark."""
         if self.after_display(place):
             return self.last_word(place.passage)

@@ -110,7 +110,7 @@ class Decider:
         for decision, wanted in needed.items():
             for node in (node.last_heir for node in wanted):
                 if node not in printed and node not in filled and not node.gone:
-                    problems[decision] = _nothing_for(node)
+                    problems[decision] = _nothing_for(node, tree)
         stale = located_stale(problems, decisions.file)
         return Decided(settings, index, stale, tree, nodes, locators)
 
@@ -123,7 +123,13 @@ def _holders(decisions: Decisions) -> set[Levels]:
     return groups - set(map(parse_name, decisions.add))
 
 
-def _nothing_for(node: Node) -> str:
+def _nothing_for(node: Node, tree: Tree) -> str:
+    mentions = tree.mentions(node)
+    if mentions and not any(map(tree.finder.locator, mentions)):
+        return (
+            f"the book has “{plain_name(node.name)}” only where no mark can stand. "
+            "Quote running text on its page with `add-locator`"
+        )
     return (
         f"the book has nothing for “{plain_name(node.name)}”. Correct it, "
         "or give the phrases or sections that it stands for"

@@ -6,7 +6,7 @@ import functools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
@@ -75,8 +75,9 @@ class Finder:
                 runs.append([])
             runs[-1].append(mention)
             previous = here
-        best = sorted(runs, key=len, reverse=True)[:most]
-        return sorted(filter(None, (self.locator(run[0]) for run in best)))
+        best = sorted(runs, key=len, reverse=True)
+        firsts = (next(filter(None, map(self.locator, run)), None) for run in best)
+        return sorted(islice(filter(None, firsts), most))
 
     def _topic(self, name: Heading) -> Topic | None:
         """The topic that a heading stands for, be it inverted, qualified or in another number."""

@@ -94,7 +94,7 @@ def _near(
     for _ in range(_MOST_STEPS):
         if place.passage >= len(manuscript.passages):
             break
-        if not (found := Manuscript.markable_place(manuscript, place)):
+        if not (found := manuscript.next_markable(place)):
             break
         allowed = (
             found.passage not in barred and not manuscript.passages[found.passage].role & shunned

@@ -24,9 +24,6 @@ UNNAMED = "general"
 
 _REACH = 120
 """How many characters after a word that can take no mark its mark may stand."""
-_FARTHEST = 600
-"""How many characters further on it may stand where no nearer word can take it."""
-_WORD_LENGTH = 4
 _MOST_PASSED = 100
 
 
@@ -48,24 +45,14 @@ class LatexManuscript(Manuscript):
 
     def markable_place(self, place: Place) -> Place | None:
         """A mark for a word must stay on that word's page; one for a passage's start may move."""
-        found = super().markable_place(place)
+        found = self.next_markable(place)
         if not place.offset:
             return found
         # A float may print on another page, so a mark for the text skips it.
         last = min(place.passage + _MOST_PASSED, len(self.passages) - 1)
         while found and found.passage < last and not self._one_galley(place, found):
-            found = super().markable_place(Place(found.passage + 1, 0))
+            found = self.next_markable(Place(found.passage + 1, 0))
         return found if found and self.together(place, found) else None
-
-    def together(self, place: Place, later: Place) -> bool:
-        """Whether only a few lines, and no page break that the source shows, part two places."""
-        between = (
-            self.passages[number]
-            for number in range(place.passage, later.passage)
-            if self._one_galley(place, Place(number, 0))
-        )
-        length = sum(len(p.text) + _WORD_LENGTH * p.unread_words for p in between)
-        return self._one_galley(place, later) and length + later.offset - place.offset <= _FARTHEST
 
     def _one_galley(self, one: Place, other: Place) -> bool:
         return self.galleys[one.passage] == self.galleys[other.passage]

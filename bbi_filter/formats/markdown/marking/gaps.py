@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from math import inf
 from typing import NamedTuple
 
 from bbi_filter.formats.markdown.chapters import MarkdownBook
@@ -11,6 +12,7 @@ from bbi_filter.formats.markdown.dialects import CODE_SPAN
 from bbi_filter.formats.pandoc.inlines import AstRun
 from bbi_filter.model.index import Place
 from bbi_filter.model.manuscript import VERBATIM, Passage, Role, Run
+from bbi_filter.model.pagination import Pagination
 
 _WORD = re.compile(r"[^\W_]+(?:['’./@:&_-][^\W_]+)*[+#]*")
 _END_OF = {
@@ -34,6 +36,8 @@ _CLOSING = {"[": "]", "^[": "]", "{": "}", "\\(": "\\)", "\\[": "\\]"}
 _BLOCK_END = re.compile(r"\n[ \t\r>]*\n")
 _WIDE_ROW = 80
 """pandoc sets a pipe table's column widths once a row is over 72 characters long."""
+_ROOM_PER_CELL = 4
+"""In words: a table takes more of a page than its text would."""
 
 
 class Gap(NamedTuple):
@@ -48,7 +52,7 @@ class Gaps:
 
     def __init__(self, book: MarkdownBook, writable: Collection[str]) -> None:
         self._book = book
-        self._passages = book.manuscript.passages
+        self._passages, self._pagination = book.manuscript.passages, Pagination(book.manuscript)
         # In a file that is printed twice, a mark would be printed twice.
         self._sources = {
             name: _Source(book, name) for name in writable if book.files[name].uses == 1
@@ -59,13 +63,22 @@ class Gaps:
         self._neighbours: dict[tuple[int, int], Gap | None] = {}
         self._latest: tuple[Place, Gap | None] | None = None
 
-    def near(self, place: Place) -> Gap | None:
-        """The first gap from `place` on in its section, or else the last one before it."""
+    def near(self, place: Place, reach: float = inf) -> Gap | None:
+        """The first gap from `place` on in its section, or else the last one before it.
+
+        One in another passage is at most `reach` words away.
+        """
         if self._book.manuscript.after_display(place):
             place = self._book.manuscript.last_word(place.passage) or place
         number = place.passage
-        gap = self._next(place)
-        return gap or self._last(number) or self._beside(number, 1) or self._beside(number, -1)
+        if gap := self._next(place) or self._last(number):
+            return gap
+        gaps = filter(None, (self._beside(number, step) for step in (1, -1)))
+        return next((gap for gap in gaps if self._distance(place, gap.place) <= reach), None)
+
+    def _distance(self, one: Place, other: Place) -> int:
+        words = self._pagination.position(one) - self._pagination.position(other)
+        return abs(words + _ROOM_PER_CELL * (one.passage - other.passage))
 
     def _next(self, place: Place) -> Gap | None:
         """Places come in order, so a long stretch without a gap is searched only once."""

@@ -3,6 +3,7 @@
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
+from math import inf
 from typing import NamedTuple
 
 from bbi_filter.formats.markdown.chapters import MarkdownBook
@@ -10,6 +11,7 @@ from bbi_filter.formats.markdown.marking.gaps import Gap, Gaps
 from bbi_filter.formats.markdown.marking.proof import Proof
 from bbi_filter.formats.sources.edits import Insertion, inserted, paired, warn_unplaced
 from bbi_filter.model.index import Kind, Mark
+from bbi_filter.model.pagination import PAGE
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +59,9 @@ def marked_text(text: str, rows: Sequence[Placed]) -> str:
 
 
 def _assign(marks: Sequence[Mark], gaps: Gaps, spell: Spell) -> dict[str, list[Placed]]:
-    found = paired(((m, gap) for m in marks if (gap := gaps.near(m.place))), lambda gap: gap.place)
+    # A locator that moved further, as out of a long table, would name another page.
+    near = ((m, gaps.near(m.place, PAGE if m.kind is Kind.POINT else inf)) for m in marks)
+    found = paired(((mark, gap) for mark, gap in near if gap), lambda gap: gap.place)
     by_file: dict[str, list[Placed]] = defaultdict(list)
     for mark, gap in sorted(found, key=lambda pair: pair[1].offset):
         rows = by_file[gap.file]
@@ -82,4 +86,4 @@ def _report_lost(
 ) -> None:
     placed = {(row.mark.levels, row.mark.place) for rows in by_file.values() for row in rows}
     lost = [m for m in marks if m.kind is not Kind.CLOSE and (m.levels, m.place) not in placed]
-    warn_unplaced(book.manuscript, lost, "no safe place in this section for a mark of")
+    warn_unplaced(book.manuscript, lost, "no safe place nearby for a mark of")

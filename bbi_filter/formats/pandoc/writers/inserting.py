@@ -111,7 +111,7 @@ def _safe_places(
         # Places that the last search passed over share its result, which keeps the time linear.
         beyond = (safe and safe < place) or manuscript.after_display(place)
         if beyond or passage.section != searched:
-            searched, safe = passage.section, manuscript.markable_place(place)
+            searched, safe = passage.section, manuscript.next_markable(place)
         yield place, safe
 
 
