@@ -208,7 +208,28 @@ def test_a_place_in_the_cast_that_the_book_lacks_is_an_error(tmp_path):
         indexed('[cast."Garside, John"]\nsections = ["Old Age"]', tmp_path)
 
 
-@pytest.mark.parametrize("typed", ["Garside, Paul", "Garside, James", "Garside, J.", "Ewart, Mary"])
+def test_namesakes_in_the_cast_never_share_their_pages(tmp_path, caplog):
+    found = indexed('[cast."Garside, John (teacher)"]\n[cast."Garside, John (printer)"]', tmp_path)
+    assert list(found) == ["Garside, John (printer)"]
+    assert "nothing for “Garside, John (teacher)”" in caplog.text
+
+
+def test_removing_a_pen_name_spares_its_bearer(tmp_path):
+    toml = 'decisions.remove = ["Ellery, George"]\n'
+    toml += 'cast."Ewart, Mary Ann".other-names = ["Ellery, George"]'
+    assert list(indexed(toml, tmp_path)) == ["Ewart, Mary Ann"]
+
+
+@pytest.mark.parametrize("typed", ["George Ellery", "Mary Ann Ewart"])
+def test_either_name_finds_one_of_the_cast(tmp_path, typed):
+    toml = f'decisions.rename."{typed}" = "Polly"\n'
+    toml += 'cast."Ewart, Mary Ann".other-names = ["Ellery, George"]'
+    assert indexed(toml, tmp_path)["Ellery, George"] == "Polly"
+
+
+@pytest.mark.parametrize(
+    "typed", ["Garside, Paul", "Garside, James", "Garside, J.", "Ewart, Mary", "Garside, Mrs. John"]
+)
 def test_a_typed_name_never_means_someone_else(tmp_path, typed):
     assert indexed(f'[decisions]\nadd = ["{typed}"]', tmp_path) == {}
 

@@ -565,3 +565,10 @@ def test_a_range_that_was_given_away_comes_back_whole(tmp_path, way_back):
     else:
         perform(OnHeading("merge", "ebb (tide)", "ebb"), view.session)
     assert spots(view) == whole
+
+
+def test_a_town_that_is_named_like_a_person_does_not_join_the_cast(tmp_path):
+    texts = ["p1 Samuel Preston lent money in Preston, and Mr. Preston throve."]
+    view = opened(tmp_path, 'cast."Preston, Samuel" = {}', texts)
+    at(view, "give", "Preston, Samuel", "money in Preston", value="Preston (town)")
+    assert entries(view) == {"Preston, Samuel": "p1", "Preston (town)": "p1"}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -19,9 +20,10 @@ from bbi_filter.composing.locators import LONGEST_SILENCE, MOST_UNDIVIDED
 from bbi_filter.composing.topics import Topic
 from bbi_filter.config.heading_names import parse_name, plain_name
 from bbi_filter.config.section_names import left_out, nearest_place
+from bbi_filter.entities.name_model import Sex
 from bbi_filter.model.index import Entry, Heading, Locator, Place, Style
 from bbi_filter.model.manuscript import VERBATIM
-from bbi_filter.model.names import Name
+from bbi_filter.model.names import Name, folded
 from bbi_filter.model.pagination import Pagination
 
 _CAPITALS = re.compile(r"\b[A-Z]{2,}")
@@ -40,6 +42,7 @@ class Mention:
 class Finder:
     def __init__(self, draft: Draft) -> None:
         self.draft, self.pagination = draft, Pagination(draft.manuscript)
+        self.cast_headings = {person.glossed(key) for key, person in draft.settings.cast.items()}
         # Review asks the same again after every change.
         self.key = functools.cache(functools.partial(heading_key, rules=draft.rules))
         self.topic = functools.cache(self._topic)
@@ -88,10 +91,18 @@ class Finder:
         person = Name.parse(bare, rules.titles)
         typed = [person] if person else Name.readings(bare, rules.titles)
         phrases = dict.fromkeys([*_phrases(name), *(each.surname for each in typed)])
-        found = {p: [offered.of(term) for term in entities.find(p)] for p in phrases}
-        topics = list(chain(*found.values()))
+        members = {topic.terms[0]: topic for topic in self._cast}
+        terms = {phrase: entities.find(phrase) for phrase in phrases}
+        found = {p: [members.get(term) or offered.of(term) for term in terms[p]] for p in phrases}
+        # The book's usual surname for one of the cast may not be the typed one.
+        topics = [*chain(*found.values()), *self._cast]
         if same := [topic for topic in topics if topic.heading.text == name.text]:
             return same[0]
+        # A maiden or pen name, as the cast spells it, is the heading of a see reference.
+        refers = any(name.text in each.other_names for each in self.draft.settings.cast.values())
+        others = {topic for topic in self._cast if refers or self._is_not(name, topic)}
+        found = {p: [topic for topic in found[p] if topic not in others] for p in phrases}
+        topics = [topic for topic in topics if topic not in others]
         if typed and (someone := self._person(typed, topics)):
             return someone
         for phrase in _phrases(name):
@@ -115,11 +126,48 @@ class Finder:
             t: entities.names.bearers[entities.bearer[t.terms[0]]] for t in topics if t.person
         }
         for name in typed:
-            named = [topic for topic, each in people.items() if each.answers_to(name, rules)]
-            fitting = [t for t in people if t.person and name.differs_by_initials(t.person)]
-            if len(found := named or fitting) == 1:
+            # Mrs. Robert Finch is not her husband.
+            wife = folded(name.title) in rules.female_titles
+            able = {t: each for t, each in people.items() if not (wife and each.sex is Sex.MALE)}
+            named = [topic for topic, each in able.items() if each.answers_to(name, rules)]
+            fitting = [t for t in able if t.person and name.differs_by_initials(t.person)]
+            # "J. P. Weir" is John Paul rather than John.
+            full = [t for t in fitting if t.person and len(t.person.given) >= len(name.given)]
+            if len(found := named or full or fitting) == 1:
                 return found[0]
         return None
+
+    @functools.cached_property
+    def _cast(self) -> list[Topic]:
+        """Those of the author's cast whom the book names."""
+        if not (self.draft.settings.cast and (offered := self.draft.offered)):
+            return []
+        entities = offered.ranking.entities
+        members = [n for n, bearer in enumerate(entities.names.bearers) if bearer.heading]
+        terms = np.flatnonzero(np.isin(entities.bearer, members)).tolist()
+        return list(dict.fromkeys(map(offered.of, terms)))
+
+    def _is_not(self, name: Heading, member: Topic) -> bool:
+        """Whether the author sets a name apart from one of the cast: as a member, or by a gloss."""
+        glossed = all(each.unqualified != each for each in (name, member.heading))
+        return glossed or name.text in self.cast_headings
+
+    def members_at(self, mention: Mention) -> list[Topic]:
+        """Those of the cast whose names overlap these words."""
+        passage, end = mention.place
+        return [
+            topic
+            for topic, other in self._cast_mentions.get(passage, ())
+            if end - mention.length < other.place.offset and other.place.offset - other.length < end
+        ]
+
+    @functools.cached_property
+    def _cast_mentions(self) -> dict[int, list[tuple[Topic, Mention]]]:
+        found = defaultdict(list)
+        for topic in self._cast:
+            for mention in self.topic_mentions(topic):
+                found[mention.place.passage].append((topic, mention))
+        return found
 
     def _entry(self, name: Heading) -> Entry | None:
         drafter, topic = self.draft.drafter, self.topic(name)
@@ -127,6 +175,11 @@ class Finder:
             return entry
         if self._names_a_stranger(name):
             return None
+        phrases = _phrases(name) if self._cast else []
+        mentions = {mention for phrase in phrases for mention in self.mentions(phrase)}
+        if taken := {m for m in mentions if any(self._is_not(name, t) for t in self.members_at(m))}:
+            found = self.best_locators(list(mentions - taken), MOST_UNDIVIDED)
+            return Entry(name, found) if found else None
         found = self.best_locators(self._verbatim_mentions(name), MOST_UNDIVIDED)
         found = found or next(filter(None, map(self.phrase_locators, _phrases(name))), [])
         return Entry(name, list(found)) if found else None

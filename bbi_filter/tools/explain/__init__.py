@@ -54,7 +54,7 @@ class Explainer:
         return Explanation(
             topic.heading.text if topic else plain_name(levels),
             False,
-            _NO_SUBHEADING if unchosen else self._why_out(text, topic, bool(mentions)),
+            _NO_SUBHEADING if unchosen else self._why_out(text, topic, mentions),
             *self._standing(topic),
             self._variants(mentions),
             [],
@@ -111,6 +111,8 @@ class Explainer:
             return "You marked it in the source."
         if target := next((x.target for x in node.links if x.kind is Kind.SEE), None):
             return f"The book gives it as another name for “{plain_name(target.last_heir.levels)}”."
+        if plain_name(node.name) in self._finder.cast_headings:
+            return "It is one of your cast."
         if self._decided.settings.freeze:
             return "The headings are frozen, and it is one of them or you added it."
         places = (x.place.passage for part in node.walk() for x in part.locators)
@@ -124,10 +126,13 @@ class Explainer:
             return f"It names an aspect or a kind of “{node.name[0].text}”."
         return "It is another name for an entry, or holds entries that you put under it."
 
-    def _why_out(self, text: str, topic: Topic | None, occurs: bool) -> str:
-        draft, settings = self._draft, self._decided.settings
+    def _why_out(self, text: str, topic: Topic | None, mentions: list[Mention]) -> str:
+        draft, settings, occurs = self._draft, self._decided.settings, bool(mentions)
         if not draft.ranking:
             return "No mark of yours names it, and bbi chooses no terms for this book."
+        members = (member for m in mentions if not topic for member in self._finder.members_at(m))
+        if names := sorted({member.heading.text for member in members}):
+            return f"In the book these words name “{'” or “'.join(names)}”."
         if occurs and draft.refined and not settings.freeze:
             return "The language model of `bbi refine` left it out, or the size has no room for it."
         if not topic and occurs:

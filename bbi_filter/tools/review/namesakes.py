@@ -23,6 +23,8 @@ def split(
     is_new = len(levels) == 1 and key not in cast and not session.decided.tree.exact(levels)
     # A heading with no word of the name may be a subject, which must not become a person.
     is_new = is_new and bool(_names(target) & _names(plain_name(node.name)))
+    # Nor must the town that is named like a surname: it would take the paragraph's other names.
+    is_new = is_new and (" " in levels[0].unqualified.text or " " not in node.name[0].text)
     person = Person() if is_new else cast.get(key)
     if not (person and (is_new or person.is_confined) and any(t.person for t in node.topics)):
         return {}
