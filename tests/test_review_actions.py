@@ -572,3 +572,15 @@ def test_a_town_that_is_named_like_a_person_does_not_join_the_cast(tmp_path):
     view = opened(tmp_path, 'cast."Preston, Samuel" = {}', texts)
     at(view, "give", "Preston, Samuel", "money in Preston", value="Preston (town)")
     assert entries(view) == {"Preston, Samuel": "p1", "Preston (town)": "p1"}
+
+
+def test_a_drop_under_an_emptied_subheading_of_the_authors_spares_the_heading(tmp_path):
+    toml = """[decisions]
+add = ["boats"]
+split = ["boats > early"]
+add-locator."boats > early" = ["The sands"]
+drop-locator."boats > early" = ["The boats"]
+"""
+    view = opened(tmp_path, toml, LOW_WATER)
+    on_card(view, "drop-locator", "boats > early")
+    assert entries(view) == {"boats": "p2"}

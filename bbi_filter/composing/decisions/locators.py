@@ -50,7 +50,9 @@ class LocatorDecisions:
 
     def _drop(self, decision: Decision) -> list[Node]:
         levels = parse_name(decision.key)
-        if node := self._tree.find(levels) or self._tree.find(levels[:1]):
+        # bbi may file a locator under another subheading next time, but not one of the author's.
+        above = levels if levels in self._tree.apart else levels[:1]
+        if node := self._tree.find(levels) or self._tree.find(above):
             for stretch in self._stretches(decision, node):
                 for holder, at in self._at(decision, node, stretch):
                     giver = decision.key, holder

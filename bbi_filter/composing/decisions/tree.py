@@ -19,7 +19,7 @@ class Tree:
 
         Those that stand `apart` get none either, and are never taken for another entry.
         """
-        self.finder, self._holders, self._apart = finder, holders | apart, apart
+        self.finder, self._holders, self.apart = finder, holders | apart, apart
         self.roots: dict[str, Node] = {}
         self.nodes: list[Node] = []
         self.drafted_links: list[tuple[Node, Link]] = []
@@ -77,7 +77,7 @@ class Tree:
 
     def find(self, levels: Levels, other_names: bool = True) -> Node | None:
         """By any variant of its name; with `other_names`, also by its acronym or a synonym."""
-        if (node := self._named.get(levels)) or levels in self._apart:
+        if (node := self._named.get(levels)) or levels in self.apart:
             return node
         key = self.finder.key(levels[-1].text)
         if len(levels) > 1:
@@ -106,7 +106,7 @@ class Tree:
         return self.find(levels) or self.make_empty(levels)
 
     def make_empty(self, levels: Levels) -> Node:
-        topic = levels in self._apart and len(levels) == 1 and self.finder.topic(levels[0])
+        topic = levels in self.apart and len(levels) == 1 and self.finder.topic(levels[0])
         parent = self.root(topic.index) if topic else self.holder(levels[:-1]).last_heir
         return self._grow(parent, Entry(levels[-1]), levels)[0][0]
 
