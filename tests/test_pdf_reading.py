@@ -61,6 +61,23 @@ def test_a_drop_cap_is_part_of_its_word(tmp_path, opening):
     assert texts == [f"{word} {filler(1)}" for word in ("Nelson", "A man", "Always")]
 
 
+@pytest.mark.parametrize(
+    ("words", "elsewhere"),
+    [
+        (["I|ch", "I|m", "A|ls", "I|van", "I|ran", "O|range", "A| gyroscope"], "It is a ship."),
+        (["I| ran", "A| long", "A|vec"], "So I ran a long way, a long way along, avec vec."),
+        (["I|ran", "A|long"], "So I ran to Iran, along a road as long as Iran."),
+    ],
+)
+def test_the_books_own_words_say_whether_a_drop_cap_is_a_word(tmp_path, words, elsewhere):
+    pairs = (word.replace(" ", "").replace("|", r"}{\upshape ") for word in words)
+    body = "".join(rf"\chapter{{Sea}}\lettrine[lines=3]{{{each}}} {filler(1)}" for each in pairs)
+    book = latex_book(f"{body}\n\n{elsewhere}", "", r"\usepackage{lettrine,lmodern}")
+    passages = Book(typeset(tmp_path, book)).read()[0].passages
+    texts = [passage.text for passage in passages if not passage.role]
+    assert texts[: len(words)] == [f"{word.replace('|', '')} {filler(1)}" for word in words]
+
+
 def test_titles_paragraphs_fonts_and_notes_are_recovered(pdf):
     manuscript = Book(pdf).read()[0]
     assert [(s.level, s.number, s.title) for s in manuscript.sections[-3:]] == [

@@ -44,6 +44,6 @@ def read_proofs(path: Path, page_numbers: str = "") -> Proofs:
     counts = printed_counts(document.sheets)
     pages = list(in_series(page_labels(document, counts, page_numbers)))
     blocks = text_blocks(document.sheets, counts, document.body_size)
-    blocks = list(map(with_initials_joined, blocks))
+    blocks = with_initials_joined(blocks)
     columns, footnotes = separate(blocks, document.body_size)
     return Proofs(document, pages, paragraphs(columns), footnotes)
