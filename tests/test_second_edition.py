@@ -113,3 +113,19 @@ def test_the_styles_of_other_houses(tmp_path, text):
     (tmp_path / "old.txt").write_text(text, "utf-8")
     added = [Decision("add", name) for name in ("“Fog”", "rain", "rain > acid")]
     assert read_term_list(tmp_path / "old.txt") == [*added, Decision("see", "sleet", "rain")]
+
+
+@pytest.mark.parametrize(
+    ("heading", "pages"),
+    [
+        ("Henry, s. of Edward I", ", 12, 14 ff."),
+        ("Henry, s. of Edward I", ""),
+        ("A → B transition", ", xii"),
+        ("ice → rain", ", xii"),
+        ("ice → rain", ", 12 ff."),
+    ],
+)
+def test_a_sign_within_a_heading_is_no_reference(tmp_path, heading, pages):
+    (tmp_path / "old.txt").write_text(f"fog, 3\n{heading}{pages}\nrain, 7\n", "utf-8")
+    added = [Decision("add", name) for name in ("fog", heading, "rain")]
+    assert read_term_list(tmp_path / "old.txt") == added

@@ -16,7 +16,10 @@ _UNFINISHED = re.compile(r"(?:\d\w{0,3},|[;–]|\w-|\b[Ss]ee(?: also)?)$")
 _ONLY_PAGES = re.compile(page_list("^").pattern + r"(?:[,;.]?$|[;.] |, [Ss]ee| \()")
 _COMMA_IN_QUOTES = re.compile(r',([”’"])(?= +\d)')
 _BARE_SEE = re.compile(r"(?<=[\w)\ue003]) see (?!.*\d\W?$)")
-_SEE_SIGN = re.compile(r"(?<=\S)(?:\t+[Ss]ee|,? (?:→|s\.))(?= )(?!.*\d\W?$)")
+_SEE_SIGN = re.compile(r"(?<=\S)\t+[Ss]ee(?= )(?!.*\d\W?$)")
+_DOUBTFUL_SIGN = re.compile(r"(?<=\S),? (?:→|s\.)(?= (a\. |auch )?(.+))")
+_HEADING_END = re.compile(r"[,;:(\t→]| \d| s\. ")
+_HAS_PAGES = re.compile(r"[,\t ]\W*\d|[,\t]\W*[ivxlc]+\b| [ivxlc]+\W*$")
 _ALSO_SIGN = re.compile(r"(?<=, see) (?:a\.|auch)(?= )")
 _HEADNOTE = re.compile(
     r"\s*(I(ndex|NDEX) *\n)?(\s*[A-Z]((?![Ss]ee\b)\S++\s++){5,150}?\S+[a-z]{2}\. *\n)?"
@@ -27,6 +30,7 @@ _SURE_SHARE, _PUSHED_SHARE = 0.3, 0.7
 
 def in_usual_style(lines: list[str]) -> list[str]:
     """A printed index without its title and headnote, and with other houses' signs respelled."""
+    lines = _with_signs_spelled(lines)
     lines = [_ALSO_SIGN.sub(" also", _SEE_SIGN.sub(", see", line)) for line in lines]
     lines = [_COMMA_IN_QUOTES.sub(r"\1,", _BARE_SEE.sub(r",\g<0>", line)) for line in lines]
     top = next((at for at, line in enumerate(lines) if re.search(r"\d\W?$", line)), 0)
@@ -36,6 +40,22 @@ def in_usual_style(lines: list[str]) -> list[str]:
     if not all(_DASHES.match(line) for line in lines if len(line.strip()) > 1):
         lines = [_DASHES.sub(lambda found: " " * len(found[0]), line) for line in lines]
     return lines
+
+
+def _with_signs_spelled(lines: list[str]) -> list[str]:
+    """“s.” is also “son”, and an arrow may be part of a term. A reference leads to a heading."""
+
+    def first_words(text: str) -> str:
+        return " ".join(re.findall(r"[^\W_]+", _HEADING_END.split(text)[0])).casefold()
+
+    headings = {first_words(_DASHES.sub("", line.strip())) for line in lines} - {""}
+
+    def spelled(sign: re.Match[str]) -> str:
+        target = sign[2]
+        is_reference = first_words(target) in headings and not _HAS_PAGES.search(target)
+        return ", see" if is_reference else sign[0]
+
+    return [_DOUBTFUL_SIGN.sub(spelled, line) for line in lines]
 
 
 def unturned(rows: list[Row], pushed: Sequence[bool] = ()) -> list[Row]:
