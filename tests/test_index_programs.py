@@ -6,8 +6,10 @@ import pytest
 from latex_books import document, entry, mark, unmark, write
 from tools import needs, run
 
+from bbi_filter import Book
 from bbi_filter.errors import InputError
-from bbi_filter.model.index import Entry, Heading, Place, Reference
+from bbi_filter.formats.latex.idx import read_pages
+from bbi_filter.model.index import SUBJECTS, Entry, Heading, Index, Locator, Place, Reference
 
 pytestmark = needs("latexmk", "pdflatex", "makeindex", "pdftotext")
 
@@ -202,6 +204,25 @@ def test_a_note_under_xindy_reads_back_as_a_note(tmp_path):
     write(tmp_path, document("A.\\footnote{An oar.}" + " and so on" * 40))
     decided(tmp_path, "oar")
     assert "oar, 4n\n" in run("bbi", "index", "book.tex", "--idx", "book.idx", cwd=tmp_path).stdout
+
+
+@pytest.mark.parametrize(
+    ("preamble", "formats"),
+    [
+        (r"\usepackage[xindy]{imakeidx}\makeindex", ("textbf", "textit")),
+        ("", ("textit", "default")),
+    ],
+)
+def test_a_plain_note_stays_plain_beside_a_bold_note(tmp_path, preamble, formats):
+    rows = (rf"\indexentry{{oar|{each}}}{{{4 + 3 * at}}}" for at, each in enumerate(formats))
+    idx = write(tmp_path, "\n".join(rows), "book.idx")
+    path = write(tmp_path, document(r"A.\footnote{An oar.} B.\footnote{An oar.}", preamble))
+    manuscript = Book(path).read()[0]
+    first, second = (at for at, each in enumerate(manuscript.passages) if "oar" in each.text)
+    locators = [Locator(Place(first, 3), principal=True), Locator(Place(second, 3))]
+    index = Index({SUBJECTS: [Entry(Heading.of("oar"), locators=locators)]})
+    (pages,) = read_pages([idx], index, manuscript).built.values()
+    assert [page.principal for page in pages] == [True, False]
 
 
 def test_pages_from_a_build_stand_in_the_order_of_the_book(tmp_path):

@@ -154,6 +154,8 @@ class Manuscript:
     """The author's marks that name nothing."""
     syntaxes: dict[str, Syntax] = field(default_factory=dict, kw_only=True)
     """makeindex's special characters in a LaTeX book, by the book's name for each index."""
+    xindy_indexes: frozenset[str] = field(default=frozenset(), kw_only=True)
+    """The keys of `syntaxes` whose index xindy sorts."""
     files: list[Path] = field(default_factory=list, kw_only=True)
     """All that were read for it, with prose or without."""
     citations: list[Citation] = field(default_factory=list, kw_only=True)

@@ -52,12 +52,13 @@ def read_pages(paths: Sequence[Path], index: Index, manuscript: Manuscript) -> P
         rows = list(read_idx(path, manuscript.syntaxes))
         for (mark, _), page in zip(rows, in_series(label for _, label in rows), strict=True):
             note = encap_of(mark.written) == NOTE
+            name = mark.index or path.stem
             if spare and mark.page_format == SPARE:
-                note, bold = True, built_text(mark.levels) in bold_notes
+                xindy = (name if name in manuscript.syntaxes else "") in manuscript.xindy_indexes
+                note, bold = True, not xindy and built_text(mark.levels) in bold_notes
                 mark = replace(mark, page_format="", principal=bold)
             style = STYLES.get(mark.page_format, Style.PLAIN)
             here = replace(PageRange.of(page or Page(""), mark.principal), note=note, style=style)
-            name = mark.index or path.stem
             key = (name if name in index.entries else SUBJECTS, built_text(mark.levels))
             if mark.kind is Kind.CLOSE and key in opened:
                 position = opened.pop(key)

@@ -120,6 +120,9 @@ def assemble(reader: Reader, paths: Sequence[Path], subject_index: str) -> Latex
         bibliography=Bibliography(apparatus.bibliographies),
         blank_marks=[mark for mark in marks if not mark.levels],
         syntaxes={name: apparatus.processor(name).syntax for name in ("", *apparatus.index_names)},
+        xindy_indexes=frozenset(
+            name for name in ("", *apparatus.index_names) if apparatus.processor(name).is_xindy
+        ),
     )
     stretches = [draft.stretches for draft in drafts]
     closings = {number: draft.closing for number, draft in enumerate(drafts) if draft.closing}
