@@ -58,7 +58,8 @@ _OVERRULED = {
     "bold-locator": ("drop-locator", "plain-locator"),
     "plain-locator": ("bold-locator",),
 }
-# Its quotation must differ from theirs.
+# A drop-locator and a decision with the very same quotation are read as one move of the locator to
+# another entry. So a new decision must not repeat a quotation of the kinds listed for it.
 _PAIRED = {
     "add-locator": ("drop-locator",),
     "drop-locator": ("add-locator", "bold-locator", "drop-locator"),

@@ -67,7 +67,10 @@ class MarkFormatter:
         in_note = Role.NOTE in self._book.manuscript.passages[slot.passage].role
         lone = in_note and (mark.index, mark.levels, mark.place) in self._noted
         is_xindy = apparatus.processor(self.index_name(mark)).is_xindy
-        if lone and self._spare and mark.principal != is_xindy:
+        # There is one spare format. xindy needs it for a plain note, as it prints NOTE with no n.
+        # makeindex has NOTE for that, so there it serves a bold note.
+        needs_spare = not mark.principal if is_xindy else mark.principal
+        if lone and self._spare and needs_spare:
             return SPARE
         return BOLD if mark.principal else NOTE * (lone and not is_xindy)
 
