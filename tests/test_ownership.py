@@ -111,7 +111,7 @@ def test_random_edits_between_runs(syntax):
         leads = re.findall(r"(\w+) spring tide", plain)
         for _ in range(30):
             pair = [plain, marked]
-            for word in rng.sample([word for word in words if f" {word} " in plain], 12):
+            for word in rng.sample([word for word in words if f" {word} " in marked], 12):
                 new = rng.choice([f"{word} {rng.choice(signs)}", rng.choice(signs[2:])])
                 pair = [text.replace(f" {word} ", f" {new} ") for text in pair]
             inside = rng.choice(["high", "$[0,1)$", "[high]", "[", "`]`", "\n"])
