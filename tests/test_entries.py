@@ -1,7 +1,10 @@
 """From chosen terms to entries that follow an indexer's rules."""
 
 import pytest
-from prose import PAGES, index_of, outline
+from prose import PAGES, entities_of, index_of, outline
+
+from bbi_filter.composing import topics
+from bbi_filter.entities.twins import Twins
 
 
 def headings(markdown, terms, **settings):
@@ -39,6 +42,18 @@ def headings(markdown, terms, **settings):
             "read/write head",
         ),
         ("# Commerce and Trade\n\nThe trade grew, as commerce and trade do.", "trade", "trade"),
+        ("They slept at the “Maid’s Head,” as all maids do.", "Maid’s Head", "Maid’s Head"),
+        ("We grew it. *Cassia corymbosa* is tender.", "Cassia corymbosa", "Cassia corymbosa"),
+        (
+            "1. *Crawling Position.* We start by crawling, and hold that position.",
+            "crawling position",
+            "crawling position",
+        ),
+        (
+            "We saw the Wenlow river, and crossed the Tarn and Wenlow rivers.",
+            "Wenlow river",
+            "Wenlow river",
+        ),
         ("TypeError is raised here. A TypeError is common.", "TypeError", "TypeError"),
     ],
 )
@@ -106,6 +121,35 @@ def test_words_that_only_share_a_stem_are_two_entries(text, terms):
 def test_terms_that_differ_in_a_number_or_an_inner_word_are_no_twins(terms):
     text = "We compare *{}* with *{}* here. ".format(*terms) * 3
     assert len(headings(text, terms)) == 2
+
+
+def test_of_two_spellings_of_a_name_only_the_better_is_printed():
+    said = (f"In that year Prince {n} wrote a letter." for n in ("Menshikoff", "Menshikof"))
+    text = PAGES.join(said)
+    assert outline(index_of(text, ["Menshikoff", "Menshikof"])) == {"Menshikoff, Prince": 1}
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("Henry VII", "Henry VIII"),
+        ("Francis Orrell", "Frances Orrell"),
+        ("Jon Dunn", "Jan Dunn"),
+        ("John Brown", "John Browne"),
+        ("Mrs. Orrell", "Miss Orrell"),
+        ("Hugh Lorne, Jr.,", "Hugh Lorne, Sr.,"),
+    ],
+)
+def test_people_whose_names_only_look_alike_are_both_printed(names):
+    text = PAGES.join(f"In that year {name} wrote a long letter." for name in names * 3)
+    terms = [name if name.startswith("Henry") else name.split()[1].rstrip(",") for name in names]
+    assert len(headings(text, terms)) == 2
+
+
+def test_a_surname_that_far_outnumbers_its_namesake_keeps_its_entry():
+    said = "Then Pardoux painted the river, and Pardoux said that he had never done better."
+    text = PAGES.join([*[said] * 12, "His son Lucien Pardoux, a printer, kept the house."])
+    assert "Pardoux" in headings(text, ["Pardoux"])
 
 
 def test_a_noun_that_is_not_counted_stays_singular():
@@ -193,6 +237,19 @@ def test_a_family_gathers_under_its_head_noun():
     assert not any(">" in name for name in outline(index_of(text, terms, families=False)))
 
 
+def test_a_name_is_no_member_of_a_family():
+    said = [
+        "A navy is dear, and each navy needs ships.",
+        "So the Royal Navy grew.",
+        "Any navy rots.",
+    ]
+    assert not [
+        n
+        for n in outline(index_of(PAGES.join(said), ["navy", "Royal Navy"]))
+        if "oyal" in n and ">" in n
+    ]
+
+
 def test_terms_that_go_together_refer_to_each_other():
     text = PAGES.join(
         [
@@ -252,8 +309,10 @@ def test_a_term_and_its_usual_longer_form_are_one_entry_under_the_longer():
     assert [entry.heading.text for entry in index.subjects] == ["rhumb line"]
 
 
-def test_a_short_form_gives_the_longer_term_none_of_its_other_uses():
+def test_a_short_form_gives_the_longer_term_none_of_its_other_uses(monkeypatch):
     said = ["The mill holds sea water.", "The water wheel turns, as a water wheel does."]
+    terms = [entities_of("\n\n".join(said)).find(term)[0] for term in ("water", "water wheel")]
+    monkeypatch.setattr(topics, "twins", lambda *_: Twins([], [tuple(terms)], []))
     index = index_of("\n\n".join(said), ["water wheel", "water"])
     assert [(x.place.passage, x.length) for e in index.subjects for x in e.locators] == [(1, 11)]
 

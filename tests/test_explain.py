@@ -4,7 +4,9 @@ import pytest
 from harbour import CHAPTERS, decider_for
 from tools import EXAMPLES, run
 
+from bbi_filter.composing import topics
 from bbi_filter.config.heading_names import parse_name
+from bbi_filter.entities.twins import Twins
 from bbi_filter.tools.explain import Explainer
 from bbi_filter.tools.explain.text import as_text
 
@@ -53,6 +55,14 @@ def test_a_term_gets_its_rank_variants_and_a_verdict_on_each_mention():
 )
 def test_why_a_term_is_in_or_out(term, toml, said):
     assert said in explained(term, toml)
+
+
+def test_a_term_that_gave_way_to_its_twin_names_it(monkeypatch):
+    def twins(entities, *_):
+        return Twins([], [], [(entities.find("tide")[0], entities.find("fog")[0])])
+
+    monkeypatch.setattr(topics, "twins", twins)
+    assert "It is too like “tide”" in explained("fog")
 
 
 def test_a_subheading_is_explained_by_its_whole_term():

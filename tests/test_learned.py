@@ -13,6 +13,7 @@ from bbi_filter.models import MODELS, VERSION, ModelError
 from bbi_filter.models.trees import Trees
 from bbi_filter.pipeline import build_index, rank_terms
 from bbi_filter.ranking import learned
+from bbi_filter.ranking.learned.mentions import MentionModels
 from bbi_filter.ranking.learned.model import Ranker
 from bbi_filter.tools.check import lint_index
 
@@ -105,11 +106,15 @@ def test_a_model_of_another_version_is_refused(tmp_path):
         Ranker.load(tmp_path / "old.npz")
 
 
-@pytest.mark.parametrize("part", ["screen", "headings", "locators", "senses", "passages"])
+@pytest.mark.parametrize("part", ["screen", "headings", "soundness", *MentionModels._fields])
 def test_a_model_of_other_features_is_refused(indexed, monkeypatch, part):
     ranker = Ranker.load(MODELS / "en" / "ranker.npz")
-    model = getattr(ranker, part)
-    other = replace(ranker, **{part: model._replace(features=["gone", *model.features[1:]])})
+    holder = ranker.mentions if part in MentionModels._fields else ranker
+    model = getattr(holder, part)
+    changed = {part: model._replace(features=["gone", *model.features[1:]])}
+    if holder is not ranker:
+        changed = {"mentions": holder._replace(**changed)}
+    other = replace(ranker, **changed)
     monkeypatch.setattr(learned, "shipped_ranker", lambda language: other)
     with pytest.raises(ModelError, match="gone"):
         rank_terms(indexed.manuscript, indexed.settings)

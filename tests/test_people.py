@@ -5,6 +5,9 @@ from prose import PAGES, entities_of, manuscript_of, outline
 
 from bbi_filter import InputError
 from bbi_filter.config.loading import settings_from
+from bbi_filter.entities.cast import CastMember
+from bbi_filter.entities.resolving import resolve
+from bbi_filter.entities.table import EntityKind
 from bbi_filter.model.names import Name
 from bbi_filter.pipeline import build_index
 
@@ -47,6 +50,7 @@ def test_a_forename_alone_means_the_person_whom_the_book_is_about():
         ("Henry Oakes", "Henrietta Oakes", ["Oakes, Henry", "Oakes, Henrietta"]),
         ("Mrs. Peter Dunn", "Peter Dunn", ["Dunn, Mrs. Peter", "Dunn, Peter"]),
         ("Hugh Lorne", "Hugh Lorne, Jr.,", ["Lorne, Hugh", "Lorne, Hugh, Jr."]),
+        ("Mrs. Orrell", "W. A. Orrell", ["Orrell, Mrs.", "Orrell, W. A."]),
         ("General Gault", "Captain Geoffrey Gault", ["Gault, General", "Gault, Geoffrey"]),
     ],
 )
@@ -61,12 +65,14 @@ def test_namesakes_are_two_people(one, other, headings):
         ("Robert Pardoe", "Bob Pardoe", "Pardoe, Robert"),
         ("William Pardoe", "Wm. Pardoe", "Pardoe, William"),
         ("Alan B. Pardoe", "A. B. Pardoe", "Pardoe, Alan B."),
+        ("Zadie Pardoe", "Miss Pardoe", "Pardoe, Zadie"),
         ("Arthur Pardoe", "Mr. Pardoe", "Pardoe, Arthur"),
         ("M. Jules Pardoux", "Pardoux", "Pardoux, Jules"),
         ("Congressman Arthur Pardoe", "Pardoe", "Pardoe, Arthur"),
         ("Pieter van der Meulen", "Van der Meulen", "Meulen, Pieter van der"),
         ("Karim al-Hadidi", "al-Hadidi", "Hadidi, Karim al-"),
         ("Luis Ferrer Blanco", "Ferrer Blanco", "Ferrer Blanco, Luis"),
+        ("Gabriel Ortega y Rivas", "Ortega", "Ortega y Rivas, Gabriel"),
         ("Edward R. Pardoe III", "Pardoe", "Pardoe, Edward R., III"),
         ("Humphrey, Duke of Wessex,", "the Duke of Wessex", "Wessex, Humphrey, Duke of"),
     ],
@@ -75,6 +81,45 @@ def test_the_forms_of_a_name_are_one_person(full, short, heading):
     later = f"Later {short} said that he was tired, and {short} wrote no more."
     found = people(f"In that year {full} came to the town.\n\n{later}")
     assert found == {heading: [0, 1]}
+
+
+@pytest.mark.parametrize(
+    "once", ["Arthur Roberts Pardoe", "Arthur Pardoe, Jr.,", "Midwesterner Arthur Pardoe"]
+)
+def test_a_form_that_comes_once_and_late_does_not_rename_a_main_figure(once):
+    said = "In that year Arthur Pardoe wrote a long letter."
+    found = people(*[said] * 6, f"Much later {once} sold the house.")
+    assert found["Pardoe, Arthur"][:6] == [0, 1, 2, 3, 4, 5]
+
+
+def test_a_son_who_is_named_in_passing_does_not_take_his_fathers_pages():
+    said = "Then Pardoux painted the river, and Pardoux said that he had never done better."
+    found = people(*[said] * 12, "His son Lucien Pardoux, a printer, kept the house.", said)
+    assert found == {"Pardoux, Lucien": [12]}
+
+
+@pytest.mark.parametrize(
+    ("text", "heading"),
+    [
+        ("# X. Arthur Pardoe\n\nIn that year Arthur Pardoe came.", "Pardoe, Arthur"),
+        ("I. Pardoe wrote a long letter.", "Pardoe, I."),
+        ("As Professors Pardoe and Orrell say, tides turn.", "Pardoe, Professor"),
+        ("In that year Sir William St. Leger came to the town.", "St. Leger, Sir William"),
+    ],
+)
+def test_a_heading_has_only_the_persons_own_words(text, heading):
+    assert heading in people(text)
+
+
+@pytest.mark.parametrize("before", ["the Russian", "at Falmouth"])
+def test_a_word_before_a_surname_is_not_always_a_forename(before):
+    later = "Then Pardoe said that he was tired, and Pardoe left Falmouth."
+    assert not [name for name in people(f"And {before} Pardoe waited.", later) if ", " in name]
+
+
+def test_a_town_that_is_called_one_is_not_its_namesake():
+    banker = "Samuel Preston was a banker, and Preston refused to wait. Then Preston wrote."
+    assert people(banker, "The town of Preston grew fast.") == {"Preston, Samuel": [0]}
 
 
 def test_a_name_whose_first_word_is_the_surname_is_not_inverted():
@@ -237,3 +282,18 @@ def test_a_typed_name_never_means_someone_else(tmp_path, typed):
 @pytest.mark.parametrize("typed", ["Garside, John Paul", "Garside, J. P.", "John Paul Garside"])
 def test_a_typed_name_finds_its_own_person(tmp_path, typed):
     assert indexed(f'[decisions]\nadd = ["{typed}"]', tmp_path) == {typed: 1}
+
+
+@pytest.mark.parametrize("alias", ["Old Mr. Garside", "Tanaka"])
+def test_an_alias_counts_whatever_the_tagger_makes_of_it(alias):
+    words = entities_of(f"John Garside taught here.{PAGES}{alias} copied the lists.").words
+    found = resolve(words, [CastMember("Teacher, Ann", [Name("Teacher", "Ann")], [alias], None)])
+    (term,) = (term for term in range(len(found)) if found.stated_heading(term))
+    assert words.passage[found.last[found.mentions(term)]].tolist() == [1]
+
+
+def test_an_author_is_no_place_though_ideas_are_found_in_him():
+    text = "We find it in Descartes, and in Hastings too. Descartes wrote, and Descartes's pupils"
+    found = entities_of(f"{text} met at Hastings.")
+    kinds = [found.kinds[found.find(name)].tolist() for name in ("Descartes", "Hastings")]
+    assert kinds == [[EntityKind.OTHER_NAME], [EntityKind.PLACE]]

@@ -49,6 +49,11 @@ def test_a_list_of_works_is_left_out(tmp_path, title, style):
     assert kept(tmp_path, CHAPTER, title, *[CITATIONS[style]] * 2) == []
 
 
+@pytest.mark.parametrize("title", ["Also by Martha Quill", "Other Books from Weir Press"])
+def test_a_publishers_list_is_left_out(tmp_path, title):
+    assert kept(tmp_path, CHAPTER * 9, f"# {title}", "The Eel Year") == []
+
+
 def test_a_review_keeps_its_prose_and_loses_its_closing_list(tmp_path):
     blocks = [CHAPTER, "# Literature", *REVIEW * 2, *[CITATIONS["apa"]] * 3]
     assert kept(tmp_path, *blocks) == ["Literature", *REVIEW * 2]

@@ -96,6 +96,12 @@ def test_no_subheading_is_a_twin_of_another_or_of_its_heading():
     assert found == (8, {"origin of": 1, "repair of": 1})
 
 
+def test_of_two_words_for_one_aspect_only_the_likelier_is_a_subheading():
+    wordings = ("cult of", "worship of", "dances of", "dancing of")
+    found = divided(*((text, [page], 0.5) for page, text in enumerate(wordings)))
+    assert found == (8, {"cult of": 1, "dances of": 1})
+
+
 def test_only_a_long_list_takes_a_less_likely_wording():
     assert divided(("repair of", [0, 1], 0.03)) == (8, {"repair of": 2})
     assert divided(("repair of", [0, 1], 0.03), pages=4) == (4, {})

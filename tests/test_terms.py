@@ -117,3 +117,24 @@ def test_a_bare_adjective_is_no_heading():
         "A set is called *convex* if it bulges. This one is convex, and that is too."
     )
     assert fragments(found)[found.find("convex")].tolist() == [True]
+
+
+def test_two_people_are_no_heading_but_a_title_is():
+    text = "John Garside met Mary Orrell. Then Garside and Orrell read *Romeo and Juliet* aloud."
+    found = entities_of(text)
+    unfit = fragments(found)
+    assert unfit[found.find("Garside and Orrell")].tolist() == [True]
+    assert unfit[found.find("Romeo and Juliet")].tolist() == [False]
+
+
+def test_half_of_a_latin_tag_opens_no_term():
+    found = entities_of("The per capita income grew, as a priori reasoning would suggest.")
+    assert found.find("income")
+    assert not found.find("capita income") + found.find("priori reasoning")
+
+
+def test_the_second_word_of_a_latin_name_is_no_heading():
+    found = entities_of("We planted *Viola hirsuta* and a bed of *Vicia hirsuta* there.")
+    unfit = fragments(found)
+    assert unfit[found.find("hirsuta")].tolist() == [True]
+    assert unfit[found.find("Viola hirsuta")].tolist() == [False]

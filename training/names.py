@@ -12,7 +12,7 @@ from bbi_filter.analysis.arrays import Columns, Ints, Keys, as_rows, shifted
 from bbi_filter.analysis.languages.english import ENGLISH
 from bbi_filter.analysis.languages.german import GERMAN
 from bbi_filter.analysis.languages.rules import word_set
-from bbi_filter.analysis.lexicon import Lexicon, shipped_lexicon
+from bbi_filter.analysis.lexicon import PEOPLE, Lexicon, shipped_lexicon
 from bbi_filter.entities.bearers import Bearer, Form, by_title, find_forms, join_forms
 from bbi_filter.entities.filing import Parse, as_name, file_names, parse_features, possible_parses
 from bbi_filter.entities.linking import pair_up
@@ -35,7 +35,7 @@ from training.usage import AuthorCounts
 from training.verdicts import DATA, read_verdicts
 from training.wordnet import WordNet
 
-FILING_ROUNDS, LINKING_ROUNDS = 100, 70
+FILING_ROUNDS, LINKING_ROUNDS = 100, 100
 _FEWEST_AUTHORS = 3
 # An index leaves out many people, so a name that it lacks is only weak evidence of no person.
 _WEIGHT_OF_UNINDEXED = 0.08
@@ -43,11 +43,12 @@ _WEIGHT_OF_UNINDEXED = 0.08
 _WEIGHT_OF_VERDICT = 4
 # Likewise a page that it does not give for a person. A forename needs the stronger brake.
 _WEIGHT_OF_UNMARKED = {True: 0.08, False: 0.4}
+# A wrong locator costs more than a missing one.
+_WEIGHT_OF_READ = {"same": 3, "other": 15}
 _MOST_EXAMPLES_OF_A_FORM = 15
 # Other languages have no dictionary and no vectors, so some books are seen without them.
 _ONE_PLAIN_BOOK_IN = 6
 _USUAL_SHARE_OF_BARE = 0.15
-_PEOPLE = 18
 _PRONOUN_REACH = 12
 
 
@@ -65,7 +66,12 @@ class NameTrainer:
         pairs, filed = list(zip(runs, self._books, strict=True)), read_verdicts("names")
         examples = [_filing_examples(own, book, filed[book.source.name]) for own, book in pairs]
         filing = _trees(examples, FILING_ROUNDS)
-        examples = [x for own, book in pairs for x in _linking_examples(own, book.index, filing)]
+        read = read_verdicts("mentions")
+        examples = [
+            each
+            for own, book in pairs
+            for each in _linking_examples(own, book.index, read[book.source.name], filing)
+        ]
         return NameModel(self.known(), filing, _trees(examples, LINKING_ROUNDS))
 
     def _runs(self, number: int) -> NameRuns:
@@ -126,7 +132,7 @@ def _forenames(books: Sequence[IndexedText], wordnet: WordNet) -> set[str]:
     famous = [
         (*synset.lemmas[1].split(), synset.lemmas[0])
         for synset in wordnet.synsets().values()
-        if synset.file == _PEOPLE and synset.is_name and len(synset.lemmas) > 1
+        if synset.file == PEOPLE and synset.is_name and len(synset.lemmas) > 1
     ]
     opening = Counter(folded(name[0]) for name in famous if name[-1] == name[-2] != name[0])
     names |= {name for name, count in opening.items() if count > max(len(last[name]), 1)}
@@ -218,22 +224,27 @@ def _is_indexed_so(runs: NameRuns, parse: Parse, index: RealIndex) -> bool:
     return False
 
 
-def _linking_examples(runs: NameRuns, index: RealIndex, filing: Trees) -> list[Labelled | None]:
+def _linking_examples(
+    runs: NameRuns, index: RealIndex, read: dict[str, str], filing: Trees
+) -> list[Labelled | None]:
     bearers, short = join_forms(runs, find_forms(runs, file_names(runs, filing)))
     titled = [form for form in short if form.is_person]
     surnames = {bearer.forms[0].name.family for bearer in bearers if bearer.is_person}
     lone = [form for form in titled if form.name.family not in surnames]
     bare = [form for form in short if not form.is_person]
     return [
-        _label_pairs(runs, index, titled, bearers),
-        _label_pairs(runs, index, bare, bearers + by_title(lone, runs.words.rules)),
+        _label_pairs(runs, index, read, titled, bearers),
+        _label_pairs(runs, index, read, bare, bearers + by_title(lone, runs.words.rules)),
     ]
 
 
 def _label_pairs(
-    runs: NameRuns, index: RealIndex, forms: list[Form], bearers: list[Bearer]
+    runs: NameRuns, index: RealIndex, read: dict[str, str], forms: list[Form], bearers: list[Bearer]
 ) -> Labelled | None:
-    """A pair is right where the index gives the page for that bearer and for no namesake."""
+    """A pair is right where the index gives the page for that bearer and for no namesake.
+
+    The verdicts in `read` overrule the index.
+    """
     if not (pairs := pair_up(runs, forms, bearers)):
         return None
     position = runs.words.position[runs.last[pairs.run]]
@@ -253,6 +264,12 @@ def _label_pairs(
         labels[rows] = here
         weights[rows] = np.where(here != elsewhere, 1, unmarked * ~here)
         weights[rows] *= min(1, (_MOST_EXAMPLES_OF_A_FORM / len(rows)) ** 0.7)
+    for line, verdict in read.items():
+        heading, _, place = line.rpartition(" @")
+        name = Name.parse(heading, ENGLISH.titles) or Name(heading)
+        for row in np.flatnonzero(position == int(place)).tolist():
+            if bearers[pairs.bearer[row]].forms[0].name.may_be(name):
+                labels[row], weights[row] = verdict == "same", _WEIGHT_OF_READ[verdict]
     return pairs.features, labels, weights
 
 

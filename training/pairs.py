@@ -18,7 +18,7 @@ from training.labels import term_of
 from training.mlp import Examples
 from training.verdicts import read_verdicts
 
-TWIN_ROUNDS, REFERENCE_ROUNDS = 120, 80
+TWIN_ROUNDS, REFERENCE_ROUNDS = 160, 80
 # An index with fewer says nothing of the references that it lacks.
 _FEWEST_REFERENCES = 5
 

@@ -11,7 +11,8 @@ from bbi_filter.analysis.lexicon import Lexicon
 from bbi_filter.models.mlp import MLP
 from bbi_filter.models.trees import Trees
 from bbi_filter.progress import progress
-from bbi_filter.ranking.learned.model import Ranker, passage_features
+from bbi_filter.ranking.learned.mentions import MentionModels, line_features, passage_features
+from bbi_filter.ranking.learned.model import Ranker
 from bbi_filter.ranking.learned.reader import MOST_MENTIONS
 from bbi_filter.ranking.learned.screening import Shortlist, book_features, shortlist
 from training.boosting import train_trees
@@ -21,11 +22,13 @@ from training.mlp import Examples, train_mlp
 from training.reader import WORD_WIDTH, ShortlistedBook, train_reader
 from training.verdicts import read_verdicts
 
-ROUNDS, SOUNDNESS_ROUNDS, PASSAGE_ROUNDS, READERS = 360, 200, 80, 2
+ROUNDS, SOUNDNESS_ROUNDS, PASSAGE_ROUNDS, READERS = 360, 240, 80, 2
 SCREEN_EPOCHS, LOCATOR_EPOCHS = 3, 8
 # Nearly all candidates are no entry; one in so many of those stands for the rest.
 _THINNING = 10
 _SHARE_OF_BOOKS_WITH_KNOWN_WORD = 0.3
+# A wrong line does more harm than a trivial one.
+_WEIGHT_OF_WRONG = 2.5
 
 
 @dataclass(frozen=True)
@@ -41,12 +44,12 @@ class Dataset:
         self, books: Sequence[ShortlistedBook], readers: int = READERS, rounds: int = ROUNDS
     ) -> Ranker:
         headings, locators = train_headings(books, rounds), train_locators(books)
+        mentions = MentionModels(locators, *train_passages(books, headings, locators))
         return Ranker(
             self.screen,
             headings,
-            train_soundness(books, headings),
-            locators,
-            *train_passages(books, headings, locators),
+            train_soundness(books, headings, mentions),
+            mentions,
             self.vocabulary,
             [train_reader(books, self.word_vectors, seed) for seed in range(readers)],
         )
@@ -96,18 +99,23 @@ def train_headings(
     return train_trees(names, examples, rounds, learning_rate=18 / rounds, min_data_in_leaf=150)
 
 
-def train_soundness(books: Sequence[ShortlistedBook], headings: Trees) -> Trees:
-    """From lines that were judged by reading. It also sees what the heading trees make of each."""
+def train_soundness(
+    books: Sequence[ShortlistedBook], headings: Trees, mentions: MentionModels
+) -> Trees:
+    """From lines that were judged by reading. It also sees what the other models make of each."""
     verdicts, examples = read_verdicts("headings"), []
     for book in books:
         entities, listed = book.labelled.entities, book.shortlist
         judged = verdicts[book.labelled.book.name]
-        found = {term_of(line, entities): verdict == "sound" for line, verdict in judged.items()}
+        found = {term_of(line, entities): verdict for line, verdict in judged.items()}
         at = np.flatnonzero(np.isin(listed.terms, list(found)))
-        rows, labels = listed.inputs.terms[at], np.array([found[term] for term in listed.terms[at]])
-        rows = np.column_stack([rows * _shown(listed.term_features), headings.predict(rows)])
-        examples.append(Examples(rows, labels, np.zeros(len(at)), np.ones(len(at))))
-    names = [*books[0].shortlist.term_features, "heading"]
+        heading = headings.predict(listed.inputs.terms)
+        line = line_features(listed.inputs.term, heading, *mentions.predict(listed, heading))
+        rows = np.column_stack([listed.inputs.terms * _shown(listed.term_features), *line.values()])
+        said = np.array([found[term] for term in listed.terms[at]], str)
+        weights = np.where(said == "wrong", _WEIGHT_OF_WRONG, 1.0)
+        examples.append(Examples(rows[at], said == "sound", np.zeros(len(at)), weights))
+    names = [*books[0].shortlist.term_features, *line]
     return train_trees(
         names, examples, SOUNDNESS_ROUNDS, learning_rate=0.055, max_depth=4, feature_fraction=0.15
     )

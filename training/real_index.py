@@ -10,7 +10,7 @@ import numpy as np
 
 from bbi_filter.analysis.arrays import Flags, Ints
 from bbi_filter.analysis.keys import phrase_key
-from bbi_filter.analysis.lexicon import shipped_lexicon
+from bbi_filter.analysis.lexicon import PEOPLE, PLACES, shipped_lexicon
 from bbi_filter.analysis.words import Words
 from bbi_filter.config.settings import Settings
 from bbi_filter.entities.name_model import Sex
@@ -20,7 +20,6 @@ from bbi_filter.tools.evaluate.headings import before_qualifier
 from bbi_filter.tools.evaluate.scores import NEAR_WORDS, Scorer
 from training.corpus import CorpusBook
 
-_PEOPLE, _PLACES = 18, (15, 17)
 # An index with so many people has tried to list all that matter.
 _FULL_SHARE_OF_PEOPLE = 0.15
 
@@ -128,8 +127,8 @@ class RealIndex:
         uses = self._words.lower == self._words.lowers.get(folded(name.given[0]), -1)
         common = np.count_nonzero(uses & ~self._words.capital) > np.count_nonzero(uses) / 2
         adjective = bool(re.search("(?:ian|ican|ish|ese|ern|pean)$", name.given[0])) and first[0]
-        both_places = first[0] in _PLACES and last[0] in (0, *_PLACES) and len(name.given) == 1
-        common_noun = last[0] and not last[3] and last[0] != _PEOPLE
+        both_places = first[0] in PLACES and last[0] in (0, *PLACES) and len(name.given) == 1
+        common_noun = last[0] and not last[3] and last[0] != PEOPLE
         return bool(generic or common or (adjective and common_noun) or (both_places and last[0]))
 
 

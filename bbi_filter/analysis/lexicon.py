@@ -16,6 +16,8 @@ from bbi_filter.analysis.keys import phrase_key
 from bbi_filter.analysis.languages.rules import Rules
 from bbi_filter.models import MODELS, load_arrays, save_arrays
 
+PEOPLE, PLACES = 18, (15, 17)
+"""WordNet's classes of the nouns for people and for places."""
 _COMMONEST_WORDS = 150_000
 
 

@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from bbi_filter.analysis.arrays import Flags, Ints, shifted
-from bbi_filter.analysis.tags import NAMES, NOUNS, Tag
-from bbi_filter.analysis.words import Words
+from bbi_filter.analysis.tags import NOUNS, Tag
+from bbi_filter.composing.capitals import Capitals
 from bbi_filter.composing.declension import Nominative, uninflected
 from bbi_filter.entities.phrases import MARKED, species
 from bbi_filter.entities.table import Entities
@@ -29,15 +29,12 @@ class Speller:
         self._italic = words.having(Role.EMPHASIS)
         self._species, naming = species(words), words.among(words.rules.naming)
         self._announced = shifted(naming, -1) | shifted(naming, -2)
-        self._little = words.among(words.rules.glue)
-        self._usually_lower = words.count_by_word(~words.capital) > words.count_by_word(
-            words.capital
-        )
-        self._usually_lower &= ~words.upper
-        self._needless_capital = _needless_capitals(words)
+        self._capitals = Capitals(words)
         self._nominative = Nominative(words) if words.rules.code == "de" else None
         first, last = entities.first, entities.last
-        self._preferences = _preferences(entities, plurals and words.rules.plural_headings)
+        self._preferences = _preferences(
+            entities, self._capitals, plurals and words.rules.plural_headings
+        )
         self._all_italic = self._italic[first] & self._italic[last]
 
     def heading(self, rows: Ints) -> Heading:
@@ -70,26 +67,13 @@ class Speller:
         """Any words of one passage as a heading."""
         words = self._words
         pieces = []
-        # Where every word has a capital, the last one shows whether they are a name or a title:
-        # "Long Range Navigation" keeps its capitals, and "Commerce and Trade" loses them all.
-        span = slice(first, last + 1)
-        several = last > first and not words.rules.capital_nouns
-        titled = (
-            several
-            and (words.capital[span] | self._little[span]).all()
-            and self._needless_capital[first]
-        )
-        meant = words.telling_case[last] or (words.proper[last] and not self._usually_lower[last])
-        one_name = titled and meant
-        lowered = self._needless_capital[span] | (
-            self._usually_lower[span] & words.capital[span] & titled
-        )
+        lowered = self._capitals.needless(first, last) & (style is Style.PLAIN)
         for at in range(first, last + 1):
             if at > first and words.start[at] > words.end[at - 1]:
                 pieces.append(Piece(" ", style))
             form = words.forms[words.form[at]]
             possessive = form in ("'S", "’S") and at > first and words.shouted[at - 1]
-            if possessive or (lowered[at - first] and style is Style.PLAIN and not one_name):
+            if possessive or lowered[at - first]:
                 pieces.append(Piece(form.lower(), style))
             elif words.shouted[at] and words.proper[at]:
                 pieces.append(Piece(self._usual_form(at), style))
@@ -133,7 +117,9 @@ def joined(pieces: list[Piece]) -> Heading:
     return Heading(tuple(kept))
 
 
-def _preferences(entities: Entities, plurals: bool) -> list[tuple[Flags, float]]:
+def _preferences(
+    entities: Entities, capitals: Capitals, plurals: bool
+) -> list[tuple[Flags, float]]:
     """In turn: the mentions to take a spelling from, if they are over this share of those left."""
     words, first, last = entities.words, entities.first, entities.last
     code, plural = words.tagged(Tag.CODE)[first], words.tagged(Tag.PLURAL)[last]
@@ -143,27 +129,17 @@ def _preferences(entities: Entities, plurals: bool) -> list[tuple[Flags, float]]
     bare = (shifted(governed, -1) | words.opens_sentence)[first] & ~plural
     bare &= ~shifted(words.tagged(*NOUNS, Tag.MATH, Tag.NUMBER, Tag.CODE), 1)[last]
     bare &= ~words.having(Role.TITLE | MARKED)[last]
-    counted = (entities.total(plural) >= entities.total(bare))[entities.term] & plurals
+    # "The Hudson and Mohawk rivers" are one each, and so are "the `map` and `zip` functions".
+    label, joint = words.proper | words.tagged(Tag.CODE), words.among({words.rules.conjunction})
+    listed = shifted(label, -1) | (shifted(words.among({","}), -1) & shifted(label, -2))
+    shared = (label & shifted(joint & listed, -1))[first] & (last > first)
+    counted = (entities.total(plural & ~shared) >= entities.total(bare).clip(1))[entities.term]
+    counted &= plurals
     return [
         (~code, _PROSE_SHARE),
-        (words.telling_case[first] | lower | code, 0.0),
+        (~capitals.small[first], 0.0),
+        (capitals.telling[first] | lower | code, 0.0),
         *[(lower, _LOWER_CASE_SHARE)] * (not words.rules.capital_nouns),
         (~words.having(Role.TITLE)[first], 0.0),
         (plural == counted, _PLURAL_SHARE * plurals),
     ]
-
-
-def _needless_capitals(words: Words) -> Flags:
-    """Capitals that a word owes only to a title or to the start of a sentence."""
-    ordinary = words.capital & ~words.proper & ~words.telling_case
-    ordinary &= ~words.where(lambda form: form[1:] != form[1:].lower(), ordinary & ~words.upper)
-    ordinary &= ~(words.upper & (words.length < 5)) | (words.count_by_word(~words.capital) > 0)
-    ordinary |= (
-        words.having(Role.TITLE)
-        & words.among(words.rules.glue)
-        & words.capital
-        & (words.length > 1)
-    )
-    if words.rules.capital_nouns:
-        ordinary &= ~words.tagged(Tag.NOUN, Tag.PLURAL, *NAMES)
-    return ordinary

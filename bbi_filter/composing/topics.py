@@ -21,7 +21,7 @@ from bbi_filter.model.names import Name, is_acronym
 from bbi_filter.ranking.result import Ranking
 
 _SEARCHED_FOR_ALIASES = 2000
-_USUAL_SHARE = 0.6
+_USUAL_SHARE, _OWN_FIGURE = 0.6, 4
 _SEARCHED_FOR_KINDS = 5000
 """A book may have fewer places or works than their index has room for."""
 
@@ -68,7 +68,9 @@ class Topics:
         self._synonyms = _both_ways(aliases.synonyms * settings.see)
         self._spellings = _both_ways(spelling_variants(entities, best))
         plausible = best[ranking.scores[best] > ranking.least_plausible]
-        reworded, shortened, rivals = twins(entities, np.append(plausible, ranking.fragments))
+        reworded, shortened, rivals = twins(
+            entities, np.append(plausible, ranking.fragments), ranking.size
+        )
         self._twins = _both_ways([*reworded, *shortened, *classified_code(entities, best)])
         self._shortened, self._rivals = set(shortened), _both_ways(rivals)
 
@@ -91,6 +93,7 @@ class Topics:
         topic = Topic(self._heading(term), [term], rows, EntityKind(entities.kinds[term]), person)
         topic.index = self._shelving.index_of(topic.heading, topic.kind, rows)
         if person:
+            topic.terms += (other for other in self._rivals[term] if other not in used)
             return topic
         topic.located = bool(entities.after_place_word[rows].any())
         if (short := self._acronym.get(term)) is not None:
@@ -184,7 +187,7 @@ def choose_topics(
     rooms = {name: size - len(authors.entries.get(name, ())) for name, size in sizes.items()}
     rules = authors.rules
     chosen: list[Topic] = []
-    surnames: set[str] = set()
+    surnames: Counter[str] = Counter()
     taken: dict[str, list[tuple[Heading, Topic]]] = defaultdict(list)
     for rank, topic in enumerate(offered):
         if rooms[SUBJECTS] <= 0 and (max(rooms.values()) <= 0 or rank > _SEARCHED_FOR_KINDS):
@@ -198,13 +201,13 @@ def choose_topics(
         ):
             continue
         if topic.person:
-            surnames.add(key := heading_key(topic.person.surname, rules))
-            for _, stray in [pair for pair in taken[key] if _may_be_a_person(pair[1])]:
+            surnames[key := heading_key(topic.person.surname, rules)] += len(topic.rows)
+            for _, stray in [pair for pair in taken[key] if _is_stray(pair[1], surnames[key])]:
                 taken[key].remove((stray.heading, stray))
                 chosen.remove(stray)
                 rooms[stray.index if stray.index in rooms else SUBJECTS] += 1
             room = rooms[owner]
-        elif _may_be_a_person(topic) and heading_key(topic.heading.text, rules) in surnames:
+        elif _is_stray(topic, surnames[heading_key(topic.heading.text, rules)]):
             continue
         topic.aliases = [alias for alias in topic.aliases if not authors.spelling(alias)]
         if topic.acronym and (own := authors.spelling(topic.acronym)):
@@ -228,8 +231,13 @@ def choose_topics(
     return chosen
 
 
-def _may_be_a_person(topic: Topic) -> bool:
-    """Beside "Richelieu, Cardinal", a heading "Richelieu" holds his doubtful mentions."""
+def _is_stray(topic: Topic, of_namesakes: int) -> bool:
+    """Beside "Richelieu, Cardinal", a heading "Richelieu" holds his doubtful mentions.
+
+    With far more mentions than its namesakes, it is a figure whose forename the book never gives.
+    """
+    if len(topic.rows) > _OWN_FIGURE * of_namesakes:
+        return False
     is_name = topic.kind not in (EntityKind.CONCEPT, EntityKind.PERSON) and not topic.located
     is_plain = all(piece.style is Style.PLAIN for piece in topic.heading.pieces)
     return is_name and is_plain and len(topic.headings) == 1 and not topic.heading.written

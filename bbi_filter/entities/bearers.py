@@ -13,9 +13,18 @@ from bbi_filter.analysis.languages.rules import Rules
 from bbi_filter.entities.filing import Filed, as_name
 from bbi_filter.entities.name_model import Sex
 from bbi_filter.entities.runs import NameRuns, RunText
-from bbi_filter.model.names import PARTICLES, SUFFIXES, Name, folded, is_initials, is_numeral
+from bbi_filter.model.names import (
+    PARTICLES,
+    SUFFIXES,
+    Name,
+    folded,
+    is_initials,
+    is_numeral,
+    same_forename,
+)
 
 _LONGEST_THING = 5
+_FEWEST_OF_A_HABIT = 4
 
 
 @dataclass(eq=False)
@@ -86,9 +95,10 @@ class Bearer:
 
     def name(self, rules: Rules) -> Name:
         """The fullest form. A title stays if it is part of the name, or stands for forenames."""
-        name = self.forms[0].name
         if self.heading:
-            return name
+            return self.forms[0].name
+        forms = self._established()
+        name = forms[0].name
         spelled = [form.name for form in self.forms if form.name.given == name.given]
         titles: Counter[str] = Counter()
         for form in self.forms:
@@ -98,9 +108,29 @@ class Bearer:
         # One "Mrs. Ashby Tarn" among many an "Ashby Tarn" is his wife.
         if name.given and folded(title) in rules.female_titles:
             kept &= 2 * titles[title] >= sum(len(form.runs) for form in self.forms)
-        suffix = next((form.name.suffix for form in self.forms if form.name.suffix), "")
+        suffix = next((form.name.suffix for form in forms if form.name.suffix), "")
         usual = max(spelled, key=lambda each: each.surname[0].isupper())
         return usual._replace(title=title if kept else "", suffix=suffix)
+
+    def _established(self) -> list[Form]:
+        """Without a form that comes once, and adds what the usual name does not lead one to expect.
+
+        A word in front may be a description. A middle name or a "Jr." that comes long after the
+        usual name may be a son's.
+        """
+        usual = max(self.forms, key=lambda form: len(form.runs))
+        if len(usual.runs) < _FEWEST_OF_A_HABIT or all(map(is_initials, usual.name.given)):
+            return self.forms
+
+        def is_stray(form: Form) -> bool:
+            if len(form.runs) != 1 or not form.name.given or _same_wording(form, usual):
+                return False
+            if not same_forename(form.name.given[0], usual.name.given[0]):
+                return True
+            adds = len(form.name.given) > len(usual.name.given) or form.name.suffix
+            return bool(adds) and form.runs[0] > usual.runs[_FEWEST_OF_A_HABIT - 1]
+
+        return [form for form in self.forms if not is_stray(form)]
 
 
 def find_forms(runs: NameRuns, filed: Filed) -> list[Form]:
@@ -260,6 +290,9 @@ def short_names(bearer: Bearer) -> set[tuple[str, bool]]:
         name, first = form.name, folded(form.name.surname.partition(" ")[0])
         if name.given or (name.title and (form.is_person or " " not in name.title)):
             found.add((name.family, True))
+        # Of two Spanish surnames, the first is the usual one.
+        if name.given and " y " in name.surname:
+            found.add((first, True))
         if name.given and not is_initials(name.given[0]):
             found.add((folded(name.forenames.partition(" ")[0]), False))
         elif " " in name.surname and not (name.given or first in PARTICLES):

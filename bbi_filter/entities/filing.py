@@ -1,12 +1,15 @@
 """Which runs of capitalised words are people's names, and which of their words is the surname."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from bbi_filter.analysis.arrays import Columns, Flags, Floats, changes, sigmoid
+from bbi_filter.analysis.keys import phrase_key
 from bbi_filter.analysis.languages.rules import Rules
+from bbi_filter.analysis.lexicon import PEOPLE
 from bbi_filter.entities.name_model import USES
 from bbi_filter.entities.runs import NameRuns, RunText
 from bbi_filter.model.names import (
@@ -19,6 +22,8 @@ from bbi_filter.model.names import (
 from bbi_filter.models.trees import Trees
 
 _LONGEST_NAME, _LONGEST_SURNAME, _MOST_SKIPPED = 6, 3, 2
+# Not so "Tarn/Flickr", or a name that has run into the number of a note.
+_SPELLED = re.compile(r"[^\d/]+")
 _LIKELY_PERSON, _POSSIBLE_PERSON = 0.5, 0.05
 
 
@@ -51,7 +56,7 @@ def file_names(runs: NameRuns, model: Trees) -> Filed:
     best = [parses[row] for row in order[changes(wording[order])].tolist()]
     surname_first = {parse.wording for parse in best if _is_surname_first(runs, parse)}
     chosen = {
-        parse.wording: parse
+        parse.wording: _with_both_surnames(runs, parse)
         for parse, inverted in zip(best, _are_usually_inverted(runs, best).tolist(), strict=True)
         if parse.wording not in surname_first
         and _is_person(runs, parse, probability[parse.wording], inverted)
@@ -59,13 +64,30 @@ def file_names(runs: NameRuns, model: Trees) -> Filed:
     return Filed(_with_compound_surnames(runs, chosen), surname_first, probability.clip(max=1))
 
 
+def _with_both_surnames(runs: NameRuns, parse: Parse) -> Parse:
+    """José Ortega y Gasset files under Ortega."""
+    joined = parse.surname > 1 and runs.wordings[parse.wording].words[parse.surname - 1] == "y"
+    start = parse.surname - 2 * joined
+    return Parse(parse.wording, min(parse.given, start), start)
+
+
 def _is_person(runs: NameRuns, parse: Parse, probability: float, inverted: bool) -> bool:
     """The model is unsure of foreign names, but a surname that acts by itself settles them."""
     words, _, end, _, _ = runs.wordings[parse.wording]
     if probability < _LIKELY_PERSON:
-        possible = probability >= _POSSIBLE_PERSON and not runs.is_common(words[parse.given])
+        possible = probability >= _POSSIBLE_PERSON and _may_be_forename(runs, words[parse.given])
         return possible and runs.acts_alone(" ".join(words[parse.surname : end]))
     return inverted
+
+
+def _may_be_forename(runs: NameRuns, word: str) -> bool:
+    """Not so the first words of "the Russian Bakunin" and "at Falmouth Walsingham waited"."""
+    if runs.known.is_forename(word):
+        return not runs.is_common(word)
+    key = np.array([phrase_key(word, runs.words.rules)], np.uint64)
+    noun_class, _, _, is_name = runs.lexicon.dictionary.get(key)[0]
+    other_word = noun_class and not (is_name and noun_class == PEOPLE)
+    return not (other_word or runs.is_ordinary(word) or runs.count_of((word,)) or word[-1] == "-")
 
 
 def _are_usually_inverted(runs: NameRuns, parses: list[Parse]) -> Flags:
@@ -96,6 +118,8 @@ def possible_parses(runs: NameRuns) -> list[Parse]:
 
 def _cuts(wording: RunText, rules: Rules) -> Iterator[tuple[int, int]]:
     words, body, end, title, _ = wording
+    if not _SPELLED.fullmatch(words[end - 1]):
+        return
     if "," in words or end - body > _LONGEST_NAME or len(words[end - 1].rstrip(".")) < 2:
         return
     if (rules.name_links | rules.epithet_links).intersection(words[body:end]):
@@ -103,6 +127,9 @@ def _cuts(wording: RunText, rules: Rules) -> Iterator[tuple[int, int]]:
         return
     for surname in range(max(body, end - _LONGEST_SURNAME), end):
         if any(map(is_initials, words[surname:end])) or words[surname].islower():
+            continue
+        # John St. Leger is no Mr. Leger.
+        if surname > body and rules.rank_of(words[surname - 1]) == "saint":
             continue
         if title and surname == body:
             yield body, body

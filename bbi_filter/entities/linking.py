@@ -18,8 +18,10 @@ from bbi_filter.analysis.arrays import (
 )
 from bbi_filter.analysis.languages.rules import Rules
 from bbi_filter.entities.bearers import Bearer, Form, short_names
+from bbi_filter.entities.introductions import full_mentions, introductions, years_apart
+from bbi_filter.entities.name_model import Sex
 from bbi_filter.entities.runs import NameRuns
-from bbi_filter.model.names import folded
+from bbi_filter.model.names import folded, is_initials
 from bbi_filter.model.pagination import PAGE
 from bbi_filter.models.trees import Trees
 
@@ -86,6 +88,9 @@ def pair_up(runs: NameRuns, forms: list[Form], bearers: list[Bearer]) -> Pairs |
     near = np.minimum(since, 4 * until) <= 2 * PAGE
     habit = np.bincount(row, near, len(rows)) / counts[form]
     early = np.bincount(row, since == _FAR, len(rows)) / counts[form]
+    soonest = np.full((2, len(rows)), _FAR)
+    for least, distance in zip(soonest, (since, until), strict=True):
+        np.minimum.at(least, row, distance)
     pull = np.log1p(np.minimum(since, 4 * until)) - 2 * np.log1p(facts["named"][row])
     order = np.lexsort((pull, run))
     starts, lengths = runs_of(changes(run[order]))
@@ -94,10 +99,11 @@ def pair_up(runs: NameRuns, forms: list[Form], bearers: list[Bearer]) -> Pairs |
     group = run_numbers(changes(run))
     starts, word = np.flatnonzero(changes(run)), runs.last[run]
     named, closest = facts["named"][row], np.minimum(since, until)
-    fame = runs.known.fame([each.forms[0].name for each in bearers])
+    of_bearer = runs.known.fame([each.forms[0].name for each in bearers])
+    of_bearer |= introductions(runs, bearers)
     features = {
         **{name: column[row] for name, column in facts.items()},
-        **{name: column[bearer[row]] for name, column in fame.items()},
+        **{name: column[bearer[row]] for name, column in of_bearer.items()},
         "since": since,
         "until": until,
         "since_rival": since / np.minimum.reduceat(since, starts)[group].clip(1),
@@ -108,6 +114,10 @@ def pair_up(runs: NameRuns, forms: list[Form], bearers: list[Bearer]) -> Pairs |
         "uses_per_named": counts[form[row]] / named,
         "habit": habit[row],
         "share_before_named": early[row],
+        "uses_before_named": (early * counts[form])[row],
+        "soonest_after": soonest[0, row],
+        "soonest_before": soonest[1, row],
+        "years_apart": years_apart(runs, bearers, run, bearer[row]),
         "best_habit": np.maximum.reduceat(habit[row], starts)[group] - habit[row],
         "pronoun": _next_pronoun(runs, word) * np.array([b.sex for b in bearers])[bearer[row]],
         **{name: column[run] for name, column in runs.context.items()},
@@ -158,6 +168,10 @@ def _candidates(runs: NameRuns, forms: list[Form], bearers: list[Bearer]) -> lis
 
 def _may_mean(form: Form, bearer: Bearer, by_surname: bool, rules: Rules) -> bool:
     if by_surname:
+        # Initials do not show that Mrs. Tarn is J. Tarn, and not his wife.
+        initials = all(map(is_initials, bearer.forms[0].name.given))
+        if initials and form.sex == Sex.FEMALE and form.name.title and bearer.sex != Sex.FEMALE:
+            return False
         # The Duke of York is not Mr. York.
         peers = {" " in each.name.title for each in (form, bearer.forms[0]) if each.name.title}
         return bearer.admits(form) and len(peers) < 2 and _of_one_rank(form, bearer, rules)
@@ -182,8 +196,7 @@ def _distances(runs: NameRuns, run: Ints, bearer: Ints, bearers: list[Bearer]) -
     """In words, back and ahead to where the bearer is named in full."""
     position = runs.words.position[runs.first]
     stride = position.max() + 2 * _FAR
-    named = [(n, at) for n, each in enumerate(bearers) for form in each.forms for at in form.runs]
-    who, where = np.array(named, np.int64).reshape(-1, 2).T
+    who, where = full_mentions(bearers)
     line = np.sort(np.concatenate([[-stride], who * stride + position[where], [stride << 20]]))
     here = bearer * stride + position[run]
     after = line.searchsorted(here)

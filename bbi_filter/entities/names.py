@@ -24,9 +24,9 @@ from bbi_filter.entities.works import within_longer_title
 from bbi_filter.model.names import SUFFIXES, Name
 
 # A wrong locator costs more than a missing one.
-_SURE, _SURE_OF_FORENAME = 0.45, 0.65
+_SURE, _SURE_OF_FORENAME = 0.55, 0.65
 # Below this, a form means none of the bearers, but someone or something of its own.
-_UNLIKELY = 0.35
+_UNLIKELY = 0.5
 _OFTEN_A_PLACE, _SELDOM_LINKED = 0.4, 0.15
 NOBODY, DOUBTFUL = -1, -2
 
@@ -76,7 +76,8 @@ def find_names(
     words: Words, cast: Sequence[CastMember] = (), model: NameModel | None = None
 ) -> Names:
     model = model or shipped_name_model()
-    runs = find_runs(words, model.known, shipped_lexicon(words.rules))
+    aliases = (alias for member in cast for alias in member.aliases)
+    runs = find_runs(words, model.known, shipped_lexicon(words.rules), aliases)
     filed = file_names(runs, model.filing)
     forms = find_forms(runs, filed)
     return _as_columns(runs, forms, _resolve(runs, filed, *seat(cast, runs, forms), model))
@@ -124,9 +125,10 @@ def _verdicts(runs: NameRuns, links: Links, bearers: list[Bearer]) -> Ints:
     likely = np.where(likely == links.anyone, np.maximum(likely, (likely + anyone) / 2), likely)
     sure = likely >= np.where(links.by_surname, _SURE, _SURE_OF_FORENAME)
     # "Fourier series" are not about Fourier, *Hamlet* is not the prince, and nobody is in Ghent.
-    located = here["after_place_word"] | runs.names_an_event[links.run]
+    located = here["after_place_word"] | runs.says_where[links.run]
     located &= ~here["before_possessive"]
-    located &= (usually(located) > _OFTEN_A_PLACE / 2) | (links.anyone < _UNLIKELY)
+    habitual = usually(located) > _OFTEN_A_PLACE / 2
+    located &= habitual | runs.says_where[links.run] | (links.anyone < _UNLIKELY)
     person = np.array([bearer.is_person for bearer in bearers])[links.bearer]
     sure &= ~(here["before_noun"] | here["in_work"] | (located & person))
     titled = np.array([bool(each.title) for each in runs.wordings])[wording]

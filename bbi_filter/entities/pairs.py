@@ -12,6 +12,7 @@ import numpy as np
 from bbi_filter.analysis.arrays import Columns, Flags, Floats, Ints, shifted, spread
 from bbi_filter.analysis.lexicon import shipped_lexicon
 from bbi_filter.analysis.tags import MODIFIERS, Tag
+from bbi_filter.entities.lookalikes import likeness
 from bbi_filter.entities.phrases import MARKED
 from bbi_filter.entities.table import Entities
 from bbi_filter.model.manuscript import Role
@@ -117,7 +118,8 @@ class PairFeatures:
 
     def of(self, pairs: Pairs) -> Columns:
         sides = {"one": pairs, "other": pairs.turned()}
-        return self._in_common(pairs) | {
+        columns = self._in_common(pairs) | likeness(self.entities, *pairs)
+        return columns | {
             f"{side}.{name}": column
             for side, turned in sides.items()
             for name, column in (self._term(turned.one) | self._use(turned)).items()

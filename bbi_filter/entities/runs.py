@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -112,10 +113,10 @@ class NameRuns:
         }
 
     @cached_property
-    def names_an_event(self) -> Flags:
-        """Whether a run says where something was, as in "the treaty of Ghent"."""
+    def says_where(self) -> Flags:
+        """Whether a run is the place in "the treaty of Ghent" or "the town of Preston"."""
         words, rules = self.words, self.words.rules
-        event = shifted(words.among(rules.named_after_places), -2)
+        event = shifted(words.among(rules.named_after_places | rules.kinds_of_place), -2)
         return np.asarray((event & shifted(words.among(rules.name_links), -1))[self.first])
 
     @cached_property
@@ -230,15 +231,19 @@ class NameRuns:
         }
 
 
-def find_runs(words: Words, known: NameKnowledge, lexicon: Lexicon) -> NameRuns:
-    part = _name_parts(words, known)
+def find_runs(
+    words: Words, known: NameKnowledge, lexicon: Lexicon, aliases: Iterable[str] = ()
+) -> NameRuns:
+    """The author's `aliases` are names, whatever the tagger made of their words."""
+    stated, within = _stated(words, aliases)
+    part = _name_parts(words, known) | stated
     continues = part & shifted(part, -1) & ~changes(words.passage, in_work_title(words))
     # A numeral, or a stop that no title or forename explains, ends a name. "Mr." opens one.
     rules, stopped = words.rules, part & ~words.alphabetic
     closes = words.where(is_numeral, words.upper & words.alphabetic & part)
     closes |= words.where(lambda w: w[-1] == "." and not _is_shortened(w, rules), stopped)
     opens = words.among(rules.courtesy_titles) & ~shifted(words.among(rules.titles), -1)
-    continues &= ~shifted(closes, -1) & ~opens
+    continues = (continues & ~shifted(closes, -1) & ~opens) | within
     first, last = np.flatnonzero(part & ~continues), np.flatnonzero(part & ~shifted(continues, 1))
     lengths = last - first + 1
     at = spread(first, lengths)
@@ -251,6 +256,26 @@ def find_runs(words: Words, known: NameKnowledge, lexicon: Lexicon) -> NameRuns:
     wordings = [_wording(tuple(text), work, rules, known) for *text, work in texts]
     wordings = _with_initial_title(wordings, rules, known)
     return NameRuns(words, known, lexicon, first, last, wording, wordings)
+
+
+def _stated(words: Words, aliases: Iterable[str]) -> tuple[Flags, Flags]:
+    """The words that spell one of these, and those among them that are not its first."""
+
+    def spells(word: str) -> Flags:
+        return words.among({word.lower().rstrip(".")})
+
+    stated, within = np.zeros((2, len(words)), bool)
+    for first, *rest in filter(None, map(str.split, aliases)):
+        starts = spells(first) & words.capital
+        if not rest:
+            starts &= words.telling_case | words.capital[spells(first)].all()
+        for step, word in enumerate(rest, 1):
+            same_case = words.capital | word.islower()
+            starts &= shifted(spells(word) & same_case & ~words.opens_passage, step)
+        stated |= starts
+        for step in range(1, len(rest) + 1):
+            within |= shifted(starts, -step)
+    return stated | within, within
 
 
 def _with_initial_title(texts: list[RunText], rules: Rules, known: NameKnowledge) -> list[RunText]:
@@ -288,7 +313,9 @@ def _name_parts(words: Words, known: NameKnowledge) -> Flags:
     after_numeral = shifted(words.where(is_numeral, words.upper & ~words.alphabetic), -1)
     named &= ~after_numeral | (words.count_by_word(~capital) <= words.count_by_word(capital))
     title = capital & words.among(rules.titles)
-    part = named | title | words.where(is_initials, capital & ~words.alphabetic)
+    initials = words.where(is_initials, capital & ~words.alphabetic)
+    part = named | title | initials
+    part &= ~(_numbering(words) & ~shifted(initials, 1))
     part |= _sentence_openers(words, named, forename | words.among(PARTICLES | rules.place_titles))
     pronoun = (words.length == 1) & shifted(words.tagged(Tag.VERB, Tag.AUXILIARY, Tag.ADVERB), 1)
     pronoun &= words.tagged(Tag.PRONOUN) & ~shifted(forename, -1)
@@ -309,6 +336,14 @@ def _name_parts(words: Words, known: NameKnowledge) -> Flags:
         words.among({","}) & styled & (shifted(forename, -1) | shifted(forename, -2))
     )
     return parts
+
+
+def _numbering(words: Words) -> Flags:
+    """The "X." that numbers a chapter, or one of several paragraphs, and so is no initial."""
+    after_label = shifted(words.among({*words.rules.numbered_title.split("|"), "—", "–"}), -1)
+    numeral = words.where(is_numeral, words.upper & (after_label | words.opens_passage))
+    several = (numeral & words.opens_passage & (words.length > 2)).any()
+    return np.asarray(numeral & (after_label | words.having(Role.TITLE) | several))
 
 
 def _sentence_openers(words: Words, named: Flags, likely: Flags) -> Flags:
@@ -336,6 +371,13 @@ def _unshouted(word: str, rules: Rules) -> str:
     )
 
 
+def _singular(title: str, rules: Rules) -> str:
+    """Of "Professors Tarn and Weir", each is a professor."""
+    one = title.replace("Messrs", "Mr").replace("Misses", "Miss")
+    several = rules.rank_of(one) in ("doctor", "officer") and one.rstrip(".").endswith("s")
+    return one.replace("s.", ".").removesuffix("s") if several else one
+
+
 def _wording(words: tuple[str, ...], in_work: bool, rules: Rules, known: NameKnowledge) -> RunText:
     end = len(words) - (len(words) > 1 and is_numeral(words[-1]))
     for at in range(1, end - 2):
@@ -350,7 +392,7 @@ def _wording(words: tuple[str, ...], in_work: bool, rules: Rules, known: NameKno
             body = at + 1
         elif known.is_forename(word):
             break
-    title = words[body - 1].replace("Messrs", "Mr") if body else ""
+    title = _singular(words[body - 1], rules) if body else ""
     if body and folded(words[body]) in rules.name_links and body + 1 < end:
         title, body = f"{title} {words[body].lower()}", body + 1
     return RunText(words, body, end, title, in_work)

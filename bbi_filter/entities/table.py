@@ -24,6 +24,7 @@ from bbi_filter.analysis.arrays import (
     shifted,
 )
 from bbi_filter.analysis.keys import phrase_key
+from bbi_filter.analysis.lexicon import PEOPLE, PLACES, shipped_lexicon
 from bbi_filter.analysis.tags import Tag
 from bbi_filter.analysis.words import Words
 from bbi_filter.entities.names import DOUBTFUL, NOBODY, Names
@@ -31,6 +32,7 @@ from bbi_filter.model.names import Name, is_acronym
 
 _SENSES = 3
 _LONGEST_ACRONYM = 6
+_FEWEST_OF_A_HABIT = 4
 
 
 class EntityKind(IntEnum):
@@ -118,14 +120,28 @@ class Entities:
         """Each term's `EntityKind`."""
         words, last = self.words, self.last
         named = 2 * self.total(words.proper[last] & words.proper[self.first]) > self.counts
-        located = words.tagged(Tag.PLACE)[last] | self.after_place_word
         tests = {
             EntityKind.PERSON: self.most(self.names.is_person[last]) & (self.bearer >= 0),
-            EntityKind.PLACE: named & (2 * self.total(located) >= self.counts),
+            EntityKind.PLACE: named & self._reads_as_place(),
             EntityKind.ORG: named & (2 * self.total(words.tagged(Tag.ORG)[last]) > self.counts),
             EntityKind.OTHER_NAME: named,
         }
         return np.select(list(tests.values()), list(tests), EntityKind.CONCEPT)
+
+    def _reads_as_place(self) -> Flags:
+        """The tagger takes "in Descartes" for a place, but places seldom act or own."""
+        words, first, last = self.words, self.first, self.last
+        located = 2 * self.total(words.tagged(Tag.PLACE)[last] | self.after_place_word)
+        subject = shifted(words.tagged(Tag.VERB, Tag.AUXILIARY), 1)[last]
+        subject &= ~shifted(words.tagged(Tag.PREPOSITION), -1)[first]
+        acts = self.total(subject | shifted(words.tagged(Tag.POSSESSIVE), 1)[last])
+        stands = self.after_place_word | shifted(words.among(words.rules.articles), -1)[first]
+        noun_class = shipped_lexicon(words.rules).dictionary.get(self.keys)[:, 0]
+        # Hastings is a man too, but only a town is "at" or "near", or is always "in".
+        sited = self.total(shifted(words.among(words.rules.site_words), -1)[first]) > 0
+        sited |= (acts == 0) & (self.total(self.after_place_word) >= _FEWEST_OF_A_HABIT)
+        likely = (acts <= self.total(stands)) & ((noun_class != PEOPLE) | sited)
+        return np.asarray((located >= self.counts) & (likely | np.isin(noun_class, PLACES)))
 
     def name(self, term: int) -> Name | None:
         """The parts of a person's name, or of another that is inverted."""

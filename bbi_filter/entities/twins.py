@@ -12,6 +12,7 @@ from bbi_filter.analysis.arrays import Ints, numbered, shifted, sigmoid
 from bbi_filter.analysis.keys import bag_key, lemmas
 from bbi_filter.analysis.languages.rules import Rules
 from bbi_filter.analysis.tags import NOUNS, Tag
+from bbi_filter.entities.lookalikes import neighbours
 from bbi_filter.entities.pairs import Closeness, PairFeatures, Pairs, shipped_pair_model
 from bbi_filter.entities.table import Entities, EntityKind
 from bbi_filter.model.manuscript import VERBATIM
@@ -26,6 +27,10 @@ _NUMBER = re.compile(r"\d+|\b[ivx]+\b")
 # The share of the rarer term's mentions that must be near the other's.
 _OFTEN = 0.4
 _LIKELY_TWINS, _SURE_TWINS = 0.6, 0.72
+# How likely a twin must be to be left out, if it is the best of the headings and if the last.
+_RIVALS = (0.65, 0.22)
+# Terms up to this many times the size may yet be printed.
+_PRINTABLE = 1.5
 _NO_PERSON_OR_PLACE = (EntityKind.CONCEPT, EntityKind.OTHER_NAME, EntityKind.ORG)
 
 
@@ -49,23 +54,33 @@ class Twins(NamedTuple):
     """Too alike to both be headings, but not so surely one subject as to share locators."""
 
 
-def twins(entities: Entities, terms: Ints) -> Twins:
-    """The pairs of these terms that the book uses side by side for one subject."""
+def twins(entities: Entities, terms: Ints, size: int) -> Twins:
+    """The pairs of these terms, best first, that are one subject. About `size` will be printed."""
     if not entities.words.rules.stemmer:
         return Twins([], [], [])
-    pairs = possible_twins(entities, terms)
+    printed = Pairs(*neighbours(entities, terms[: round(_PRINTABLE * size)]))
+    both = (printed, _used_together(entities, terms))
+    pairs = Pairs.decoded(np.union1d(*(each.turned(each.one > each.other).codes for each in both)))
+    pairs = _numbered_alike(entities, pairs.general_first(entities))
     features = PairFeatures(entities).of(pairs)
     likely = sigmoid(shipped_pair_model().twins.logits(features))
     # "Theory of sets" is "set theory", whatever the model thinks.
     for at in np.flatnonzero((features["more_words"] > 0) & ~features["first.same"]).tolist():
         texts = entities.texts(entities.exemplar[[pairs.one[at], pairs.other[at]]])
         likely[at] += len({bag_key(text, entities.words.rules) for text in texts}) == 1
-    nested, sure = features["one.inside"] > 0, likely >= _SURE_TWINS
-    kinds = sure & ~nested, nested, ~sure & ~nested
-    return Twins(*(pairs.take(kind & (likely >= _LIKELY_TWINS)).listed() for kind in kinds))
+    # Two people or places never pool their locators.
+    things = np.isin(entities.kinds[np.array(pairs)], _NO_PERSON_OR_PLACE).all(axis=0)
+    nested = things & (features["one.inside"] > 0) & (likely >= _LIKELY_TWINS)
+    reworded = things & ~nested & (likely >= _SURE_TWINS)
+    rank = np.zeros(len(entities))
+    rank[terms] = np.arange(len(terms)) / max(size, 1)
+    # The less the weaker of two would be missed, the less doubt it takes to leave it out.
+    least = np.interp(rank[np.array(pairs)].max(axis=0), (0, 1), _RIVALS)
+    rivals = ~nested & ~reworded & (likely >= least)
+    return Twins(*(pairs.take(kind).listed() for kind in (reworded, nested, rivals)))
 
 
-def possible_twins(entities: Entities, terms: Ints) -> Pairs:
+def _used_together(entities: Entities, terms: Ints) -> Pairs:
     """Terms that open alike or have the same roots, and share pages."""
     rules, wordings = entities.words.rules, _wordings(entities, terms, _NO_PERSON_OR_PLACE)
     kept = np.array(list(wordings), np.int64)
@@ -76,11 +91,8 @@ def possible_twins(entities: Entities, terms: Ints) -> Pairs:
     }
 
     def may_be_one(one: int, other: int) -> bool:
-        """ "First law" and "second law" are two, and so are "type 1" and "type 2"."""
-        numbers = [_NUMBER.findall(" ".join(wordings[term])) for term in (one, other)]
         start = min(len(openings[one]), len(openings[other])) - 1
-        alike = openings[one][:start] == openings[other][:start] or bags[one] == bags[other]
-        return alike and numbers[0] == numbers[1]
+        return openings[one][:start] == openings[other][:start] or bags[one] == bags[other]
 
     groups = numbered([own[0] for own in openings.values()]), numbered(list(bags.values()))
     pairs = Pairs.decoded(
@@ -89,8 +101,15 @@ def possible_twins(entities: Entities, terms: Ints) -> Pairs:
     pairs = pairs.turned(entities.counts[pairs.one] > entities.counts[pairs.other])
     close = Closeness.of(entities, pairs)
     pairs = pairs.take(close.share(close.gap <= FULLEST_PAGE) >= _OFTEN)
-    pairs = pairs.take(np.array([may_be_one(*pair) for pair in pairs.listed()], bool))
-    return pairs.general_first(entities)
+    return pairs.take(np.array([may_be_one(*pair) for pair in pairs.listed()], bool))
+
+
+def _numbered_alike(entities: Entities, pairs: Pairs) -> Pairs:
+    """ "Type 1" and "type 2" are two, and so are Henry VI and Henry VII."""
+    terms, which = np.unique(pairs, return_inverse=True)
+    texts = entities.texts(entities.exemplar[terms])
+    numbers = numbered([tuple(_NUMBER.findall(text.lower())) for text in texts])[1]
+    return pairs.take(np.equal(*numbers[which.reshape(2, -1)]))
 
 
 def classified_code(entities: Entities, terms: Ints) -> list[tuple[int, int]]:

@@ -58,9 +58,10 @@ def project(tmp_path_factory):
     shutil.copytree(ROOT / "templates", folder / "bbi_filter" / "templates")
     chapters = [path.read_text("utf-8") for path in sorted(ROOT.glob("examples/book/0[1-7]*.md"))]
     tables = {
-        name: ["book\tline\tverdict"] for name in ("headings", "subheadings", "locators", "twins")
+        name: ["book\tline\tverdict"]
+        for name in ("headings", "subheadings", "locators", "twins", "mentions")
     }
-    mains, subheadings, locators, twins = tables.values()
+    mains, subheadings, locators, twins, mentions = tables.values()
     for number in range(3):
         book = folder / "english" / f"book{number}"
         write_book(book, "\n\n".join(chapters[number : number + 5]), "en")
@@ -78,6 +79,7 @@ def project(tmp_path_factory):
         for at, mark in enumerate(manuscript.marks):
             line = f"{mark.levels[0].text} @{position(mark.place)}"
             locators.append(f"{book.name}\t{line}\t{('sound', 'passing', 'wrong')[at % 3]}")
+            mentions.append(f"{book.name}\t{line}\t{('same', 'other')[at % 2]}")
     write_book(folder / "german" / "buch", (ROOT / "examples/german/buch.md").read_text(), "de")
     for name, rows in tables.items():
         (folder / "training" / "data" / f"{name}.tsv").write_text("\n".join(rows), "utf-8")

@@ -3,14 +3,14 @@
 from bbi_filter.analysis.languages.rules import Rules, word_set
 
 _RANKS = {
-    "mr": word_set("herr m messire messrs mons monsieur mr señor signor"),
+    "mr": word_set("herr m messer messire messrs mister mons monsieur mr señor sieur signor"),
     "mrs": word_set("frau madam madame mme mrs señora signora"),
     "miss": word_set("fräulein mademoiselle miss misses mlle señorita signorina"),
     "doctor": word_set("doctor doctors dr drs prof professor professors"),
     "officer": word_set("""
-        admiral brigadier brigadier-general capt captain col colonel commandant commander commodore
-        gen general lieut lieut-col lieut-colonel lieutenant lieutenant-colonel lieutenant-general
-        lt maj major major-general marshal sergeant serjeant sgt
+        admiral brigadier brigadier-general capt captain captains col colonel commandant commander
+        commodore gen general generals lieut lieut-col lieut-colonel lieutenant lieutenant-colonel
+        lieutenant-general lt maj major major-general marshal sergeant serjeant sgt
     """),
     "clergy": word_set("""
         abbé abbot archbishop archdeacon bishop canon cardinal deacon dean father friar mgr
@@ -19,6 +19,12 @@ _RANKS = {
     "lord": word_set("baron comte count duc duke earl lord marquess marquis vicomte viscount"),
     "saint": word_set("saint st"),
 }
+
+_ASPECTS = """
+    analysis treatment, anatomy construction structure, capture conquest, cause causation origin,
+    cult religion worship, development evolution growth, doctrine dogma principle teaching theory,
+    effect outcome result, employment occupation, legend myth, poem poetry verse
+"""
 
 ENGLISH = Rules(
     code="en",
@@ -33,6 +39,7 @@ ENGLISH = Rules(
     conjunction="and",
     contrasts=word_set("or versus vs"),
     place_words=word_set("at in near"),
+    site_words=word_set("at near"),
     connectives=word_set("and as at by for from in of on to with"),
     prepositions=word_set("against among as at by for from in into of on to under upon with"),
     owners=word_set("her his its their"),
@@ -60,6 +67,7 @@ ENGLISH = Rules(
         former further given latter many more most much next numerous other own particular
         previous resulting said same several similar so-called such various very whole
         called using including having being
+        capita facto fortiori hoc jure posteriori priori situ vitro vivo
     """),
     filler=word_set("""
         appendix aspect case chapter conclusion detail example exercise fact fig figure
@@ -71,14 +79,15 @@ ENGLISH = Rules(
         majority means most north number numbers pair parts percent portion rest series set sets
         side sides sorts south subset terms top variety west
     """),
+    aspects=tuple(map(word_set, _ASPECTS.split(","))),
     owner_link="of",
     ranks=tuple(_RANKS.items()),
     honorifics=frozenset().union(*_RANKS.values()) - {*_RANKS["saint"], "m"}
     | word_set("""
-        alderman ambassador aunt baroness chancellor chevalier comtesse congressman congresswoman
-        consul countess cousin dame duchesse gov governor hon judge justice lady marquise mayor
-        mistress ms premier president representative secretary senator sir sister speaker uncle
-        viceroy
+        alderman ambassador aunt baroness chancellor chevalier chief comtesse congressman
+        congresswoman consul countess cousin dame duchesse gov governor hon judge justice lady
+        marquise mayor mistress ms premier president representative secretary senator sir sister
+        speaker uncle viceroy
     """),
     regal=_RANKS["saint"]
     | word_set("""
@@ -107,6 +116,11 @@ ENGLISH = Rules(
     """),
     male_pronouns=word_set("he him himself his"),
     female_pronouns=word_set("her hers herself she"),
+    kin=word_set("""
+        ancestor aunt brother brothers cousin daughter daughters descendant elder father grandfather
+        grandmother grandson husband married mother nephew niece sister son sons uncle widow wife
+        younger
+    """),
     name_links=word_set("of"),
     epithet_links=word_set("the"),
     dates=word_set("""
@@ -132,6 +146,9 @@ ENGLISH = Rules(
     named_after_places=word_set("""
         battle bay congress council diet edict gulf isle peace sea siege strait straits synod treaty
     """),
+    kinds_of_place=word_set("""
+        borough city county diocese duchy island parish port province town village
+    """),
     place_gloss="place",
     naming=word_set("""
         call called calls concept define defined defines dubbed known name named notion
@@ -152,6 +169,8 @@ ENGLISH = Rules(
         r"|(?:a |select(?:ed)? |general )?bibliography|works cited|literature cited"
         r"|(?:suggest\w+ (?:for )?)?(?:further|suggested|recommended) readings?"
         r"|transcriber.?s.? notes?|gnu free documentation licen[sc]e|by the same author"
+        r"|also (?:available|by [\w. ]+)|(?:other|more) (?:books|titles) (?:by|from) [\w. ]+"
+        r"|(?:the )?full project gutenberg\S* licen[sc]e"
     ),
     reference_titles=r"references?|sources|authorities|literature|readings?|list of references",
     list_titles=(

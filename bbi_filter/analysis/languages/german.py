@@ -38,6 +38,7 @@ GERMAN = Rules(
     ),
     male_titles=word_set("graf herr herrn herzog kaiser kardinal könig papst prinz zar"),
     female_titles=word_set("frau kaiserin königin prinzessin"),
+    kin=word_set("bruder enkel mutter neffe onkel schwester sohn tochter vater witwe"),
     place_gloss="Ort",
     generic_names=word_set("akademie gesellschaft institut platz straße universität verlag"),
     naming=word_set("""

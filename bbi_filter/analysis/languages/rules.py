@@ -35,16 +35,17 @@ class Rules:
     contrasts: frozenset[str] = frozenset()
     """Words that set one term against another."""
     place_words: frozenset[str] = frozenset()
-    """Prepositions after which a name is a place's."""
+    site_words: frozenset[str] = frozenset()
+    """Prepositions after which a name is a place's; the second kind never goes with an author."""
     connectives: frozenset[str] = frozenset()
     """Words at the start of a subheading that its filing ignores."""
     prepositions: frozenset[str] = word_set("de of")
     """Those that may open or close a subheading."""
     owners: frozenset[str] = frozenset()
     personal_owners: frozenset[str] = frozenset()
+    """Possessive determiners: all, and those that point back to one person."""
     likenesses: frozenset[str] = frozenset()
     """ "His portrait" may be of him or by him."""
-    """Possessive determiners: all, and those that point back to one person."""
     passive_verbs: frozenset[str] = frozenset()
     perfect_verbs: frozenset[str] = frozenset()
     negations: frozenset[str] = frozenset()
@@ -54,11 +55,13 @@ class Rules:
     quoted: str = ""
     """The stock words of subheadings."""
     vague: frozenset[str] = frozenset()
-    """Modifiers that never start a term."""
+    """Modifiers, and the second words of Latin tags, that never start a term."""
     filler: frozenset[str] = frozenset()
     """Nouns that say nothing as a heading or subheading."""
     partitives: frozenset[str] = frozenset()
     """Nouns that say nothing before a link, as in "a portion of"."""
+    aspects: tuple[frozenset[str], ...] = ()
+    """Groups of nouns that say the same as subheadings of one entry."""
     owner_link: str = ""
     """What stands for a possessive in a subheading."""
     ranks: tuple[tuple[str, frozenset[str]], ...] = (("doctor", word_set("dr prof")),)
@@ -81,6 +84,7 @@ class Rules:
     female_titles: frozenset[str] = frozenset()
     male_pronouns: frozenset[str] = frozenset()
     female_pronouns: frozenset[str] = frozenset()
+    kin: frozenset[str] = frozenset()
     name_links: frozenset[str] = frozenset()
     epithet_links: frozenset[str] = frozenset()
     """What stands in "Joan of Arc", and in "Peter the Great"."""
@@ -92,6 +96,8 @@ class Rules:
     """Words that a place does not file under, as in "Everest, Mount"."""
     named_after_places: frozenset[str] = frozenset()
     """The same before a link, as in "Utrecht, Treaty of"."""
+    kinds_of_place: frozenset[str] = frozenset()
+    """Words before a link and a place's name, as in "the town of"."""
     place_gloss: str = ""
     """What tells a place from a person or a thing of the same name."""
     naming: frozenset[str] = frozenset()

@@ -24,13 +24,14 @@ from bbi_filter.composing.subheadings.scoring import (
 from bbi_filter.composing.subheadings.sentences import SentenceReader
 from bbi_filter.composing.subheadings.titles import Titles
 from bbi_filter.composing.topics import Topic, mentions_of
+from bbi_filter.entities.twins import roots
 from bbi_filter.model.index import Heading, Piece
 from bbi_filter.model.pagination import PAGE
 from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
 
 # Mentions that score less are passing ones, and are not read.
 _WORTH_READING = 0.35
-_SURE, _SURE_OF_TERM = 0.78, 0.62
+_SURE, _SURE_OF_TERM = 0.81, 0.67
 # A short entry gets only wordings that an indexer would likely choose; a long one needs more.
 LIKELY, _LIKELY_FOR_LONG_LIST = 0.06, 0.02
 _MOST_SUBHEADINGS = 24
@@ -156,7 +157,10 @@ def divide(
     rules = locators.rules
 
     def words_of(heading: Heading) -> frozenset[str]:
-        return frozenset(lemmas(heading.text.replace(",", ""), rules)) - rules.glue
+        """ "Cult of" and "worship of" are alike here, and so are "dances of" and "dancing of"."""
+        own = (w for w in lemmas(heading.text.replace(",", ""), rules) if w not in rules.glue)
+        usual = [next((min(group) for group in rules.aspects if w in group), w) for w in own]
+        return frozenset(roots(usual, rules) if rules.stemmer else usual)
 
     left = list(found)
     divisions: list[Division] = []

@@ -41,6 +41,10 @@ def compounds(reader: SentenceReader, rows: Ints) -> Iterator[Offers]:
     first, last = entities.first[row], mention.last
     start, head = chunks.start[first], chunks.head[last]
     modified = ~mention.person & (start >= 0) & (start < first) & (head == last)
+    # The Royal Navy is no kind of navy, but a name.
+    words = entities.words
+    named = (words.capital & words.telling_case)[last] & (mention.kind == EntityKind.CONCEPT)
+    modified &= ~named | words.rules.capital_nouns
     for opening in (start, np.where(start < first - 1, first - 1, -1)):
         where = modified & (opening >= 0) & (entities.term_at(opening, last) >= 0)
         yield Offers.of(Pattern.KIND, where, row, "", opening, first - 1, "")

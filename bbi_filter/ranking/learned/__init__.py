@@ -18,7 +18,7 @@ from bbi_filter.ranking.learned.screening import Shortlist, book_features, short
 from bbi_filter.ranking.result import WORTH_A_LOCATOR, Ranking
 
 # The probabilities at which a heading or a locator is worth more than it costs.
-_WORTH_A_HEADING, _WORTH_A_TWIN, _LIKELY_LOCATOR = 0.18, 0.05, 0.25
+_WORTH_A_HEADING, _WORTH_A_TWIN, _LIKELY_LOCATOR = 0.21, 0.05, 0.25
 _LEAST_HEADING_PROBABILITY, _HEADING_WEIGHT = 0.15, 0.6
 _WEIGHT_OF_TELLING, _USUALLY_TELLING = 0.3, 0.75
 _DOUBTED_SENSE, _LEAST_WEIGHT = (0.65, 0.86), 0.1

@@ -1,4 +1,4 @@
-"""Bare adjectives, and terms that the book uses only within longer ones: neither is a heading."""
+"""What is no heading: a bare adjective, two people, or a term used only within longer ones."""
 
 import numpy as np
 
@@ -6,8 +6,9 @@ from bbi_filter.analysis.arrays import Flags, shifted
 from bbi_filter.analysis.lexicon import shipped_lexicon
 from bbi_filter.analysis.tags import MODIFIERS, NOUNS, Tag
 from bbi_filter.entities.name_model import shipped_name_model
-from bbi_filter.entities.phrases import MARKED, content_words
+from bbi_filter.entities.phrases import MARKED, content_words, species
 from bbi_filter.entities.table import Entities
+from bbi_filter.entities.works import in_work_title
 from bbi_filter.model.manuscript import Role
 from bbi_filter.model.names import is_numeral
 
@@ -64,7 +65,26 @@ def fragments(entities: Entities) -> Flags:
         in_share(forename[last] & (first == last)),
     )
     cut: Flags = np.any(kinds, axis=0) & ~entities.most(stands_alone)
-    return cut | _bare_adjectives(entities)
+    return cut | _bare_adjectives(entities) | _two_people(entities) | _epithets(entities)
+
+
+def _two_people(entities: Entities) -> Flags:
+    """ "Tarn and Weir" are two entries, unless that is the title of a work."""
+    words, first, last = entities.words, entities.first, entities.last
+    person = entities.names.is_person | words.tagged(Tag.PERSON)
+    joint = shifted(words.among({words.rules.conjunction}), -1) & shifted(words.proper, -2)
+    pair = (joint & words.proper & (person | shifted(person, -2)))[last] & (last > first + 1)
+    two: Flags = entities.most(pair) & ~entities.most(in_work_title(words)[last])
+    return two
+
+
+def _epithets(entities: Entities) -> Flags:
+    """The "hirsuta" of "Viola hirsuta" names nothing without its genus."""
+    words, first, last = entities.words, entities.first, entities.last
+    second = species(words) & shifted(words.telling_case | words.having(Role.EMPHASIS), -1)
+    unknown = shipped_lexicon(words.rules).dictionary.get(entities.keys)[:, 0] == 0
+    mostly: Flags = 2 * entities.total(second[last] & (first == last)) >= entities.counts
+    return mostly & unknown & (not words.rules.capital_nouns)
 
 
 def _bare_adjectives(entities: Entities) -> Flags:

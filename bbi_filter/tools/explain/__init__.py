@@ -148,6 +148,8 @@ class Explainer:
             return "It is the subject of the whole book."
         if not np.isfinite(draft.ranking.scores[topic.terms[0]]):
             return f"The {settings.method} method rules it out at any size."
+        if twin := next((each for each in draft.chosen if topic.terms[0] in each.terms[1:]), None):
+            return f"It is too like “{twin.heading.text}” to be a heading beside it."
         waiting = (other.terms[0] for other in islice(draft.next_best(), _FURTHEST))
         behind = next((n for n, term in enumerate(waiting, 1) if term == topic.terms[0]), 0)
         place = f"It is number {behind} of the next best." if behind else "It is far behind."
