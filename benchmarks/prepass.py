@@ -72,8 +72,9 @@ def without_marks(node: Any) -> Any:
 
 
 def pandoc_reading(path: Path) -> list[Any]:
-    """knitr runs before pandoc, which would not take the first line of a chunk for a fence."""
-    source = re.sub(rb"(?m)^([ \t>]*`{3,}) *\{[a-zA-Z].*\}[ \t\r]*$", rb"\1", path.read_bytes())
+    """knitr runs before pandoc. It hands on a `block` chunk as prose, and any other as code."""
+    prose = re.sub(rb"(?ms)^``` *\{block2?\b[^\n]*(.*?)^```", rb"\1", path.read_bytes())
+    source = re.sub(rb"(?m)^([ \t>]*`{3,}) *\{[a-zA-Z].*\}[ \t\r]*$", rb"\1", prose)
     command = [pypandoc.get_pandoc_path(), "--from=markdown", "--to=json"]
     done = subprocess.run(command, input=source, capture_output=True, check=True)
     return list(json.loads(done.stdout)["blocks"])

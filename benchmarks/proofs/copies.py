@@ -60,9 +60,10 @@ def true_sheets(pdf: Path) -> dict[Place, set[int]]:
 
 
 def _read(files: Sequence[Path]) -> Node:
-    text = "\n\n".join(path.read_text("utf-8") for path in files)
-    document: Node = decode(pypandoc.convert_text(text, "json", "markdown"))
-    return document
+    """Each file by itself, since chapters may use the same labels for their notes."""
+    texts = (path.read_text("utf-8") for path in files)
+    parts: list[Node] = [decode(pypandoc.convert_text(text, "json", "markdown")) for text in texts]
+    return parts[0] | {"blocks": [block for part in parts for block in part["blocks"]]}
 
 
 def _words(value: Any) -> Iterator[Node]:
