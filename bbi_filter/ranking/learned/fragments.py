@@ -83,8 +83,8 @@ def _epithets(entities: Entities) -> Flags:
     words, first, last = entities.words, entities.first, entities.last
     second = species(words) & shifted(words.telling_case | words.having(Role.EMPHASIS), -1)
     unknown = shipped_lexicon(words.rules).dictionary.get(entities.keys)[:, 0] == 0
-    mostly: Flags = 2 * entities.total(second[last] & (first == last)) >= entities.counts
-    return mostly & unknown & (not words.rules.capital_nouns)
+    mostly = 2 * entities.total(second[last] & (first == last)) >= entities.counts
+    return np.asarray(mostly & unknown & (not words.rules.capital_nouns))
 
 
 def _bare_adjectives(entities: Entities) -> Flags:
