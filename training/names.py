@@ -24,7 +24,8 @@ from bbi_filter.entities.name_model import (
     name_keys,
     with_initial,
 )
-from bbi_filter.entities.runs import NameRuns, RunText, find_runs
+from bbi_filter.entities.runs import NameRuns, RunText
+from bbi_filter.entities.spotting import find_runs
 from bbi_filter.model.names import PARTICLES, Name, folded, is_initials, same_forename
 from bbi_filter.models.trees import Trees
 from bbi_filter.progress import progress

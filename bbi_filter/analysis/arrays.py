@@ -80,6 +80,12 @@ def shifted(values: NDArray[Scalar], by: int) -> NDArray[Scalar]:
     return moved
 
 
+def count_between(flags: Flags, start: Ints, end: Ints) -> Ints:
+    """How many are set from each `start` up to its `end`. Either may lie outside the column."""
+    before = np.append(0, flags.cumsum(dtype=np.int32))
+    return np.asarray(before.take(end, mode="clip") - before.take(start, mode="clip"))
+
+
 def changes(*columns: NDArray[np.generic]) -> Flags:
     """Whether each row differs from the one before it; true of the first."""
     changed = np.zeros(len(columns[0]), dtype=bool)

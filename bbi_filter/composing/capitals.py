@@ -21,7 +21,7 @@ class Capitals:
         lower = words.count_by_word(~words.capital)
         self._usually_lower = (lower > words.count_by_word(words.capital)) & ~words.upper
         own = words.count_by_word(words.capital & self.telling)
-        self._needless = _needless(words, (lower == 0) & (own == 0))
+        self._needless = _needless(words, lower > 0, own > 0)
         self._plain_head = side_head & ~words.upper & ((lower > own) | self._little)
         self._plain_head &= not words.rules.capital_nouns
 
@@ -47,15 +47,15 @@ class Capitals:
 def _side_heads(words: Words) -> Flags:
     """Italics or bold that open a paragraph, after any number, and are a title to it."""
     marked = words.having(MARKED)
-    stretch = run_numbers(changes(marked, words.passage))
+    opens = changes(marked, words.passage)
     lettered = np.cumsum(words.alphabetic & (words.length > 1) & ~words.among(words.rules.articles))
-    starts, lengths = runs_of(changes(stretch))
+    starts, lengths = runs_of(opens)
     before = np.append(0, lettered)
     opening = runs_of(words.opens_passage)[0][run_numbers(words.opens_passage)[starts]]
     ends = starts + lengths - 1
     stop = words.among({".", ":", "—", "–"})
     closed = stop[ends] | shifted(stop, 1)[ends]
-    heads: Flags = marked & ((before[starts] == before[opening]) & closed)[stretch]
+    heads: Flags = marked & ((before[starts] == before[opening]) & closed).repeat(lengths)
     return heads & ~words.having(Role.NOTE)
 
 
@@ -64,22 +64,20 @@ def _small_capitals(words: Words) -> Flags:
     passage = run_numbers(words.opens_passage)
     opens_lower = words.opens_passage & words.alphabetic & ~words.capital & ~words.having(VERBATIM)
     opens_lower &= words.count_by_word(words.capital & words.telling_case) > 0
-    small: Flags = (np.bincount(passage, opens_lower) > 0) & ~np.bincount(
-        passage, words.capital
-    ).astype(bool)
+    small: Flags = opens_lower[words.opens_passage] & (np.bincount(passage, words.capital) == 0)
     return small[passage]
 
 
-def _needless(words: Words, untold: Flags) -> Flags:
-    """`untold` are the words whose case the book never shows. The dictionary may know it."""
+def _needless(words: Words, seen_lower: Flags, seen_capital: Flags) -> Flags:
+    """Where the book never shows a word's own case, the dictionary may know it."""
     ordinary = words.capital & ~words.proper & ~words.telling_case
-    at = np.flatnonzero(untold & words.capital)
+    at = np.flatnonzero(words.capital & ~seen_lower & ~seen_capital)
     noun_class, _, _, is_name = shipped_lexicon(words.rules).dictionary.get(words.key[at]).T
     glossing = words.having(Role.EMPHASIS) & shifted(words.among({"("}), -1)
     is_genus = shifted(species(words), 1)[at] | (glossing[at] & (noun_class == 0))
     ordinary[at] &= (is_name == 0) & ~is_genus
     ordinary &= ~words.where(lambda form: form[1:] != form[1:].lower(), ordinary & ~words.upper)
-    ordinary &= ~(words.upper & (words.length < 5)) | (words.count_by_word(~words.capital) > 0)
+    ordinary &= ~(words.upper & (words.length < 5)) | seen_lower
     little = words.among(words.rules.glue) & words.capital & (words.length > 1)
     ordinary |= words.having(Role.TITLE) & little
     if words.rules.capital_nouns:

@@ -3,7 +3,7 @@ whom the bare surname means."""
 
 import numpy as np
 
-from bbi_filter.analysis.arrays import Columns, Flags, Floats, Ints, shifted
+from bbi_filter.analysis.arrays import Columns, Floats, Ints, count_between, shifted
 from bbi_filter.analysis.keys import phrase_key
 from bbi_filter.entities.bearers import Bearer
 from bbi_filter.entities.runs import NameRuns
@@ -14,28 +14,26 @@ from bbi_filter.model.pagination import PAGE
 _HABITS = ("in_note", "in_title", "in_work", "listed", "before_verb", "before_stop", "before_link")
 _KIN_REACH, _SENTENCE_REACH = 4, 25
 
+FullMentions = tuple[Ints, Ints]
+"""The bearer and the run of each mention that leaves no doubt."""
 
-def full_mentions(bearers: list[Bearer]) -> tuple[Ints, Ints]:
-    """The bearer and the run of each mention that leaves no doubt."""
+
+def full_mentions(bearers: list[Bearer]) -> FullMentions:
     named = [(n, at) for n, each in enumerate(bearers) for form in each.forms for at in form.runs]
     who, run = np.array(named, np.int64).reshape(-1, 2).T
     return who, run
 
 
-def introductions(runs: NameRuns, bearers: list[Bearer]) -> Columns:
+def introductions(runs: NameRuns, bearers: list[Bearer], full: FullMentions) -> Columns:
     """A row for each bearer."""
-    words, (who, run) = runs.words, full_mentions(bearers)
+    words, (who, run) = runs.words, full
     first, last = runs.first[run], runs.last[run]
-    kin = np.append(0, words.among(words.rules.kin).cumsum())
-
-    def kin_between(start: Ints, end: Ints) -> Flags:
-        return np.asarray(kin.take(end, mode="clip") > kin.take(start, mode="clip"))
-
+    kin = words.among(words.rules.kin)
     cues = {
         **{name: runs.context[name][run] for name in _HABITS},
-        "kin_before": kin_between(first - _KIN_REACH, first),
-        "kin_after": kin_between(last, last + _KIN_REACH + 1),
-        "kin_near": kin_between(first - _SENTENCE_REACH, last + _SENTENCE_REACH),
+        "kin_before": count_between(kin, first - _KIN_REACH, first) > 0,
+        "kin_after": count_between(kin, last, last + _KIN_REACH + 1) > 0,
+        "kin_near": count_between(kin, first - _SENTENCE_REACH, last + _SENTENCE_REACH) > 0,
         "before_title": shifted(words.having(Role.EMPHASIS), 2)[last],
     }
     counts = np.bincount(who, minlength=len(bearers)).clip(1)
@@ -58,7 +56,7 @@ def introductions(runs: NameRuns, bearers: list[Bearer]) -> Columns:
     }
 
 
-def years_apart(runs: NameRuns, bearers: list[Bearer], run: Ints, bearer: Ints) -> Floats:
+def years_apart(runs: NameRuns, full: FullMentions, run: Ints, bearer: Ints) -> Floats:
     """Between the date near each run and those near its bearer; -1 if either has none."""
     words = runs.words
     at = np.flatnonzero(words.where(_is_year, words.length == 4))
@@ -67,8 +65,8 @@ def years_apart(runs: NameRuns, bearers: list[Bearer], run: Ints, bearer: Ints) 
     nearest = ((at[1:] + at[:-1]) // 2).searchsorted(runs.last)
     year = np.array([int(words.forms[form]) for form in words.form[at].tolist()])[nearest]
     dated = abs(at[nearest] - runs.last) <= PAGE
-    who, named = full_mentions(bearers)
-    count, total = (np.bincount(who, (dated * v)[named], len(bearers)) for v in (1, year))
+    (who, named), size = full, bearer.max() + 1
+    count, total = (np.bincount(who, (dated * v)[named], size) for v in (1, year))
     apart = abs(year[run] - (total / count.clip(1))[bearer])
     return np.where(dated[run] & (count[bearer] > 0), apart, -1)
 

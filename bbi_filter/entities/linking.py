@@ -18,7 +18,12 @@ from bbi_filter.analysis.arrays import (
 )
 from bbi_filter.analysis.languages.rules import Rules
 from bbi_filter.entities.bearers import Bearer, Form, short_names
-from bbi_filter.entities.introductions import full_mentions, introductions, years_apart
+from bbi_filter.entities.introductions import (
+    FullMentions,
+    full_mentions,
+    introductions,
+    years_apart,
+)
 from bbi_filter.entities.name_model import Sex
 from bbi_filter.entities.runs import NameRuns
 from bbi_filter.model.names import folded, is_initials
@@ -84,7 +89,8 @@ def pair_up(runs: NameRuns, forms: list[Form], bearers: list[Bearer]) -> Pairs |
             run, row = (column[inside | (bearer[row] != number)] for column in (run, row))
     if not len(run):
         return None
-    since, until = _distances(runs, run, bearer[row], bearers)
+    full = full_mentions(bearers)
+    since, until = _distances(runs, run, bearer[row], full)
     near = np.minimum(since, 4 * until) <= 2 * PAGE
     habit = np.bincount(row, near, len(rows)) / counts[form]
     early = np.bincount(row, since == _FAR, len(rows)) / counts[form]
@@ -100,7 +106,7 @@ def pair_up(runs: NameRuns, forms: list[Form], bearers: list[Bearer]) -> Pairs |
     starts, word = np.flatnonzero(changes(run)), runs.last[run]
     named, closest = facts["named"][row], np.minimum(since, until)
     of_bearer = runs.known.fame([each.forms[0].name for each in bearers])
-    of_bearer |= introductions(runs, bearers)
+    of_bearer |= introductions(runs, bearers, full)
     features = {
         **{name: column[row] for name, column in facts.items()},
         **{name: column[bearer[row]] for name, column in of_bearer.items()},
@@ -117,7 +123,7 @@ def pair_up(runs: NameRuns, forms: list[Form], bearers: list[Bearer]) -> Pairs |
         "uses_before_named": (early * counts[form])[row],
         "soonest_after": soonest[0, row],
         "soonest_before": soonest[1, row],
-        "years_apart": years_apart(runs, bearers, run, bearer[row]),
+        "years_apart": years_apart(runs, full, run, bearer[row]),
         "best_habit": np.maximum.reduceat(habit[row], starts)[group] - habit[row],
         "pronoun": _next_pronoun(runs, word) * np.array([b.sex for b in bearers])[bearer[row]],
         **{name: column[run] for name, column in runs.context.items()},
@@ -192,11 +198,11 @@ def _of_one_rank(form: Form, bearer: Bearer, rules: Rules) -> bool:
     return rank != "officer" or not alike or any(own in folded(title) for title in alike)
 
 
-def _distances(runs: NameRuns, run: Ints, bearer: Ints, bearers: list[Bearer]) -> tuple[Ints, Ints]:
+def _distances(runs: NameRuns, run: Ints, bearer: Ints, full: FullMentions) -> tuple[Ints, Ints]:
     """In words, back and ahead to where the bearer is named in full."""
     position = runs.words.position[runs.first]
     stride = position.max() + 2 * _FAR
-    who, where = full_mentions(bearers)
+    who, where = full
     line = np.sort(np.concatenate([[-stride], who * stride + position[where], [stride << 20]]))
     here = bearer * stride + position[run]
     after = line.searchsorted(here)

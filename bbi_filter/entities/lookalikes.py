@@ -68,11 +68,12 @@ def likeness(entities: Entities, one: Ints, other: Ints) -> Columns:
     """How alike the two of each pair are in their letters, and in the parts of their names."""
     terms, which = np.unique([one, other], return_inverse=True)
     which = which.reshape(2, -1)
-    texts = np.array(_filed(entities, terms), object)[which]
+    filed = _filed(entities, terms)
+    texts = np.array(filed, object)[which]
     names = [entities.name(term) or Name("") for term in terms.tolist()]
     rules = entities.words.rules
     facts = {
-        "letters": [len(text) for text in _filed(entities, terms)],
+        "letters": list(map(len, filed)),
         "forenames": [len(name.given) for name in names],
         "titled": [bool(name.title) for name in names],
         "peer": [folded(name.title).partition(" ")[0] in rules.peers for name in names],

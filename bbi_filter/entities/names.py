@@ -19,7 +19,8 @@ from bbi_filter.entities.cast import CastMember, seat
 from bbi_filter.entities.filing import Filed, file_names
 from bbi_filter.entities.linking import Links, link, pair_up
 from bbi_filter.entities.name_model import NameModel, shipped_name_model
-from bbi_filter.entities.runs import NameRuns, find_runs
+from bbi_filter.entities.runs import NameRuns
+from bbi_filter.entities.spotting import find_runs
 from bbi_filter.entities.works import within_longer_title
 from bbi_filter.model.names import SUFFIXES, Name
 

@@ -64,6 +64,7 @@ def _heads_and_modifiers(words: Words) -> tuple[Flags, Flags]:
     return head, inner
 
 
+@remembered  # phrases, features, fragments and capitals all ask
 def species(words: Words) -> Flags:
     """Words that could be the second of a Latin name such as "Viola hirta"."""
     second = shifted(words.capital, -1) & ~words.opens_passage & ~words.capital

@@ -111,6 +111,11 @@ class Entities:
         return keys
 
     @cached_property
+    def noun_class(self) -> Floats:
+        """WordNet's class for each term; 0 if it has no such noun."""
+        return shipped_lexicon(self.words.rules).dictionary.get(self.keys)[:, 0]
+
+    @cached_property
     def after_place_word(self) -> Flags:
         """The mentions such as "at Leeds"."""
         return shifted(self.words.among(self.words.rules.place_words), -1)[self.first]
@@ -136,12 +141,11 @@ class Entities:
         subject &= ~shifted(words.tagged(Tag.PREPOSITION), -1)[first]
         acts = self.total(subject | shifted(words.tagged(Tag.POSSESSIVE), 1)[last])
         stands = self.after_place_word | shifted(words.among(words.rules.articles), -1)[first]
-        noun_class = shipped_lexicon(words.rules).dictionary.get(self.keys)[:, 0]
         # Hastings is a man too, but only a town is "at" or "near", or is always "in".
         sited = self.total(shifted(words.among(words.rules.site_words), -1)[first]) > 0
         sited |= (acts == 0) & (self.total(self.after_place_word) >= _FEWEST_OF_A_HABIT)
-        likely = (acts <= self.total(stands)) & ((noun_class != PEOPLE) | sited)
-        return np.asarray((located >= self.counts) & (likely | np.isin(noun_class, PLACES)))
+        likely = (acts <= self.total(stands)) & ((self.noun_class != PEOPLE) | sited)
+        return np.asarray((located >= self.counts) & (likely | np.isin(self.noun_class, PLACES)))
 
     def name(self, term: int) -> Name | None:
         """The parts of a person's name, or of another that is inverted."""

@@ -17,7 +17,7 @@ from bbi_filter.analysis.arrays import (
     spread,
 )
 from bbi_filter.analysis.keys import phrase_key
-from bbi_filter.analysis.lexicon import Lexicon
+from bbi_filter.analysis.lexicon import PEOPLE, PLACES, Lexicon
 from bbi_filter.analysis.tags import NOUNS, Tag
 from bbi_filter.analysis.words import Words
 from bbi_filter.entities.aliases import find_aliases
@@ -51,8 +51,8 @@ _NOUN_CLASSES = {
     "idea": (9, 25),
     "message": (10,),
     "group": (14,),
-    "place": (15, 17),
-    "person": (18,),
+    "place": PLACES,
+    "person": (PEOPLE,),
     "state": (19, 26, 12),
 }
 

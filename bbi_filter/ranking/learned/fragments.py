@@ -82,9 +82,8 @@ def _epithets(entities: Entities) -> Flags:
     """The "hirsuta" of "Viola hirsuta" names nothing without its genus."""
     words, first, last = entities.words, entities.first, entities.last
     second = species(words) & shifted(words.telling_case | words.having(Role.EMPHASIS), -1)
-    unknown = shipped_lexicon(words.rules).dictionary.get(entities.keys)[:, 0] == 0
     mostly = 2 * entities.total(second[last] & (first == last)) >= entities.counts
-    return np.asarray(mostly & unknown & (not words.rules.capital_nouns))
+    return np.asarray(mostly & (entities.noun_class == 0) & (not words.rules.capital_nouns))
 
 
 def _bare_adjectives(entities: Entities) -> Flags:
@@ -96,9 +95,7 @@ def _bare_adjectives(entities: Entities) -> Flags:
     as_noun = (governed | words.opens_sentence) & ~shifted(words.tagged(*NOUNS), 1)
     as_noun |= words.tagged(Tag.PLURAL, Tag.GERUND, Tag.CODE) | words.capital
     lexicon = shipped_lexicon(words.rules)
-    no_noun = (lexicon.dictionary.get(entities.keys)[:, 0] == 0) & bool(
-        len(lexicon.dictionary.keys)
-    )
+    no_noun = (entities.noun_class == 0) & bool(len(lexicon.dictionary.keys))
     no_noun &= lexicon.frequency.get(entities.keys)[:, 0] >= _KNOWN_WORD
     doubted = single & (tagged[last] | (no_noun[entities.term] & ~as_noun[last]))
     bare: Flags = entities.total(doubted) >= _MOST * entities.counts

@@ -8,6 +8,7 @@ from bbi_filter.analysis.arrays import (
     Floats,
     Ints,
     changes,
+    count_between,
     run_numbers,
     runs_of,
     shifted,
@@ -56,12 +57,8 @@ def _in_sentence(listed: Entities) -> Columns:
     starts, lengths = runs_of(words.opens_sentence)
     opening = runs_of(words.opens_passage)[0][run_numbers(words.opens_passage)[last]]
 
-    def between(flags: Flags, start: Ints, end: Ints) -> Ints:
-        before = np.append(0, flags.cumsum(dtype=np.int32))
-        return np.asarray(before.take(end, mode="clip") - before.take(start, mode="clip"))
-
     def enclosed(opener: str, closer: str) -> Flags:
-        return between(words.among({opener}), opening, last) > between(
+        return count_between(words.among({opener}), opening, last) > count_between(
             words.among({closer}), opening, last
         )
 
@@ -71,9 +68,9 @@ def _in_sentence(listed: Entities) -> Columns:
     return {
         "into_sentence": (first - starts[sentence]).clip(0),
         "sentence_length": lengths[sentence],
-        "commas": between(comma, starts[sentence], (starts + lengths)[sentence]),
-        "names": between(words.proper & ~shifted(words.proper, 1), last - 8, last + 9),
-        "pronouns": between(pronoun, last + 1, last + 40),
+        "commas": count_between(comma, starts[sentence], (starts + lengths)[sentence]),
+        "names": count_between(words.proper & ~shifted(words.proper, 1), last - 8, last + 9),
+        "pronouns": count_between(pronoun, last + 1, last + 40),
         "explained": explained[last],
         "in_quotation": enclosed("“", "”"),
         "in_brackets": enclosed("(", ")"),

@@ -130,9 +130,10 @@ class Refining:
             size = sum(question.tokens for question in questions)
             log.info("bbi: requests pending: %d, of about %s tokens.", len(questions), f"{size:,}")
             return
-        for *_, message in unverified(self._read().edited, self._draft.manuscript):
+        findings = self._read()
+        for *_, message in unverified(findings.edited, self._draft.manuscript):
             log.warning("%s: %s", self.path, message)
-        used = f"Builds now use {self.path}" if self._read().covered else "bbi's own entries stand"
+        used = f"Builds now use {self.path}" if findings.covered else "bbi's own entries stand"
         log.info("bbi: no request is pending. %s.", used)
 
     def _read(self) -> Findings:
